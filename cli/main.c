@@ -1,0 +1,56 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "util/log.h"
+
+static const struct gp_command *const commands[] = {
+	NULL,
+};
+
+static void print_help(FILE *out) {
+	fputs("usage: gpuprof COMMAND [OPTION...]\n\n"
+	      "Profiles OpenGL games, and says why a frame was slow.\n\n",
+		out);
+	for (size_t i = 0; commands[i]; i++) {
+		fprintf(out, "  %-8s %s\n", commands[i]->name,
+			commands[i]->summary);
+	}
+	fputs("\n'gpuprof COMMAND --help' lists a command's options.\n", out);
+}
+
+static int dispatch(int argc, char *argv[]) {
+	const char *name = argv[0];
+	if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ||
+		strcmp(name, "help") == 0) {
+		print_help(stdout);
+		return EXIT_SUCCESS;
+	}
+	if (strcmp(name, "--version") == 0) {
+		puts("gpuprof " GP_VERSION);
+		return EXIT_SUCCESS;
+	}
+	for (size_t i = 0; commands[i]; i++) {
+		if (strcmp(name, commands[i]->name) == 0) {
+			return commands[i]->run(argc, argv);
+		}
+	}
+	gp_log("unknown command '%s' (see 'gpuprof --help')", name);
+	return GP_EXIT_USAGE;
+}
+
+int main(int argc, char *argv[]) {
+	if (argc < 2) {
+		gp_log("no command given");
+		print_help(stderr);
+		return GP_EXIT_USAGE;
+	}
+	int status = dispatch(argc - 1, argv + 1);
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		gp_log("cannot write the output: %s", strerror(errno));
+		return GP_EXIT_USAGE;
+	}
+	return status;
+}

@@ -1,0 +1,62 @@
+#ifndef GP_COUNTERS_FRAME_H
+#define GP_COUNTERS_FRAME_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "counters/value.h"
+
+/*
+ * A row of the log while it is being filled. A sampler whose result comes
+ * late holds the frame, then sets its cells and releases it, on any thread.
+ * The row is written when nothing holds it, or without the missing cells once
+ * it is long overdue; a held frame's memory stays valid either way.
+ */
+struct gp_frame {
+	/* Known from a sampler's `end` on: when the game called the swap. */
+	int64_t swap_called_ns;
+	/* Known from its `swapped` on. A surface's first frame starts at 0. */
+	int64_t started_ns;
+	int64_t swap_returned_ns;
+	uint64_t number;
+	uint32_t surface;
+
+	_Atomic uint32_t holds;
+	struct gp_cell *cells;
+};
+
+struct gp_cell {
+	_Atomic enum gp_value_kind kind;
+	uint64_t bits;
+};
+
+static inline void gp_frame_hold(struct gp_frame *frame) {
+	atomic_fetch_add_explicit(&frame->holds, 1, memory_order_relaxed);
+}
+
+static inline void gp_frame_release(struct gp_frame *frame) {
+	atomic_fetch_sub_explicit(&frame->holds, 1, memory_order_release);
+}
+
+/* Sets a cell, at most once for each frame. */
+static inline void gp_frame_set(
+	struct gp_frame *frame, size_t cell, struct gp_value value) {
+	frame->cells[cell].bits = value.count;
+	atomic_store_explicit(
+		&frame->cells[cell].kind, value.kind, memory_order_release);
+}
+
+static inline struct gp_value gp_frame_get(
+	const struct gp_frame *frame, size_t cell) {
+	struct gp_value value = {
+		.kind = atomic_load_explicit(
+			&frame->cells[cell].kind, memory_order_acquire),
+	};
+	if (value.kind != GP_VALUE_ABSENT) {
+		value.count = frame->cells[cell].bits;
+	}
+	return value;
+}
+
+#endif

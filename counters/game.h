@@ -1,0 +1,38 @@
+#ifndef GP_COUNTERS_GAME_H
+#define GP_COUNTERS_GAME_H
+
+#include <stddef.h>
+
+#include "counters/gl.h"
+
+/* What the game does with the GL objects that samplers use too. */
+
+/* Followed for each context from the moment that it is first made current. */
+struct gp_game_state {
+	bool display_list_open;
+	size_t active_monitor_count;
+	GLuint active_monitors[16];
+};
+
+enum gp_game_call_kind {
+	/* Told before the driver sees the call. */
+	GP_GAME_CLAIMS_QUERY, /* begins or ends one on `target`; maybe `names`
+			       */
+	GP_GAME_NAMES_QUERIES, /* any other call on the queries in `names` */
+	GP_GAME_BEGINS_MONITOR, /* the one in `names` */
+
+	/* Told after the driver has answered. */
+	GP_GAME_READ_CURRENT_QUERY, /* of `target`; `answer` may be changed */
+	GP_GAME_READ_DISJOINT, /* `answer` is 0 or 1 and may be changed */
+	GP_GAME_ENDED_DISPLAY_LIST,
+};
+
+struct gp_game_call {
+	enum gp_game_call_kind kind;
+	GLenum target;
+	const GLuint *names;
+	size_t name_count;
+	GLint answer;
+};
+
+#endif

@@ -1,0 +1,44 @@
+#ifndef GP_COUNTERS_GL_H
+#define GP_COUNTERS_GL_H
+
+/* Types and constants only: libepoxy's dispatch aborts on failure. */
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+#include <stdbool.h>
+
+typedef void (*gp_function)(void);
+typedef gp_function (*gp_get_proc_address)(const char *name);
+
+/* What one GL context is and can do. */
+struct gp_gl {
+	/* The window system's own: it has GL's and EGL's or GLX's names. */
+	gp_get_proc_address get_proc_address;
+	EGLDisplay egl_display; /* EGL_NO_DISPLAY under GLX */
+
+	bool es;
+	bool compatibility; /* desktop GL with display lists, free names */
+	int version; /* 46 for 4.6 */
+	char *vendor;
+	char *renderer;
+	char *version_text;
+	char *extensions; /* with a space before and after each */
+};
+
+/* Describes the current context. False if it does not answer. */
+bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,
+	EGLDisplay egl_display);
+void gp_gl_finish(struct gp_gl *gl);
+
+bool gp_gl_has_extension(const struct gp_gl *gl, const char *name);
+
+/* Whether it is at least this desktop or ES version; 0 stands for never. */
+bool gp_gl_has_version(const struct gp_gl *gl, int desktop, int es);
+
+/*
+ * A typed pointer to a GL or EGL function: GP_GL_FUNCTION(gl, glFinish).
+ * Drivers answer for any name, so check the version or extension first.
+ */
+#define GP_GL_FUNCTION(gl, name) \
+	((__typeof__(epoxy_##name))(gl)->get_proc_address(#name))
+
+#endif

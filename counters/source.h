@@ -1,0 +1,141 @@
+#ifndef GP_COUNTERS_SOURCE_H
+#define GP_COUNTERS_SOURCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "counters/counter.h"
+#include "counters/frame.h"
+#include "counters/game.h"
+#include "counters/gl.h"
+
+/*
+ * A source is one way to get counters; a process has one of each. A sampler
+ * measures one GL context's frames for its source. Each embeds the base
+ * struct below in its own, and keeps no state outside them, since a forked
+ * child starts afresh by forgetting them.
+ */
+
+struct gp_catalogue;
+
+struct gp_host {
+	/*
+	 * The context that is current during `create` and `list`: the game's
+	 * first to swap. NULL if the command found none. Do not keep it after.
+	 */
+	const struct gp_gl *gl;
+	bool sync; /* GPUPROF_SYNC: the GPU is idle when `swapped` is called */
+};
+
+/* What a source found, or why it does not work and what would cure that. */
+struct gp_status {
+	char text[400];
+	/* The hardware is there but shut to us: tell the user unasked. */
+	bool curable;
+};
+
+void gp_status_set(struct gp_status *status, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* A counter to measure, and the cell of each frame that takes its value. */
+struct gp_input {
+	const struct gp_counter *counter;
+	size_t cell;
+};
+
+/* The inputs that one column needs from this source in the same frame. */
+struct gp_input_set {
+	const char *column;
+	size_t *members; /* indices into gp_request.inputs */
+	size_t member_count;
+};
+
+/* What is wanted of one source. It never changes, and outlives the source. */
+struct gp_request {
+	struct gp_input *inputs;
+	size_t input_count;
+	struct gp_input_set *sets;
+	size_t set_count;
+};
+
+struct gp_source {
+	const struct gp_source_impl *impl;
+};
+
+struct gp_sampler {
+	const struct gp_source_impl *impl;
+};
+
+/*
+ * A sampler's functions run with its context current, on one thread at a
+ * time, and never wait, allocate in steady play, or raise a GL error. Each
+ * swap calls: end, the real swap, swapped, collect, begin. After a swap that
+ * failed the last three are left out, and the frame is never written.
+ */
+struct gp_source_impl {
+	const char *name;
+
+	/* Its counters mean the same on whatever GPU a later context has. */
+	bool any_gpu;
+
+	/* NULL if it cannot work here. Fills `status`; prints nothing. */
+	struct gp_source *(*create)(
+		const struct gp_host *host, struct gp_status *status);
+
+	/*
+	 * Adds at least the counters that `wanted` (a name, glob or preset)
+	 * selects; one added twice is ignored. Returns true once it has added
+	 * all that it has, and is then not asked again.
+	 */
+	bool (*list)(struct gp_source *source, struct gp_catalogue *catalogue,
+		const char *wanted);
+
+	/*
+	 * Optional. Whether `name` is this source's on some machine, so that a
+	 * user who asks for it here is told the status, not of a misspelling.
+	 */
+	bool (*knows)(const char *name);
+
+	/*
+	 * Called at each context's first swap, before the real swap, if the
+	 * request is not empty. Contexts may open on several threads, one at a
+	 * time. NULL leaves this context's cells empty. `gl` and `game` last as
+	 * long as the sampler.
+	 */
+	struct gp_sampler *(*open)(struct gp_source *source,
+		const struct gp_request *request, const struct gp_gl *gl,
+		const struct gp_game_state *game);
+
+	/* Optional. Starts measuring the next frame. */
+	void (*begin)(struct gp_sampler *sampler);
+
+	/*
+	 * Optional. Stops measuring. A NULL frame throws the measurement away.
+	 * Also called with no `begin` before it, as at a context's first swap.
+	 */
+	void (*end)(struct gp_sampler *sampler, struct gp_frame *frame);
+
+	/* Optional. The swap has returned; only after an `end` with `frame`. */
+	void (*swapped)(struct gp_sampler *sampler, struct gp_frame *frame);
+
+	/*
+	 * Optional. Fills the frames whose results have come, and returns
+	 * whether it still holds any. A context's end repeats it for a second.
+	 */
+	bool (*collect)(struct gp_sampler *sampler);
+
+	/* Optional. Lets the sampler step aside for the game. */
+	void (*game_call)(
+		struct gp_sampler *sampler, struct gp_game_call *call);
+
+	/*
+	 * Releases its frames and frees it. Makes no GL call: the context is
+	 * about to go, with its objects, and may not be current.
+	 */
+	void (*close)(struct gp_sampler *sampler);
+
+	/* After its samplers are closed. The shim never calls it. */
+	void (*destroy)(struct gp_source *source);
+};
+
+#endif

@@ -1,0 +1,73 @@
+project(
+	'gpuprof',
+	'c',
+	version: '0.1.0',
+	license: 'MIT',
+	meson_version: '>=0.61',
+	default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+	'-D_GNU_SOURCE',
+	'-DGP_VERSION="@0@"'.format(meson.project_version()),
+	'-Wno-unused-parameter',
+	'-Wno-missing-field-initializers',
+	language: 'c',
+)
+
+# For the product's own source; the tests get the usual warnings.
+strict_args = cc.get_supported_arguments(
+	'-Wcast-qual',
+	'-Wconversion',
+	'-Wmissing-prototypes',
+	'-Wshadow',
+	'-Wsign-conversion',
+	'-Wstrict-prototypes',
+	'-Wundef',
+	'-Wvla',
+	'-Wwrite-strings',
+)
+
+root_include = include_directories('.')
+epoxy = dependency('epoxy')
+libdrm = dependency('libdrm')
+cc.has_header('uthash.h', required: true)
+
+# The shim links glibc alone, so what it shares with the command takes only
+# headers from other libraries.
+core_deps = [
+	epoxy.partial_dependency(compile_args: true, includes: true),
+	libdrm.partial_dependency(compile_args: true, includes: true),
+	dependency('threads'),
+	cc.find_library('dl', required: false),
+]
+
+core_files = []
+subdir('util')
+subdir('counters')
+subdir('amd')
+subdir('mali')
+subdir('sources')
+
+core = declare_dependency(
+	link_with: static_library(
+		'core',
+		core_files,
+		c_args: strict_args,
+		dependencies: core_deps,
+		gnu_symbol_visibility: 'hidden',
+		include_directories: root_include,
+	),
+	dependencies: core_deps,
+	include_directories: root_include,
+)
+
+subdir('shim')
+if get_option('cli')
+	subdir('cli')
+endif
+if get_option('tests')
+	subdir('tests')
+endif

@@ -1,0 +1,1 @@
+core_files += files('sources.c')

@@ -1,0 +1,5 @@
+#include "sources/sources.h"
+
+const struct gp_source_impl *const gp_sources[] = {
+	NULL,
+};

@@ -1,0 +1,37 @@
+criterion = dependency('criterion')
+
+subdir('support')
+subdir('games')
+
+# Each suite adds to `suites`: its name, its sources and optionally 'deps'.
+# What the suites run is built first through `fixtures`.
+suites = []
+foreach folder : [
+	'amd',
+	'calls',
+	'cli',
+	'counters',
+	'kernel',
+	'machine',
+	'mali',
+	'overlay',
+	'pitfalls',
+	'report',
+	'shim',
+]
+	subdir(folder)
+endforeach
+
+foreach suite : suites
+	test(
+		suite['name'],
+		find_program('support/with-display'),
+		args: executable(
+			'test-' + suite['name'],
+			suite['files'],
+			dependencies: [support, suite.get('deps', [])],
+		),
+		depends: fixtures,
+		timeout: 600,
+	)
+endforeach

@@ -1,0 +1,6 @@
+core_files += files(
+	'fd.c',
+	'log.c',
+	'number.c',
+	'thread.c',
+)

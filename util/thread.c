@@ -1,0 +1,60 @@
+#include <linux/futex.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "util/clock.h"
+#include "util/thread.h"
+
+enum bell_state {
+	BELL_QUIET,
+	BELL_RUNG,
+	BELL_AWAITED,
+};
+
+static void *run_thread(void *argument) {
+	struct gp_thread *thread = argument;
+	thread->run(thread);
+	return NULL;
+}
+
+bool gp_thread_start(struct gp_thread *thread, const char *name,
+	void (*run)(struct gp_thread *thread)) {
+	sigset_t all, old_mask;
+	sigfillset(&all);
+	thread->run = run;
+
+	pthread_sigmask(SIG_SETMASK, &all, &old_mask);
+	int error = pthread_create(&thread->id, NULL, run_thread, thread);
+	pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+	if (error == 0) {
+		pthread_setname_np(thread->id, name);
+	}
+	return error == 0;
+}
+
+bool gp_thread_join(struct gp_thread *thread, int64_t deadline_ns) {
+	struct timespec until = gp_timespec(
+		gp_clock_ns(CLOCK_REALTIME) + deadline_ns - gp_now_ns());
+	return pthread_timedjoin_np(thread->id, NULL, &until) == 0;
+}
+
+void gp_bell_ring(struct gp_bell *bell) {
+	if (atomic_exchange(&bell->state, BELL_RUNG) == BELL_AWAITED) {
+		syscall(SYS_futex, &bell->state, FUTEX_WAKE_PRIVATE, 1);
+	}
+}
+
+bool gp_bell_wait(struct gp_bell *bell, int64_t timeout_ns) {
+	uint32_t quiet = BELL_QUIET;
+	if (timeout_ns > 0 &&
+		atomic_compare_exchange_strong(
+			&bell->state, &quiet, BELL_AWAITED)) {
+		/* SYS_futex takes longs, whatever the width of time_t. */
+		long timeout[2] = {(long)(timeout_ns / GP_NS_PER_S),
+			(long)(timeout_ns % GP_NS_PER_S)};
+		syscall(SYS_futex, &bell->state, FUTEX_WAIT_PRIVATE,
+			BELL_AWAITED, timeout);
+	}
+	return atomic_exchange(&bell->state, BELL_QUIET) == BELL_RUNG;
+}
