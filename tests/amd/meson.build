@@ -1,0 +1,22 @@
+fixtures += shared_library(
+	'amdrig',
+	'rig/drm.c',
+	'rig/kms.c',
+	'rig/libc.c',
+	'rig/pm4.c',
+	# It replaces libc calls whose arguments are declared never to be NULL.
+	c_args: ['-fno-delete-null-pointer-checks', '-Wno-nonnull-compare'],
+	dependencies: core_deps,
+	gnu_symbol_visibility: 'hidden',
+	include_directories: root_include,
+	link_args: ['-Wl,-Bsymbolic', '-Wl,-z,now'],
+)
+fixtures += custom_target(
+	'rig-root',
+	output: 'rig-root',
+	command: [find_program('rig/make-tree'), '@OUTPUT@'],
+	build_by_default: true,
+)
+foreach wrapper : ['on-rig', 'on-rig-desktop']
+	configure_file(input: 'rig' / wrapper, output: wrapper, copy: true)
+endforeach
