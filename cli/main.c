@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,8 @@ static int dispatch(int argc, char *argv[]) {
 }
 
 int main(int argc, char *argv[]) {
+	/* Text is UTF-8, and numbers have a decimal point, everywhere. */
+	setlocale(LC_CTYPE, "C.UTF-8");
 	if (argc < 2) {
 		gp_log("no command given");
 		print_help(stderr);

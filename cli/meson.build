@@ -4,6 +4,9 @@ libm = cc.find_library('m')
 
 cli_files = files(
 	'command.c',
+	'json.c',
+	'memory.c',
+	'terminal.c',
 )
 cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm]
 
