@@ -1,0 +1,36 @@
+#ifndef GP_COUNTERS_DRM_DEVICE_H
+#define GP_COUNTERS_DRM_DEVICE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "counters/source.h"
+
+/* A GPU as the kernel's DRM subsystem shows it. */
+struct gp_drm_device {
+	char render_node[32]; /* "/dev/dri/renderD128" */
+	char card_node[32]; /* "/dev/dri/card0", or empty */
+	char sysfs[64]; /* "/sys/class/drm/renderD128/device" */
+	char driver[32]; /* as sysfs has it: "amdgpu", "panfrost", ... */
+	char pci_address[16]; /* "0000:03:00.0"; empty on another bus */
+	uint16_t vendor_id, device_id; /* 0 on another bus */
+	char label[96]; /* for a status: "amdgpu 0000:03:00.0 (renderD128)" */
+	bool overridden; /* GPUPROF_DEVICE chose it */
+};
+
+/*
+ * The GPU that the host's context renders on, or the one that GPUPROF_DEVICE
+ * names. With no context, the first. False, with the reason in `status`, for a
+ * software renderer, a driver outside DRM, or GPUs that nothing tells apart.
+ * Call it from a source's `create`. It opens no device, so it wakes none.
+ */
+bool gp_drm_device_find(struct gp_drm_device *device,
+	const struct gp_host *host, struct gp_status *status);
+
+/* Whether a descriptor of this process is open on one of the device's nodes. */
+bool gp_drm_device_owns(const struct gp_drm_device *device, int descriptor);
+
+/* The UUID that the current context gives for its GPU, if it gives one. */
+bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GL_UUID_SIZE_EXT]);
+
+#endif

@@ -1,0 +1,4 @@
+core_files += files(
+	'file.c',
+	'gpus.c',
+)
