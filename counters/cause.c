@@ -1,0 +1,245 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "counters/cause.h"
+
+/* What is blamed accounts for at least this share of the lost time. */
+#define ENOUGH 0.4
+
+/* Where the render thread can spend a frame. */
+enum place {
+	PLACE_SHADER_CALLS,
+	PLACE_FIRST_DRAWS,
+	PLACE_UPLOADS,
+	PLACE_SYNC_CALLS,
+	PLACE_SWAP,
+	PLACE_RUNNING,
+	PLACE_NOT_RUNNING,
+	PLACE_COUNT,
+};
+
+struct inquiry {
+	const struct gp_suspects *suspects;
+	const double *value; /* the hitch's own facts */
+	double lost_ms;
+	struct gp_hitch *hitch;
+};
+
+const char *gp_cause_name(enum gp_cause cause) {
+	static const char names[GP_CAUSE_COUNT][8] = {"unknown", "shader",
+		"upload", "sync", "gpu", "cpu", "wait", "present"};
+	return names[cause];
+}
+
+/* Figures are printed whole, so that no locale has a say in them. */
+__attribute__((format(printf, 3, 4))) static bool blame(
+	const struct inquiry *inquiry, enum gp_cause cause, const char *format,
+	...) {
+	struct gp_hitch *hitch = inquiry->hitch;
+	hitch->cause = cause;
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(hitch->evidence, sizeof(hitch->evidence), format, arguments);
+	va_end(arguments);
+	return true;
+}
+
+static double positive(double value) {
+	return value > 0 ? value : 0;
+}
+
+static double time_in(const double *value, enum place place) {
+	switch (place) {
+	case PLACE_SHADER_CALLS:
+		return value[GP_FACT_SHADER_MS] -
+			positive(value[GP_FACT_SHADER_BACKGROUND_MS]);
+	case PLACE_FIRST_DRAWS:
+		return value[GP_FACT_FIRST_DRAW_MS];
+	case PLACE_UPLOADS:
+		return value[GP_FACT_UPLOAD_MS] -
+			positive(value[GP_FACT_UPLOAD_BACKGROUND_MS]);
+	case PLACE_SYNC_CALLS:
+		return value[GP_FACT_SYNC_MS] -
+			positive(value[GP_FACT_SYNC_BACKGROUND_MS]);
+	case PLACE_SWAP:
+		return value[GP_FACT_SWAP_MS];
+	case PLACE_RUNNING:
+		return value[GP_FACT_CPU_MS];
+	default:
+		return value[GP_FACT_FRAME_MS] - value[GP_FACT_SWAP_MS] -
+			value[GP_FACT_CPU_MS];
+	}
+}
+
+/* How much longer than usual the hitch stayed there; 0 if unknown. */
+static double lost_in(const struct inquiry *inquiry, enum place place) {
+	return positive(time_in(inquiry->value, place) -
+		time_in(inquiry->suspects->usual.values, place));
+}
+
+/* By how much a column was above its median, `back` frames before. */
+static double excess(
+	const struct inquiry *inquiry, size_t back, enum gp_fact fact) {
+	const struct gp_suspects *suspects = inquiry->suspects;
+	return suspects->frames[back]->values[fact] -
+		suspects->usual.values[fact];
+}
+
+static bool explains(const struct inquiry *inquiry, double ms) {
+	return ms >= ENOUGH * inquiry->lost_ms;
+}
+
+/* A stall soon after a program's first draw is the driver compiling it. */
+static bool blame_new_programs(
+	const struct inquiry *inquiry, size_t reach, const char *where) {
+	const struct gp_suspects *suspects = inquiry->suspects;
+	for (size_t i = 0; i <= reach && i < suspects->frame_count; i++) {
+		if (excess(inquiry, i, GP_FACT_PROGRAMS_FIRST_USED) > 0) {
+			const double *value = suspects->frames[i]->values;
+			double count = value[GP_FACT_PROGRAMS_FIRST_USED];
+			return blame(inquiry, GP_CAUSE_SHADER,
+				"%s after the first use of %.0f program%s",
+				where, count, count > 1 ? "s" : "");
+		}
+	}
+	return false;
+}
+
+static bool blame_gpu(const struct inquiry *inquiry, size_t back, double ms) {
+	if (back == 0) {
+		return blame(inquiry, GP_CAUSE_GPU, "%.0f ms of GPU work", ms);
+	}
+	return blame(inquiry, GP_CAUSE_GPU,
+		"%.0f ms of GPU work issued in frame %" PRIu64, ms,
+		inquiry->suspects->frames[back]->frame);
+}
+
+/* The kernel's figure has no idle gaps, so it needs no second witness. */
+static bool blame_busy_gpu(const struct inquiry *inquiry) {
+	return explains(inquiry, excess(inquiry, 0, GP_FACT_GPU_BUSY_MS)) &&
+		blame_gpu(inquiry, 0, inquiry->value[GP_FACT_GPU_BUSY_MS]);
+}
+
+/*
+ * Looks for a frame that the GPU finished late. The earliest is the culprit,
+ * since those after it only queued. A frame whose own swap lasted until the GPU
+ * was done has been paid for already.
+ */
+static bool blame_late_gpu(const struct inquiry *inquiry, size_t nearest) {
+	const struct gp_suspects *suspects = inquiry->suspects;
+	for (size_t i = suspects->frame_count; i-- > nearest;) {
+		double late_ms = excess(inquiry, i, GP_FACT_GPU_LATENCY_MS);
+		for (size_t since = i; since > 0; since--) {
+			late_ms -= positive(excess(inquiry, since,
+				since == i ? GP_FACT_SWAP_MS
+					   : GP_FACT_FRAME_MS));
+		}
+		if (explains(inquiry, late_ms)) {
+			const double *value = suspects->frames[i]->values;
+			return blame_gpu(
+				inquiry, i, value[GP_FACT_GPU_LATENCY_MS]);
+		}
+	}
+	return false;
+}
+
+static bool blame_swap(const struct inquiry *inquiry) {
+	double swap_ms = inquiry->value[GP_FACT_SWAP_MS];
+	if (blame_busy_gpu(inquiry) ||
+		blame_new_programs(inquiry, 1, "a long swap") ||
+		blame_late_gpu(inquiry, 0)) {
+		return true;
+	}
+	if (isnan(inquiry->value[GP_FACT_GPU_LATENCY_MS]) &&
+		explains(inquiry, excess(inquiry, 0, GP_FACT_GPU_MS))) {
+		return blame_gpu(inquiry, 0, inquiry->value[GP_FACT_GPU_MS]);
+	}
+	return blame(inquiry, GP_CAUSE_PRESENT, "%.0f ms in the swap", swap_ms);
+}
+
+static bool blame_not_running(const struct inquiry *inquiry, double ms) {
+	const double *value = inquiry->value;
+	if (explains(inquiry, excess(inquiry, 0, GP_FACT_CORE_WAIT_MS))) {
+		return blame(inquiry, GP_CAUSE_WAIT,
+			"%.0f ms waiting for a core",
+			value[GP_FACT_CORE_WAIT_MS]);
+	}
+	if (value[GP_FACT_MAJOR_FAULTS] > 0) {
+		return blame(inquiry, GP_CAUSE_WAIT,
+			"%.0f ms not running; major page faults: %.0f", ms,
+			value[GP_FACT_MAJOR_FAULTS]);
+	}
+	if (blame_new_programs(inquiry, 0, "blocked") ||
+		blame_late_gpu(inquiry, 1)) {
+		return true;
+	}
+	if (value[GP_FACT_BLOCKED_MS] > 0) {
+		return blame(inquiry, GP_CAUSE_WAIT,
+			"%.0f ms asleep or blocked", value[GP_FACT_BLOCKED_MS]);
+	}
+	return blame(inquiry, GP_CAUSE_WAIT, "%.0f ms not running", ms);
+}
+
+static bool blame_place(const struct inquiry *inquiry, enum place place) {
+	const double *value = inquiry->value;
+	double ms = time_in(value, place);
+	switch (place) {
+	case PLACE_SHADER_CALLS:
+		return blame(inquiry, GP_CAUSE_SHADER,
+			"%.0f ms compiling and linking", ms);
+	case PLACE_FIRST_DRAWS:
+		return blame(inquiry, GP_CAUSE_SHADER,
+			"%.0f ms in first draws with new programs", ms);
+	case PLACE_UPLOADS:
+		return blame(inquiry, GP_CAUSE_UPLOAD, "%.0f ms uploading", ms);
+	case PLACE_SYNC_CALLS:
+		return blame_late_gpu(inquiry, 1) ||
+			blame(inquiry, GP_CAUSE_SYNC,
+				"%.0f ms in calls that wait for the GPU", ms);
+	case PLACE_SWAP:
+		return blame_swap(inquiry);
+	case PLACE_RUNNING:
+		return (isnan(value[GP_FACT_FIRST_DRAW_MS]) &&
+			       blame_new_programs(inquiry, 0, "CPU work")) ||
+			blame(inquiry, GP_CAUSE_CPU, "%.0f ms of CPU work", ms);
+	default:
+		return blame_not_running(inquiry, ms);
+	}
+}
+
+static enum place worst_place(const struct inquiry *inquiry, enum place first,
+	enum place end, double *total_ms) {
+	enum place worst = first;
+	*total_ms = 0;
+	for (enum place place = first; place < end; place++) {
+		*total_ms += lost_in(inquiry, place);
+		if (lost_in(inquiry, place) > lost_in(inquiry, worst)) {
+			worst = place;
+		}
+	}
+	return worst;
+}
+
+void gp_find_cause(const struct gp_suspects *suspects, struct gp_hitch *hitch) {
+	const struct inquiry inquiry = {
+		.suspects = suspects,
+		.value = suspects->frames[0]->values,
+		.lost_ms = hitch->frame_ms - hitch->usual_ms,
+		.hitch = hitch,
+	};
+	/* Timed calls come first: they are part of the thread's other times. */
+	double total_ms;
+	enum place place = worst_place(
+		&inquiry, PLACE_SHADER_CALLS, PLACE_SWAP, &total_ms);
+	if (!explains(&inquiry, total_ms)) {
+		place = worst_place(
+			&inquiry, PLACE_SWAP, PLACE_COUNT, &total_ms);
+	}
+	if (explains(&inquiry, total_ms)) {
+		blame_place(&inquiry, place);
+	} else if (!blame_busy_gpu(&inquiry)) {
+		blame(&inquiry, GP_CAUSE_UNKNOWN, "no column accounts for it");
+	}
+}

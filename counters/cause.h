@@ -1,0 +1,22 @@
+#ifndef GP_COUNTERS_CAUSE_H
+#define GP_COUNTERS_CAUSE_H
+
+#include <stddef.h>
+
+#include "counters/hitch.h"
+
+/* Drivers queue up to this many frames, so work can stall one that far on. */
+#define GP_QUEUED_FRAMES 3
+
+/* A hitch and its surroundings. */
+struct gp_suspects {
+	/* The hitch itself, then the frames before it, the nearest first. */
+	const struct gp_facts *frames[1 + GP_QUEUED_FRAMES];
+	size_t frame_count;
+	struct gp_facts usual; /* each column's median */
+};
+
+/* Fills in the hitch's cause and evidence. */
+void gp_find_cause(const struct gp_suspects *suspects, struct gp_hitch *hitch);
+
+#endif
