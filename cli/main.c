@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/list.h"
 #include "util/log.h"
 
 static const struct gp_command *const commands[] = {
+	&gp_list_command,
 	NULL,
 };
 

@@ -1,10 +1,18 @@
 json_c = dependency('json-c')
 libcsv = cc.find_library('csv', has_headers: 'csv.h')
 libm = cc.find_library('m')
+# Loaded at run time, so that the command starts without it.
+cc.has_header('gbm.h', required: true)
 
 cli_files = files(
 	'command.c',
+	'context/context.c',
+	'context/egl.c',
+	'context/gbm.c',
+	'context/glx.c',
 	'json.c',
+	'list.c',
+	'machine.c',
 	'memory.c',
 	'terminal.c',
 )

@@ -1,0 +1,123 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xf86drm.h>
+
+#include "cli/context/platforms.h"
+#include "util/array.h"
+
+#define DEVICES_MAX 16
+
+const char *gp_platform_name(enum gp_platform platform) {
+	static const char *const names[] = {
+		"egl-gbm", "egl-device", "egl-surfaceless", "egl", "glx"};
+	return names[platform];
+}
+
+/* Display controllers come last: they have no render node. */
+static size_t find_gbm_routes(struct gp_route *routes) {
+	drmDevicePtr devices[DEVICES_MAX];
+	int found = drmGetDevices2(0, devices, DEVICES_MAX);
+	found = found < DEVICES_MAX ? found : DEVICES_MAX;
+	static const int kinds[] = {DRM_NODE_RENDER, DRM_NODE_PRIMARY};
+	size_t count = 0;
+	for (size_t k = 0; k < GP_LENGTH(kinds); k++) {
+		for (int i = 0; i < found; i++) {
+			if (!devices[i] ||
+				!(devices[i]->available_nodes &
+					1 << kinds[k])) {
+				continue;
+			}
+			struct gp_route *route = &routes[count++];
+			*route = (struct gp_route){.platform = GP_PLATFORM_GBM};
+			snprintf(route->node, sizeof(route->node), "%s",
+				devices[i]->nodes[kinds[k]]);
+			drmFreeDevice(&devices[i]);
+		}
+	}
+	drmFreeDevices(devices, found);
+	return count;
+}
+
+size_t gp_routes_find(struct gp_route routes[GP_ROUTES_MAX]) {
+	/* Mesa would warn of each route that is tried in vain. */
+	setenv("EGL_LOG_LEVEL", "fatal", 0);
+	size_t count = find_gbm_routes(routes);
+	count += gp_egl_find_devices(routes + count, DEVICES_MAX);
+	for (enum gp_platform platform = GP_PLATFORM_SURFACELESS;
+		platform <= GP_PLATFORM_GLX; platform++) {
+		routes[count++] = (struct gp_route){.platform = platform};
+	}
+	for (size_t i = 0; i < count; i++) {
+		routes[i].index = i;
+	}
+	return count;
+}
+
+bool gp_context_open(struct gp_context *context, const struct gp_route *route,
+	struct gp_status *why) {
+	*context = (struct gp_context){.route = *route};
+	gp_status_set(why, "out of memory");
+	if (route->platform == GP_PLATFORM_GLX) {
+		context->glx = gp_glx_create(&context->gl, why);
+	} else {
+		context->egl = gp_egl_create(route, &context->gl, why);
+	}
+	return context->egl || context->glx;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+	struct stat first, second;
+	return stat(a, &first) == 0 && stat(b, &second) == 0 &&
+		first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool gp_context_open_best(
+	struct gp_context *context, const char *node, struct gp_status *why) {
+	struct gp_route routes[GP_ROUTES_MAX];
+	size_t count = gp_routes_find(routes);
+	const struct gp_route *software = NULL;
+	bool explained = false;
+	gp_status_set(why, "%s is not a GPU's render node", node ? node : "");
+	for (size_t i = 0; i < count; i++) {
+		struct gp_status failure;
+		if (node && !is_same_file(node, routes[i].node)) {
+			continue;
+		}
+		if (gp_context_open(context, &routes[i], &failure)) {
+			if (!gp_context_is_software(context)) {
+				return true;
+			}
+			gp_context_close(context);
+			software = software ? software : &routes[i];
+		} else if (!explained) {
+			*why = failure;
+			explained = true;
+		}
+	}
+	return software && gp_context_open(context, software, why);
+}
+
+bool gp_context_is_software(const struct gp_context *context) {
+	static const char *const names[] = {
+		"llvmpipe", "softpipe", "Software Rasterizer", "SwiftShader"};
+	for (size_t i = 0; i < GP_LENGTH(names); i++) {
+		if (strstr(context->gl.renderer, names[i])) {
+			return true;
+		}
+	}
+	return false;
+}
+
+bool gp_context_swap(struct gp_context *context) {
+	return context->egl ? gp_egl_swap(context->egl)
+			    : gp_glx_swap(context->glx);
+}
+
+void gp_context_close(struct gp_context *context) {
+	gp_egl_destroy(context->egl);
+	gp_glx_destroy(context->glx);
+	gp_gl_finish(&context->gl);
+	*context = (struct gp_context){0};
+}

@@ -1,0 +1,56 @@
+#ifndef GP_CLI_CONTEXT_CONTEXT_H
+#define GP_CLI_CONTEXT_CONTEXT_H
+
+#include "counters/source.h"
+
+/* The command's own GL context. It shows no window and needs no display. */
+
+#define GP_ROUTES_MAX 48
+#define GP_NODE_MAX 64
+
+/* In order of preference: the first three work over SSH. */
+enum gp_platform {
+	GP_PLATFORM_GBM,
+	GP_PLATFORM_DEVICE,
+	GP_PLATFORM_SURFACELESS,
+	GP_PLATFORM_NATIVE, /* EGL's default display: X11, Wayland or fbdev */
+	GP_PLATFORM_GLX,
+};
+
+/* One way to get a context, which may or may not work. */
+struct gp_route {
+	size_t index; /* the same in every process of this machine */
+	enum gp_platform platform;
+	char node[GP_NODE_MAX]; /* the DRM node, or empty if it is not known */
+	EGLDeviceEXT egl_device;
+};
+
+struct gp_context {
+	struct gp_route route;
+	struct gp_gl gl;
+	/* One of these is set. */
+	struct gp_egl *egl;
+	struct gp_glx *glx;
+};
+
+const char *gp_platform_name(enum gp_platform platform);
+
+/* Returns how many there are. Call it while no context is current. */
+size_t gp_routes_find(struct gp_route routes[GP_ROUTES_MAX]);
+
+/* Leaves the context current. Only one can be open at a time. */
+bool gp_context_open(struct gp_context *context, const struct gp_route *route,
+	struct gp_status *why);
+
+/*
+ * By the first route that reaches a GPU, or else the first that works.
+ * `node`, unless NULL, is the DRM node of the only GPU to consider.
+ */
+bool gp_context_open_best(
+	struct gp_context *context, const char *node, struct gp_status *why);
+
+bool gp_context_is_software(const struct gp_context *context);
+bool gp_context_swap(struct gp_context *context);
+void gp_context_close(struct gp_context *context);
+
+#endif

@@ -1,0 +1,26 @@
+#ifndef GP_CLI_MACHINE_H
+#define GP_CLI_MACHINE_H
+
+#include "cli/context/context.h"
+#include "counters/catalogue.h"
+
+/* The counters of this machine, as a game on its GPU would find them. */
+struct gp_machine {
+	bool has_gl;
+	struct gp_context context; /* current, if `has_gl` */
+	struct gp_status gl_failure; /* if not */
+	struct gp_catalogue *catalogue;
+};
+
+/* The --device option's line in a command's help. */
+#define GP_DEVICE_HELP \
+	"  --device NODE  use this GPU, such as /dev/dri/renderD129\n"
+
+/*
+ * `node` is a GPU's DRM node, or NULL for the first GPU. A machine with no GL
+ * opens too, unless a node was asked for. Prints the cause of a failure.
+ */
+bool gp_machine_open(struct gp_machine *machine, const char *node);
+void gp_machine_close(struct gp_machine *machine);
+
+#endif
