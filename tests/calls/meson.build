@@ -1,0 +1,2 @@
+work = files('work.c')
+fixtures += executable('hitches', 'hitches.c', work, dependencies: game_kit)
