@@ -138,30 +138,19 @@ static int list(const char *wanted, const char *node, bool json) {
 }
 
 static int run(int argc, char *argv[]) {
-	static const struct option options[] = {
-		{"json", no_argument, NULL, 'j'},
-		{"device", required_argument, NULL, 'd'},
-		{"help", no_argument, NULL, 'h'},
-		{0},
-	};
-	bool json = false;
-	const char *node = NULL;
-	int option;
-	while ((option = getopt_long(argc, argv, ":h", options, NULL)) != -1) {
-		if (option == 'j') {
-			json = true;
-		} else if (option == 'd') {
-			node = optarg;
-		} else {
-			return gp_other_option(&gp_list_command, option, argv);
-		}
+	struct gp_machine_options options;
+	int status;
+	if (!gp_machine_options_read(
+		    &options, &gp_list_command, argc, argv, &status)) {
+		return status;
 	}
 	if (argc - optind > 1) {
 		return gp_usage_error(&gp_list_command,
 			"list takes one GLOB; quote it, so that the shell "
 			"leaves it alone");
 	}
-	return list(optind < argc ? argv[optind] : "*", node, json);
+	return list(
+		optind < argc ? argv[optind] : "*", options.node, options.json);
 }
 
 const struct gp_command gp_list_command = {

@@ -1,6 +1,31 @@
+#include <getopt.h>
+
 #include "cli/machine.h"
 #include "sources/sources.h"
 #include "util/log.h"
+
+bool gp_machine_options_read(struct gp_machine_options *options,
+	const struct gp_command *command, int argc, char *argv[], int *status) {
+	static const struct option known[] = {
+		{"json", no_argument, NULL, 'j'},
+		{"device", required_argument, NULL, 'd'},
+		{"help", no_argument, NULL, 'h'},
+		{0},
+	};
+	*options = (struct gp_machine_options){0};
+	int option;
+	while ((option = getopt_long(argc, argv, ":h", known, NULL)) != -1) {
+		if (option == 'j') {
+			options->json = true;
+		} else if (option == 'd') {
+			options->node = optarg;
+		} else {
+			*status = gp_other_option(command, option, argv);
+			return false;
+		}
+	}
+	return true;
+}
 
 bool gp_machine_open(struct gp_machine *machine, const char *node) {
 	*machine = (struct gp_machine){0};

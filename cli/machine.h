@@ -1,6 +1,7 @@
 #ifndef GP_CLI_MACHINE_H
 #define GP_CLI_MACHINE_H
 
+#include "cli/command.h"
 #include "cli/context/context.h"
 #include "counters/catalogue.h"
 
@@ -15,6 +16,18 @@ struct gp_machine {
 /* The --device option's line in a command's help. */
 #define GP_DEVICE_HELP \
 	"  --device NODE  use this GPU, such as /dev/dri/renderD129\n"
+
+struct gp_machine_options {
+	bool json;
+	const char *node;
+};
+
+/*
+ * Reads --json and --device, and leaves optind at the arguments. False if the
+ * command must end, with `status`.
+ */
+bool gp_machine_options_read(struct gp_machine_options *options,
+	const struct gp_command *command, int argc, char *argv[], int *status);
 
 /*
  * `node` is a GPU's DRM node, or NULL for the first GPU. A machine with no GL

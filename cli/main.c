@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/info/info.h"
 #include "cli/list.h"
 #include "util/log.h"
 
 static const struct gp_command *const commands[] = {
 	&gp_list_command,
+	&gp_info_command,
 	NULL,
 };
 

@@ -16,6 +16,7 @@ cli_files = files(
 	'memory.c',
 	'terminal.c',
 )
+subdir('info')
 cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm]
 
 # All but main(), so that tests can call the parts.

@@ -1,0 +1,11 @@
+fixtures += shared_library('faulty-opencl', 'faulty_opencl.c')
+
+suites += {
+	'name': 'machine',
+	'files': files(
+		'cl_query.c',
+		'command.c',
+		'info.c',
+	),
+	'deps': [cli],
+}

@@ -1,0 +1,117 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/info/describe.h"
+#include "cli/info/sections.h"
+#include "cli/memory.h"
+#include "util/array.h"
+
+#define PATIENCE_S 30
+
+struct section {
+	const char *key; /* takes the status if the section fails */
+	void (*describe)(struct json_object *root, const char *node);
+};
+
+static const struct section sections[] = {
+	{"system", gp_describe_system},
+	{"gl", gp_describe_gl},
+	{"contexts", gp_describe_routes},
+	{"drm", gp_describe_drm},
+	{"opencl", gp_describe_opencl},
+};
+
+void gp_set_status(
+	struct json_object *object, bool available, const char *format, ...) {
+	char text[1024];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	json_object_object_add(
+		object, "available", json_object_new_boolean(available));
+	gp_json_set_text(object, "status", text);
+}
+
+void gp_set_words(
+	struct json_object *object, const char *key, const char *text) {
+	struct json_object *words = gp_json_add_array(object, key);
+	char *copy = gp_format("%s", text ? text : ""), *rest = NULL;
+	for (char *word = strtok_r(copy, " ", &rest); word;
+		word = strtok_r(NULL, " ", &rest)) {
+		json_object_array_add(words, gp_json_text(word));
+	}
+	free(copy);
+}
+
+static _Noreturn void describe_to(
+	int out, const struct section *section, const char *node) {
+	/* What a driver prints must not end up inside our output. */
+	dup2(STDERR_FILENO, STDOUT_FILENO);
+	alarm(PATIENCE_S);
+	struct json_object *part = json_object_new_object();
+	section->describe(part, node);
+	fflush(stdout);
+	_exit(json_object_to_fd(out, part, JSON_C_TO_STRING_PLAIN) != 0);
+}
+
+static void explain_failure(struct json_object *object, int status) {
+	if (!WIFSIGNALED(status)) {
+		gp_set_status(object, false, "a driver exited with status %d",
+			WEXITSTATUS(status));
+	} else if (WTERMSIG(status) == SIGALRM) {
+		gp_set_status(object, false,
+			"a driver did not answer in %d seconds", PATIENCE_S);
+	} else {
+		gp_set_status(object, false, "a driver crashed: %s",
+			strsignal(WTERMSIG(status)));
+	}
+}
+
+/*
+ * Each section has a process of its own. People run this when a driver is
+ * broken, and GL and OpenCL drivers built on different LLVMs abort when they
+ * meet.
+ */
+static void add_section(struct json_object *root, const struct section *section,
+	const char *node) {
+	int ends[2];
+	pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+	if (child < 0) {
+		gp_set_status(gp_json_add_object(root, section->key), false,
+			"cannot start a process: %s", strerror(errno));
+		return;
+	}
+	if (child == 0) {
+		describe_to(ends[1], section, node);
+	}
+	close(ends[1]);
+	struct json_object *part = json_object_from_fd(ends[0]);
+	close(ends[0]);
+	int status = 0;
+	waitpid(child, &status, 0);
+	if (!part) {
+		explain_failure(gp_json_add_object(root, section->key), status);
+		return;
+	}
+	json_object_object_foreach (part, key, value) {
+		json_object_object_add(root, key, json_object_get(value));
+	}
+	json_object_put(part);
+}
+
+struct json_object *gp_describe_machine(const char *node) {
+	fflush(stdout);
+	struct json_object *root = json_object_new_object();
+	gp_json_set_text(root, "gpuprof_version", GP_VERSION);
+	for (size_t i = 0; i < GP_LENGTH(sections); i++) {
+		add_section(root, &sections[i], node);
+	}
+	return root;
+}

@@ -1,0 +1,15 @@
+#ifndef GP_CLI_INFO_DESCRIBE_H
+#define GP_CLI_INFO_DESCRIBE_H
+
+#include "cli/json.h"
+
+/*
+ * All that 'gpuprof info' knows, about the GPU at `node` if that is not NULL.
+ * It forks, so call it before this process has loaded a driver.
+ */
+struct json_object *gp_describe_machine(const char *node);
+
+/* The same as an outline for people. */
+void gp_print_description(FILE *out, struct json_object *description);
+
+#endif

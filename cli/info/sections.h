@@ -1,0 +1,26 @@
+#ifndef GP_CLI_INFO_SECTIONS_H
+#define GP_CLI_INFO_SECTIONS_H
+
+#include <stdbool.h>
+
+#include "cli/json.h"
+
+/*
+ * Each of these adds its members to the description's root. `node` is the GPU
+ * that the user chose, or NULL.
+ */
+void gp_describe_system(struct json_object *root, const char *node);
+void gp_describe_gl(struct json_object *root, const char *node);
+void gp_describe_routes(struct json_object *root, const char *node);
+void gp_describe_drm(struct json_object *root, const char *node);
+void gp_describe_opencl(struct json_object *root, const char *node);
+
+/* Sets "available", and "status": what was found, or why nothing was. */
+void gp_set_status(struct json_object *object, bool available,
+	const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Adds an array of the words in `text`, which may be NULL. */
+void gp_set_words(
+	struct json_object *object, const char *key, const char *text);
+
+#endif

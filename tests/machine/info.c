@@ -1,0 +1,177 @@
+#include <criterion/criterion.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/amd/rig/launch.h"
+#include "tests/machine/command.h"
+#include "util/array.h"
+
+#define POCL_ONLY \
+	"OCL_ICD_VENDORS=pocl.icd", format("POCL_CACHE_DIR=%s", scratch())
+#define NO_OPENCL "OCL_ICD_VENDORS=."
+
+static struct json_object *info(const char *const *env) {
+	return run_json((struct launch){LIST(GPUPROF, "info", "--json"), env});
+}
+
+static void expect_same_words(struct json_object *ours, char *theirs) {
+	size_t count = 0;
+	for (char *word = strtok(theirs, " "); word; word = strtok(NULL, " ")) {
+		cr_expect_str_eq(text_at(ours, format("/%zu", count++)), word);
+	}
+	cr_expect_eq(json_object_array_length(ours), count);
+}
+
+Test(info, agrees_with_clinfo) {
+	static const char *const pairs[][2] = {
+		{"/name", "CL_PLATFORM_NAME "},
+		{"/vendor", "CL_PLATFORM_VENDOR "},
+		{"/version", "CL_PLATFORM_VERSION "},
+		{"/devices/0/name", "CL_DEVICE_NAME "},
+		{"/devices/0/vendor", "CL_DEVICE_VENDOR "},
+		{"/devices/0/version", "CL_DEVICE_VERSION "},
+		{"/devices/0/driver_version", "CL_DRIVER_VERSION "},
+		{"/devices/0/opencl_c_version", "CL_DEVICE_OPENCL_C_VERSION "},
+		{"/devices/0/compute_units", "CL_DEVICE_MAX_COMPUTE_UNITS "},
+		{"/devices/0/max_clock_mhz", "CL_DEVICE_MAX_CLOCK_FREQUENCY "},
+		{"/devices/0/max_work_group_size",
+			"CL_DEVICE_MAX_WORK_GROUP_SIZE "},
+		{"/devices/0/global_memory_bytes",
+			"CL_DEVICE_GLOBAL_MEM_SIZE "},
+		{"/devices/0/global_cache_bytes",
+			"CL_DEVICE_GLOBAL_MEM_CACHE_SIZE "},
+		{"/devices/0/local_memory_bytes", "CL_DEVICE_LOCAL_MEM_SIZE "},
+		{"/devices/0/max_allocation_bytes",
+			"CL_DEVICE_MAX_MEM_ALLOC_SIZE "},
+		{"/devices/0/timer_resolution_ns",
+			"CL_DEVICE_PROFILING_TIMER_RESOLUTION "},
+	};
+	/* PoCL's memory size otherwise follows what is free. */
+	const char *const *env = LIST(POCL_ONLY, "POCL_MEMORY_LIMIT=1");
+	char *clinfo = run((struct launch){LIST("clinfo", "--raw"), env}).out;
+	struct json_object *platform = member(info(env), "/opencl/platforms/0");
+	for (size_t i = 0; i < GP_LENGTH(pairs); i++) {
+		cr_expect_str_eq(text_at(platform, pairs[i][0]),
+			value_after(clinfo, pairs[i][1]), "%s", pairs[i][0]);
+	}
+	cr_expect_str_eq(text_at(platform, "/devices/0/type"), "cpu");
+	expect_same_words(member(platform, "/devices/0/extensions"),
+		value_after(clinfo, "CL_DEVICE_EXTENSIONS "));
+}
+
+Test(info, agrees_with_glxinfo_with_no_display) {
+	char *glxinfo = run((struct launch){LIST("glxinfo")}).out;
+	struct json_object *root = info(LIST(NO_DISPLAY, NO_OPENCL));
+	cr_expect_str_eq(text_at(root, "/system/display"), "none");
+	cr_expect_str_eq(text_at(root, "/gl/vendor"),
+		value_after(glxinfo, "OpenGL vendor string:"));
+	cr_expect_str_eq(text_at(root, "/gl/renderer"),
+		value_after(glxinfo, "OpenGL renderer string:"));
+	cr_expect_str_eq(text_at(root, "/gl/version"),
+		value_after(glxinfo, "OpenGL version string:"));
+	cr_expect_str_eq(text_at(root, "/gl/glsl_version"),
+		value_after(
+			glxinfo, "OpenGL shading language version string:"));
+	cr_expect(strstr(
+		text_at(root, "/gl/extensions"), "\"GL_ARB_timer_query\""));
+	cr_expect_str_eq(text_at(root, "/egl/vendor"), "Mesa Project");
+}
+
+Test(info, prefers_the_gpu_and_names_its_device) {
+	struct json_object *root = run_json((struct launch){
+		LIST(ON_RIG, GPUPROF, "info", "--json"), LIST(NO_OPENCL)});
+	cr_expect(strstr(text_at(root, "/gl/renderer"), "navi21"));
+	cr_expect_str_eq(text_at(root, "/gl/platform"), "egl-gbm");
+	struct json_object *device = member(root, "/drm/devices/0");
+	cr_expect_str_eq(text_at(device, "/node"), "/dev/dri/renderD128");
+	cr_expect_str_eq(text_at(device, "/driver"), "amdgpu");
+	cr_expect_str_eq(text_at(device, "/pci_address"), "0000:03:00.0");
+}
+
+Test(info, does_without_gbm) {
+	struct json_object *root = run_json((struct launch){
+		LIST(ON_RIG, GPUPROF, "info", "--json"),
+		LIST(NO_OPENCL, without_libraries(LIST("libgbm.so.1")))});
+	cr_expect(strstr(text_at(root, "/contexts/routes/0/status"), "libgbm"));
+	cr_expect_str_eq(text_at(root, "/gl/available"), "true");
+}
+
+Test(info, uses_glx_where_there_is_no_egl) {
+	struct json_object *root =
+		info(LIST(NO_OPENCL, without_libraries(LIST("libEGL.so.1"))));
+	cr_expect_str_eq(text_at(root, "/gl/platform"), "glx");
+	cr_expect_str_eq(text_at(root, "/egl/available"), "false");
+}
+
+Test(info, uses_gles_where_there_is_no_desktop_gl) {
+	struct json_object *root = info(LIST(NO_OPENCL,
+		without_libraries(LIST("libGL.so.1", "libOpenGL.so.0"))));
+	cr_expect(strstr(text_at(root, "/gl/version"), "OpenGL ES 3"));
+	cr_expect(strstr(text_at(root, "/gl/glsl_version"), "GLSL ES"));
+}
+
+Test(info, goes_on_with_no_gl_and_no_opencl_loader) {
+	struct run shown = run((struct launch){LIST(GPUPROF, "info"),
+		LIST(without_libraries(LIST("libEGL.so.1", "libGL.so.1",
+			"libOpenCL.so.1", "libOpenCL.so")))});
+	cr_expect_eq(shown.status, 0);
+	cr_expect_str_eq(value_after(shown.out, "\ngl:"),
+		"unavailable: libEGL.so.1 is not installed");
+	cr_expect(
+		strstr(shown.out, "opencl: unavailable: no OpenCL ICD loader"));
+	cr_expect_str_eq(value_after(shown.out, "kernel:"),
+		value_after(run((struct launch){LIST("uname", "-r")}).out, ""));
+}
+
+Test(info, says_when_there_is_no_opencl_platform) {
+	cr_expect(strstr(text_at(info(LIST(NO_OPENCL)), "/opencl/status"),
+		"no OpenCL platform"));
+}
+
+static const char *with_faulty_opencl(void) {
+	const char *setting = format("LD_LIBRARY_PATH=%s", scratch());
+	cr_assert_eq(symlink(BUILD_DIR "/tests/machine/libfaulty-opencl.so",
+			     "libOpenCL.so.1"),
+		0);
+	return setting;
+}
+
+Test(info, keeps_a_drivers_faults_out_of_its_output) {
+	const char *const *env = LIST(with_faulty_opencl());
+	struct json_object *platform = member(info(env), "/opencl/platforms/0");
+	cr_expect_str_eq(text_at(platform, "/name"), "odd\033[2J\uFFFD");
+	cr_expect_null(member(platform, "/vendor"));
+	cr_expect_str_eq(
+		text_at(platform, "/errors/vendor"), "CL_OUT_OF_HOST_MEMORY");
+	cr_expect_str_eq(
+		text_at(platform, "/errors/devices"), "CL_DEVICE_NOT_FOUND");
+
+	char *text = run((struct launch){LIST(GPUPROF, "info"), env}).out;
+	cr_expect(strstr(text, "vendor: CL_OUT_OF_HOST_MEMORY"));
+	cr_expect_null(strchr(text, '\033'));
+}
+
+Test(info, survives_a_driver_that_crashes) {
+	struct json_object *root =
+		info(LIST(with_faulty_opencl(), "FAULTY_OPENCL=crash"));
+	cr_expect_str_eq(
+		text_at(root, "/opencl/status"), "a driver crashed: Aborted");
+	cr_expect_str_eq(text_at(root, "/gl/available"), "true");
+}
+
+Test(info, refuses_bad_usage) {
+	const char *const *wrong[] = {
+		LIST(GPUPROF, "info", "extra"),
+		LIST(GPUPROF, "info", "--frob"),
+		LIST(GPUPROF, "info", "--device"),
+		LIST(GPUPROF, "info", "--device", "missing"),
+	};
+	for (size_t i = 0; i < GP_LENGTH(wrong); i++) {
+		struct run refused =
+			run((struct launch){wrong[i], LIST(NO_OPENCL)});
+		cr_expect_eq(refused.status, 2);
+		cr_expect(strstr(refused.err,
+				  wrong[i][3] ? wrong[i][3] : wrong[i][2]),
+			"%s", refused.err);
+	}
+}
