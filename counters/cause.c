@@ -7,6 +7,10 @@
 
 /* What is blamed accounts for at least this share of the lost time. */
 #define ENOUGH 0.4
+/* A first draw this long shows a driver that compiles there and not later. */
+#define COMPILING_DRAW_MS 3.0
+/* A slow copy into fresh memory: what the size of an upload can explain. */
+#define UPLOAD_BYTES_PER_MS 1e6
 
 /* Where the render thread can spend a frame. */
 enum place {
@@ -93,18 +97,49 @@ static bool explains(const struct inquiry *inquiry, double ms) {
 
 /* A stall soon after a program's first draw is the driver compiling it. */
 static bool blame_new_programs(
-	const struct inquiry *inquiry, size_t reach, const char *where) {
-	const struct gp_suspects *suspects = inquiry->suspects;
-	for (size_t i = 0; i <= reach && i < suspects->frame_count; i++) {
-		if (excess(inquiry, i, GP_FACT_PROGRAMS_FIRST_USED) > 0) {
-			const double *value = suspects->frames[i]->values;
-			double count = value[GP_FACT_PROGRAMS_FIRST_USED];
-			return blame(inquiry, GP_CAUSE_SHADER,
-				"%s after the first use of %.0f program%s",
-				where, count, count > 1 ? "s" : "");
-		}
+	const struct inquiry *inquiry, size_t back, const char *where) {
+	if (back >= inquiry->suspects->frame_count) {
+		return false;
 	}
-	return false;
+	const double *value = inquiry->suspects->frames[back]->values;
+	double count = value[GP_FACT_PROGRAMS_FIRST_USED];
+	bool compiled_already =
+		value[GP_FACT_FIRST_DRAW_MS] >= COMPILING_DRAW_MS * count ||
+		(back > 0 &&
+			explains(inquiry,
+				excess(inquiry, back, GP_FACT_FRAME_MS)));
+	return excess(inquiry, back, GP_FACT_PROGRAMS_FIRST_USED) > 0 &&
+		!compiled_already &&
+		blame(inquiry, GP_CAUSE_SHADER,
+			"%s after the first use of %.0f program%s", where,
+			count, count > 1 ? "s" : "");
+}
+
+/* A threaded driver returns from a compile at once, and makes the swap wait. */
+static bool blame_queued_compiles(const struct inquiry *inquiry) {
+	double ms = time_in(inquiry->value, PLACE_SHADER_CALLS);
+	return ms > 0 && ms < COMPILING_DRAW_MS &&
+		time_in(inquiry->suspects->usual.values, PLACE_SHADER_CALLS) ==
+		0 &&
+		blame(inquiry, GP_CAUSE_SHADER,
+			"a long swap after compile calls");
+}
+
+/* Such a driver's copies, and the game's to a mapped buffer, are in no call. */
+static bool blame_large_upload(const struct inquiry *inquiry) {
+	const double *value = inquiry->value;
+	double bytes = excess(inquiry, 0, GP_FACT_UPLOAD_BYTES);
+	return explains(inquiry, bytes / UPLOAD_BYTES_PER_MS) &&
+		!(value[GP_FACT_UPLOAD_BACKGROUND_MS] > 0) &&
+		blame(inquiry, GP_CAUSE_UPLOAD, "%.0f MB uploaded",
+			value[GP_FACT_UPLOAD_BYTES] / 1e6);
+}
+
+static bool blame_core_wait(const struct inquiry *inquiry, double lost_ms) {
+	double ms = inquiry->value[GP_FACT_CORE_WAIT_MS];
+	double usual_ms = inquiry->suspects->usual.values[GP_FACT_CORE_WAIT_MS];
+	return ms - positive(usual_ms) > lost_ms / 2 &&
+		blame(inquiry, GP_CAUSE_WAIT, "%.0f ms waiting for a core", ms);
 }
 
 static bool blame_gpu(const struct inquiry *inquiry, size_t back, double ms) {
@@ -145,26 +180,47 @@ static bool blame_late_gpu(const struct inquiry *inquiry, size_t nearest) {
 	return false;
 }
 
-static bool blame_swap(const struct inquiry *inquiry) {
-	double swap_ms = inquiry->value[GP_FACT_SWAP_MS];
+static bool blame_sync_calls(const struct inquiry *inquiry, double ms) {
+	/* A game that waits in every frame meets the driver's delays there. */
+	bool habit =
+		time_in(inquiry->suspects->usual.values, PLACE_SYNC_CALLS) > 0;
+	return (habit && blame_new_programs(inquiry, 0, "a long wait")) ||
+		blame_late_gpu(inquiry, 1) ||
+		blame(inquiry, GP_CAUSE_SYNC,
+			"%.0f ms in calls that wait for the GPU", ms);
+}
+
+static bool blame_swap(const struct inquiry *inquiry, double ms) {
+	const double *value = inquiry->value;
 	if (blame_busy_gpu(inquiry) ||
+		blame_core_wait(inquiry, inquiry->lost_ms) ||
+		blame_new_programs(inquiry, 0, "a long swap") ||
 		blame_new_programs(inquiry, 1, "a long swap") ||
+		blame_queued_compiles(inquiry) || blame_large_upload(inquiry) ||
 		blame_late_gpu(inquiry, 0)) {
 		return true;
 	}
-	if (isnan(inquiry->value[GP_FACT_GPU_LATENCY_MS]) &&
+	if (isnan(value[GP_FACT_GPU_LATENCY_MS]) &&
 		explains(inquiry, excess(inquiry, 0, GP_FACT_GPU_MS))) {
-		return blame_gpu(inquiry, 0, inquiry->value[GP_FACT_GPU_MS]);
+		return blame_gpu(inquiry, 0, value[GP_FACT_GPU_MS]);
 	}
-	return blame(inquiry, GP_CAUSE_PRESENT, "%.0f ms in the swap", swap_ms);
+	return blame(inquiry, GP_CAUSE_PRESENT, "%.0f ms in the swap", ms);
+}
+
+static bool blame_running(const struct inquiry *inquiry, double ms) {
+	return (isnan(inquiry->value[GP_FACT_FIRST_DRAW_MS]) &&
+		       blame_new_programs(inquiry, 0, "CPU work")) ||
+		blame_large_upload(inquiry) ||
+		blame(inquiry, GP_CAUSE_CPU, "%.0f ms of CPU work", ms);
 }
 
 static bool blame_not_running(const struct inquiry *inquiry, double ms) {
 	const double *value = inquiry->value;
-	if (explains(inquiry, excess(inquiry, 0, GP_FACT_CORE_WAIT_MS))) {
-		return blame(inquiry, GP_CAUSE_WAIT,
-			"%.0f ms waiting for a core",
-			value[GP_FACT_CORE_WAIT_MS]);
+	if (blame_core_wait(inquiry, lost_in(inquiry, PLACE_NOT_RUNNING))) {
+		/* On a crowded machine, long work also means long queueing. */
+		return !explains(
+			       inquiry, 2 * lost_in(inquiry, PLACE_RUNNING)) ||
+			blame_running(inquiry, value[GP_FACT_CPU_MS]);
 	}
 	if (value[GP_FACT_MAJOR_FAULTS] > 0) {
 		return blame(inquiry, GP_CAUSE_WAIT,
@@ -172,7 +228,7 @@ static bool blame_not_running(const struct inquiry *inquiry, double ms) {
 			value[GP_FACT_MAJOR_FAULTS]);
 	}
 	if (blame_new_programs(inquiry, 0, "blocked") ||
-		blame_late_gpu(inquiry, 1)) {
+		blame_large_upload(inquiry) || blame_late_gpu(inquiry, 1)) {
 		return true;
 	}
 	if (value[GP_FACT_BLOCKED_MS] > 0) {
@@ -183,8 +239,7 @@ static bool blame_not_running(const struct inquiry *inquiry, double ms) {
 }
 
 static bool blame_place(const struct inquiry *inquiry, enum place place) {
-	const double *value = inquiry->value;
-	double ms = time_in(value, place);
+	double ms = time_in(inquiry->value, place);
 	switch (place) {
 	case PLACE_SHADER_CALLS:
 		return blame(inquiry, GP_CAUSE_SHADER,
@@ -195,15 +250,11 @@ static bool blame_place(const struct inquiry *inquiry, enum place place) {
 	case PLACE_UPLOADS:
 		return blame(inquiry, GP_CAUSE_UPLOAD, "%.0f ms uploading", ms);
 	case PLACE_SYNC_CALLS:
-		return blame_late_gpu(inquiry, 1) ||
-			blame(inquiry, GP_CAUSE_SYNC,
-				"%.0f ms in calls that wait for the GPU", ms);
+		return blame_sync_calls(inquiry, ms);
 	case PLACE_SWAP:
-		return blame_swap(inquiry);
+		return blame_swap(inquiry, ms);
 	case PLACE_RUNNING:
-		return (isnan(value[GP_FACT_FIRST_DRAW_MS]) &&
-			       blame_new_programs(inquiry, 0, "CPU work")) ||
-			blame(inquiry, GP_CAUSE_CPU, "%.0f ms of CPU work", ms);
+		return blame_running(inquiry, ms);
 	default:
 		return blame_not_running(inquiry, ms);
 	}
