@@ -9,3 +9,4 @@ core_files += files(
 	'source.c',
 )
 subdir('kernel')
+subdir('calls')

@@ -1,5 +1,8 @@
+#include "counters/calls/sources.h"
 #include "sources/sources.h"
 
 const struct gp_source_impl *const gp_sources[] = {
+	&gp_calls_source,
+	&gp_thread_source,
 	NULL,
 };

@@ -1,0 +1,175 @@
+#include <stdlib.h>
+
+#include "counters/calls/sources.h"
+#include "counters/calls/tally.h"
+#include "counters/catalogue.h"
+#include "util/array.h"
+#include "util/clock.h"
+
+enum threads {
+	OWN = 1 << 0,
+	BACKGROUND = 1 << 1,
+	ALL = OWN | BACKGROUND,
+};
+
+/* A counter's key is its place here. */
+static const struct column {
+	char name[24];
+	char unit[12];
+	enum gp_total total;
+	enum threads threads;
+	unsigned presets;
+	char description[88];
+} columns[] = {
+	{"draw_calls", "calls", GP_TOTAL_DRAWS, ALL, GP_PRESETS_CHEAP,
+		"Draw calls made; a multi-draw or a display list is one"},
+	{"shader_ms", "ms", GP_TOTAL_SHADER_TIME, ALL, GP_PRESETS_CHEAP,
+		"Time in calls that compile or link shaders, or wait for that"},
+	{"programs_first_used", "programs", GP_TOTAL_FIRST_USES, ALL,
+		GP_PRESETS_CHEAP,
+		"Programs drawn or dispatched with for the first time since they were linked"},
+	{"first_draw_ms", "ms", GP_TOTAL_FIRST_DRAW_TIME, OWN, GP_PRESETS_CHEAP,
+		"Time that the swapping thread spent in the first draws of programs"},
+	{"upload_ms", "ms", GP_TOTAL_UPLOAD_TIME, ALL, GP_PRESETS_CHEAP,
+		"Time in calls that allocate or fill textures and buffers"},
+	{"upload_bytes", "bytes", GP_TOTAL_UPLOAD_BYTES, ALL, GP_PRESETS_CHEAP,
+		"Data given to textures and buffers"},
+	{"sync_ms", "ms", GP_TOTAL_SYNC_TIME, ALL, GP_PRESETS_CHEAP,
+		"Time in calls that wait for the GPU: finish, fences, read-backs, query results"},
+	{"shader_background_ms", "ms", GP_TOTAL_SHADER_TIME, BACKGROUND,
+		GP_PRESETS_CHEAP,
+		"The part of shader_ms on threads that do not swap"},
+	{"upload_background_ms", "ms", GP_TOTAL_UPLOAD_TIME, BACKGROUND,
+		GP_PRESETS_CHEAP,
+		"The part of upload_ms on threads that do not swap"},
+	{"sync_background_ms", "ms", GP_TOTAL_SYNC_TIME, BACKGROUND,
+		GP_PRESETS_CHEAP,
+		"The part of sync_ms on threads that do not swap"},
+	{"dispatches", "calls", GP_TOTAL_DISPATCHES, ALL, 0,
+		"Compute dispatches made"},
+	{"shaders_compiled", "shaders", GP_TOTAL_SHADERS_COMPILED, ALL, 0,
+		"Shaders compiled from source or specialised from SPIR-V"},
+	{"program_switches", "calls", GP_TOTAL_PROGRAM_SWITCHES, ALL, 0,
+		"Calls that bind a program or a pipeline, even the one already bound"},
+	{"framebuffer_switches", "calls", GP_TOTAL_FRAMEBUFFER_SWITCHES, ALL, 0,
+		"Calls that bind a framebuffer, even the one already bound"},
+};
+
+struct calls {
+	struct gp_sampler base;
+	const struct gp_request *request;
+	struct gp_tally *tally; /* of the thread that swapped last */
+	int64_t taken_ns;
+};
+
+static struct calls *calls_of(struct gp_sampler *sampler) {
+	return GP_CONTAINER_OF(sampler, struct calls, base);
+}
+
+static bool is_time(enum gp_total total) {
+	return total < GP_TOTAL_TIMES;
+}
+
+static struct gp_source *calls_create(
+	const struct gp_host *host, struct gp_status *status) {
+	gp_status_set(status, "the game's own GL calls");
+	return calloc(1, sizeof(struct gp_source));
+}
+
+static bool calls_list(struct gp_source *source, struct gp_catalogue *catalogue,
+	const char *wanted) {
+	for (size_t i = 0; i < GP_LENGTH(columns); i++) {
+		gp_catalogue_add(catalogue, source,
+			&(struct gp_counter){
+				.name = columns[i].name,
+				.unit = columns[i].unit,
+				.description = columns[i].description,
+				.type = is_time(columns[i].total)
+					? GP_TYPE_REAL
+					: GP_TYPE_COUNT,
+				.scope = GP_SCOPE_PROCESS,
+				.presets = columns[i].presets,
+				.key = i,
+			});
+	}
+	return true;
+}
+
+static struct gp_sampler *calls_open(struct gp_source *source,
+	const struct gp_request *request, const struct gp_gl *gl,
+	const struct gp_game_state *game) {
+	struct calls *calls = calloc(1, sizeof(*calls));
+	if (!calls) {
+		return NULL;
+	}
+	calls->request = request;
+	return &calls->base;
+}
+
+static void fill(const struct gp_request *request, struct gp_frame *frame,
+	const struct gp_work *own, const struct gp_work *background) {
+	uint32_t unknown = own->unknown | background->unknown;
+	const struct gp_input *end = request->inputs + request->input_count;
+	for (const struct gp_input *input = request->inputs; input < end;
+		input++) {
+		const struct column *column = &columns[input->counter->key];
+		enum gp_total total = column->total;
+		int64_t sum = (column->threads & OWN ? own->totals[total] : 0) +
+			(column->threads & BACKGROUND
+					? background->totals[total]
+					: 0);
+		if (!(unknown & 1U << total)) {
+			gp_frame_set(frame, input->cell,
+				is_time(total) ? gp_value_real(gp_ns_to_ms(sum))
+					       : gp_value_count((uint64_t)sum));
+		}
+	}
+}
+
+/* After the swap, since what a loader does during it is in this frame too. */
+static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
+	struct calls *calls = calls_of(sampler);
+	struct gp_tally *tally = gp_tally_get();
+	if (!tally) {
+		return;
+	}
+	if (tally != calls->tally) {
+		gp_tally_move_context(calls->tally, tally);
+		calls->tally = tally;
+	}
+	int64_t now_ns = frame->swap_returned_ns;
+	struct gp_work own = {0}, background = {0};
+	gp_tally_take(tally, now_ns, &own);
+	gp_tally_take_background(now_ns, &background);
+
+	/* The tallies also run while nothing is logged. */
+	int64_t since_ns = calls->taken_ns > tally->swapped_ns
+		? calls->taken_ns
+		: tally->swapped_ns;
+	if (frame->number == 1 ||
+		(frame->started_ns != 0 && since_ns >= frame->started_ns)) {
+		fill(calls->request, frame, &own, &background);
+	}
+	calls->taken_ns = tally->swapped_ns = now_ns;
+}
+
+static void calls_close(struct gp_sampler *sampler) {
+	struct calls *calls = calls_of(sampler);
+	gp_tally_move_context(calls->tally, NULL);
+	free(calls);
+}
+
+static void calls_destroy(struct gp_source *source) {
+	free(source);
+}
+
+const struct gp_source_impl gp_calls_source = {
+	.name = "calls",
+	.any_gpu = true,
+	.create = calls_create,
+	.list = calls_list,
+	.open = calls_open,
+	.swapped = calls_swapped,
+	.close = calls_close,
+	.destroy = calls_destroy,
+};

@@ -1,0 +1,58 @@
+#ifndef GP_COUNTERS_CALLS_RUN_QUEUE_H
+#define GP_COUNTERS_CALLS_RUN_QUEUE_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "util/fd.h"
+#include "util/thread.h"
+
+/*
+ * How long a thread has waited for a core. The kernel tells that only through
+ * a file, which a render thread must not read, so a thread of ours does.
+ */
+
+struct gp_run_queue_reading {
+	int64_t waited_ns; /* since the thread began; negative if unknown */
+	int64_t read_ns;
+};
+
+/* One asker's line to the reader. */
+struct gp_run_queue_line {
+	_Atomic bool claimed;
+	_Atomic pid_t asked; /* a thread id, until `answer` is ready */
+	struct gp_run_queue_reading answer;
+	/* The reader's own. */
+	pid_t open_thread;
+	struct gp_fd file;
+};
+
+/* All zero is ready for use. Its thread starts with the first claim. */
+struct gp_run_queue_reader {
+	struct gp_thread thread;
+	struct gp_bell bell;
+	bool started;
+	_Atomic bool stopping;
+	_Atomic size_t lines_used;
+	struct gp_run_queue_line lines[16];
+};
+
+/* One caller at a time. NULL if there is no line free, or no thread. */
+struct gp_run_queue_line *gp_run_queue_claim(
+	struct gp_run_queue_reader *reader);
+void gp_run_queue_release(struct gp_run_queue_line *line);
+
+/* Only while the line is not busy. */
+void gp_run_queue_ask(struct gp_run_queue_reader *reader,
+	struct gp_run_queue_line *line, pid_t thread);
+
+static inline bool gp_run_queue_is_busy(const struct gp_run_queue_line *line) {
+	return line->asked != 0;
+}
+
+/* False if its thread would not end: leave its memory alone. */
+bool gp_run_queue_finish(struct gp_run_queue_reader *reader);
+
+#endif

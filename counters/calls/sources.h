@@ -1,0 +1,12 @@
+#ifndef GP_COUNTERS_CALLS_SOURCES_H
+#define GP_COUNTERS_CALLS_SOURCES_H
+
+#include "counters/source.h"
+
+/* The game's draws, compiles, uploads and waits, as the hooks tally them. */
+extern const struct gp_source_impl gp_calls_source;
+
+/* Why the swapping thread was not running. */
+extern const struct gp_source_impl gp_thread_source;
+
+#endif

@@ -1,0 +1,164 @@
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "counters/calls/tally.h"
+#include "util/clock.h"
+
+#define TIMING 1
+
+_Thread_local struct gp_thread_tally gp_thread_tally;
+
+/* Tallies are used again but never freed, so the list is walked unlocked. */
+static struct gp_tally *_Atomic all_tallies;
+
+static pthread_once_t watch_once = PTHREAD_ONCE_INIT;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static int64_t load_total(const struct gp_tally *tally, enum gp_total total) {
+	return atomic_load_explicit(
+		&tally->totals[total], memory_order_relaxed);
+}
+
+static void change_total(enum gp_total total, int64_t change) {
+	struct gp_tally *tally = gp_tally_get();
+	if (tally) {
+		atomic_store_explicit(&tally->totals[total],
+			load_total(tally, total) + change,
+			memory_order_relaxed);
+		atomic_store_explicit(
+			&tally->totals_changed, true, memory_order_release);
+	}
+}
+
+static bool is_timing(enum gp_total total) {
+	const struct gp_tally *tally = gp_thread_tally.tally;
+	return tally && (load_total(tally, total) & TIMING);
+}
+
+void gp_tally_add(enum gp_total total, int64_t count) {
+	change_total(total, 2 * count);
+}
+
+void gp_tally_start(enum gp_total total) {
+	if (!is_timing(total)) {
+		change_total(total, TIMING - 2 * gp_now_ns());
+	}
+}
+
+void gp_tally_stop(enum gp_total total) {
+	if (is_timing(total)) {
+		change_total(total, 2 * gp_now_ns() - TIMING);
+	}
+}
+
+void gp_tally_spoil(enum gp_total total) {
+	struct gp_tally *tally = gp_tally_get();
+	if (tally) {
+		atomic_fetch_or(&tally->unknown, 1U << total);
+		tally->totals_changed = true;
+	}
+}
+
+static void end_thread(void *value) {
+	struct gp_tally *tally = value;
+	/* It may have been cancelled inside a call. */
+	for (enum gp_total total = 0; total < GP_TOTAL_TIMES; total++) {
+		gp_tally_stop(total);
+	}
+	gp_thread_tally = (struct gp_thread_tally){0};
+	atomic_fetch_sub(&tally->users, 1);
+}
+
+static void forget_parent(void) {
+	all_tallies = NULL;
+	gp_thread_tally = (struct gp_thread_tally){0};
+}
+
+static void watch_threads(void) {
+	has_exit_key = pthread_key_create(&exit_key, end_thread) == 0;
+	pthread_atfork(NULL, NULL, forget_parent);
+}
+
+static struct gp_tally *reuse_or_create(void) {
+	struct gp_tally *tally = all_tallies;
+	for (; tally; tally = tally->next) {
+		uint32_t none = 0;
+		if (atomic_compare_exchange_strong(&tally->users, &none, 1)) {
+			return tally;
+		}
+	}
+	tally = calloc(1, sizeof(*tally));
+	if (tally) {
+		tally->users = 1;
+		while (!atomic_compare_exchange_weak(
+			&all_tallies, &tally->next, tally)) {
+		}
+	}
+	return tally;
+}
+
+struct gp_tally *gp_tally_claim(void) {
+	int game_errno = errno;
+	pthread_once(&watch_once, watch_threads);
+	struct gp_tally *tally = reuse_or_create();
+	if (has_exit_key) {
+		pthread_setspecific(exit_key, tally);
+	}
+	gp_thread_tally.tally = tally;
+	errno = game_errno;
+	return tally;
+}
+
+void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to) {
+	if (to) {
+		atomic_fetch_add(&to->users, 1);
+		atomic_fetch_add(&to->swapping_contexts, 1);
+	}
+	if (from) {
+		atomic_fetch_sub(&from->swapping_contexts, 1);
+		atomic_fetch_sub(&from->users, 1);
+	}
+}
+
+static void take_totals(
+	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
+	for (enum gp_total total = 0; total < GP_TOTAL_COUNT; total++) {
+		int64_t doubled = load_total(tally, total);
+		if (doubled & TIMING) {
+			doubled += 2 * now_ns - TIMING;
+			tally->totals_changed = true;
+		}
+		/* It is less if the call began after `now_ns`. */
+		if (doubled > tally->totals_taken[total]) {
+			work->totals[total] +=
+				(doubled - tally->totals_taken[total]) / 2;
+			tally->totals_taken[total] = doubled;
+		}
+	}
+}
+
+void gp_tally_take(
+	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
+	if ((tally->draws == tally->draws_taken && !tally->totals_changed) ||
+		atomic_flag_test_and_set(&tally->being_taken)) {
+		return;
+	}
+	uint32_t draws = tally->draws;
+	work->totals[GP_TOTAL_DRAWS] +=
+		draws - atomic_exchange(&tally->draws_taken, draws);
+	if (atomic_exchange(&tally->totals_changed, false)) {
+		take_totals(tally, now_ns, work);
+		work->unknown |= atomic_exchange(&tally->unknown, 0);
+	}
+	atomic_flag_clear(&tally->being_taken);
+}
+
+void gp_tally_take_background(int64_t now_ns, struct gp_work *work) {
+	for (struct gp_tally *tally = all_tallies; tally; tally = tally->next) {
+		if (tally->swapping_contexts == 0) {
+			gp_tally_take(tally, now_ns, work);
+		}
+	}
+}

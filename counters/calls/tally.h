@@ -1,0 +1,102 @@
+#ifndef GP_COUNTERS_CALLS_TALLY_H
+#define GP_COUNTERS_CALLS_TALLY_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * What one thread has asked of GL. Only that thread adds to its tally, so it
+ * needs no lock, and totals only grow: a swap takes what is new in them.
+ */
+
+enum gp_total {
+	/* Nanoseconds, for gp_tally_start and gp_tally_stop. */
+	GP_TOTAL_SHADER_TIME,
+	GP_TOTAL_UPLOAD_TIME,
+	GP_TOTAL_SYNC_TIME,
+	GP_TOTAL_FIRST_DRAW_TIME,
+	GP_TOTAL_TIMES,
+	/* Counts, for gp_tally_add. */
+	GP_TOTAL_DRAWS = GP_TOTAL_TIMES,
+	GP_TOTAL_UPLOAD_BYTES,
+	GP_TOTAL_FIRST_USES,
+	GP_TOTAL_DISPATCHES,
+	GP_TOTAL_SHADERS_COMPILED,
+	GP_TOTAL_PROGRAM_SWITCHES,
+	GP_TOTAL_FRAMEBUFFER_SWITCHES,
+	GP_TOTAL_COUNT,
+};
+
+/* What was new in some tallies. */
+struct gp_work {
+	int64_t totals[GP_TOTAL_COUNT];
+	uint32_t unknown; /* a bit for each total that missed something */
+};
+
+struct gp_tally {
+	/* Plain draws: narrow, to be cheap on 32-bit machines. It may wrap. */
+	_Atomic uint32_t draws;
+	/*
+	 * Each is twice its value. While a call is being timed, the value lacks
+	 * the present time and the lowest bit is set, so that one load tells
+	 * another thread how much of a long call belongs to its frame.
+	 */
+	_Atomic int64_t totals[GP_TOTAL_COUNT];
+	_Atomic uint32_t unknown;
+	_Atomic bool totals_changed;
+
+	atomic_flag being_taken;
+	_Atomic uint32_t draws_taken;
+	int64_t totals_taken[GP_TOTAL_COUNT];
+	int64_t swapped_ns; /* its own thread's last logged swap */
+
+	/* Contexts last swapped here. With none, it is a background thread. */
+	_Atomic uint32_t swapping_contexts;
+	/* Those and its thread. With none, a new thread may have it. */
+	_Atomic uint32_t users;
+	struct gp_tally *next;
+};
+
+struct gp_thread_tally {
+	struct gp_tally *tally; /* NULL until the thread needs one */
+	/* `tally` while a draw needs nothing but counting; otherwise NULL. */
+	struct gp_tally *plain_draws;
+};
+
+extern _Thread_local struct gp_thread_tally gp_thread_tally
+	__attribute__((tls_model("initial-exec"), visibility("hidden")));
+
+/* NULL if there is no memory. Keeps errno. */
+struct gp_tally *gp_tally_claim(void);
+
+/* The calling thread's, or NULL. */
+static inline struct gp_tally *gp_tally_get(void) {
+	return gp_thread_tally.tally ? gp_thread_tally.tally : gp_tally_claim();
+}
+
+static inline void gp_tally_draw(struct gp_tally *tally) {
+	atomic_store_explicit(&tally->draws,
+		atomic_load_explicit(&tally->draws, memory_order_relaxed) + 1,
+		memory_order_relaxed);
+}
+
+/* These work on the calling thread's tally. */
+void gp_tally_add(enum gp_total total, int64_t count);
+void gp_tally_start(enum gp_total total);
+void gp_tally_stop(enum gp_total total);
+
+/* Something could not be measured, so this frame has no such total. */
+void gp_tally_spoil(enum gp_total total);
+
+/* Moves a context's swaps from one thread to another; either may be NULL. */
+void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to);
+
+/* Adds what is new to `work`. A call in progress counts until `now_ns`. */
+void gp_tally_take(
+	struct gp_tally *tally, int64_t now_ns, struct gp_work *work);
+
+/* The same for every thread that does not swap, even if it has ended. */
+void gp_tally_take_background(int64_t now_ns, struct gp_work *work);
+
+#endif

@@ -1,0 +1,255 @@
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "counters/calls/run_queue.h"
+#include "counters/calls/sources.h"
+#include "counters/catalogue.h"
+#include "util/array.h"
+#include "util/clock.h"
+
+/*
+ * A frame's length is the thread's CPU time plus its idle time, which is either
+ * blocked or waiting for a core. If the thread never gave up its core, all is
+ * the latter. Otherwise the run queue is read, soon after each such frame.
+ */
+
+/* Less idle time than this is not worth waking the reader for. */
+#define LEAST_IDLE_NS GP_NS_PER_MS
+/* A split that may be out by more than both of these is left unknown. */
+#define TOLERANCE_NS (2 * GP_NS_PER_MS)
+#define TOLERANCE_DIVISOR 4
+
+enum key {
+	KEY_BLOCKED,
+	KEY_CORE_WAIT,
+	KEY_MAJOR_FAULTS,
+	KEY_COUNT,
+};
+
+static const struct {
+	char name[16];
+	char description[80];
+} columns[KEY_COUNT] = {
+	{"blocked_ms",
+		"Time that the swapping thread slept or was blocked, the swap included"},
+	{"core_wait_ms",
+		"Time that the swapping thread was ready to run but had no core"},
+	{"major_faults",
+		"Page faults of the swapping thread that had to wait for the disk"},
+};
+
+struct thread_source {
+	struct gp_source base;
+	struct gp_run_queue_reader reader;
+};
+
+/* The thread's totals at the end of a frame. */
+struct edge {
+	pid_t thread;
+	int64_t at_ns;
+	int64_t cpu_ns;
+	long times_blocked;
+	long major_faults;
+};
+
+/* A request to the reader, whose answer is taken up at a later swap. */
+struct question {
+	bool open;
+	struct gp_frame *frame; /* held; NULL if only a baseline is wanted */
+	int64_t asked_ns;
+	int64_t idle_ns; /* of that frame */
+	int64_t doubt_ns; /* waiting of other frames that the answer may hold */
+};
+
+struct thread_sampler {
+	struct gp_sampler base;
+	const struct gp_request *request;
+	struct gp_run_queue_reader *reader;
+	struct gp_run_queue_line *line; /* may be NULL */
+	struct edge edge;
+	struct question question;
+	int64_t baseline_ns; /* the last answer; negative if there is none */
+	int64_t baseline_doubt_ns; /* how late it came */
+	int64_t unasked_idle_ns; /* since the last question */
+};
+
+static struct thread_sampler *sampler_of(struct gp_sampler *base) {
+	return GP_CONTAINER_OF(base, struct thread_sampler, base);
+}
+
+static struct gp_source *thread_create(
+	const struct gp_host *host, struct gp_status *status) {
+	gp_status_set(status, "the scheduler's figures for the thread");
+	struct thread_source *source = calloc(1, sizeof(*source));
+	return source ? &source->base : NULL;
+}
+
+static bool thread_list(struct gp_source *source,
+	struct gp_catalogue *catalogue, const char *wanted) {
+	for (enum key key = 0; key < KEY_COUNT; key++) {
+		bool is_time = key != KEY_MAJOR_FAULTS;
+		gp_catalogue_add(catalogue, source,
+			&(struct gp_counter){
+				.name = columns[key].name,
+				.unit = is_time ? "ms" : "faults",
+				.description = columns[key].description,
+				.type = is_time ? GP_TYPE_REAL : GP_TYPE_COUNT,
+				.scope = GP_SCOPE_PROCESS,
+				.attribution = GP_ATTRIBUTION_CLOCK,
+				.presets = GP_PRESETS_CHEAP,
+				.key = key,
+			});
+	}
+	return true;
+}
+
+static struct gp_sampler *thread_open(struct gp_source *source,
+	const struct gp_request *request, const struct gp_gl *gl,
+	const struct gp_game_state *game) {
+	struct thread_sampler *sampler = calloc(1, sizeof(*sampler));
+	if (!sampler) {
+		return NULL;
+	}
+	sampler->request = request;
+	sampler->reader =
+		&GP_CONTAINER_OF(source, struct thread_source, base)->reader;
+	sampler->line = gp_run_queue_claim(sampler->reader);
+	return &sampler->base;
+}
+
+static void set(const struct thread_sampler *sampler, struct gp_frame *frame,
+	enum key key, struct gp_value value) {
+	const struct gp_request *request = sampler->request;
+	for (size_t i = 0; i < request->input_count; i++) {
+		if (request->inputs[i].counter->key == key) {
+			gp_frame_set(frame, request->inputs[i].cell, value);
+			return;
+		}
+	}
+}
+
+static void split_idle(const struct thread_sampler *sampler,
+	struct gp_frame *frame, int64_t idle_ns, int64_t waited_ns) {
+	waited_ns = waited_ns < idle_ns ? waited_ns : idle_ns;
+	set(sampler, frame, KEY_CORE_WAIT,
+		gp_value_real(gp_ns_to_ms(waited_ns)));
+	set(sampler, frame, KEY_BLOCKED,
+		gp_value_real(gp_ns_to_ms(idle_ns - waited_ns)));
+}
+
+static bool thread_collect(struct gp_sampler *base) {
+	struct thread_sampler *sampler = sampler_of(base);
+	struct question *question = &sampler->question;
+	if (!question->open || gp_run_queue_is_busy(sampler->line)) {
+		return question->frame != NULL;
+	}
+	struct gp_run_queue_reading answer = sampler->line->answer;
+	int64_t late_ns = answer.read_ns - question->asked_ns;
+	int64_t doubt_ns = question->doubt_ns + late_ns;
+	int64_t waited_ns = answer.waited_ns - sampler->baseline_ns;
+	if (question->frame) {
+		if (sampler->baseline_ns >= 0 && waited_ns >= 0 &&
+			(doubt_ns <= TOLERANCE_NS ||
+				doubt_ns * TOLERANCE_DIVISOR <=
+					question->idle_ns)) {
+			split_idle(sampler, question->frame, question->idle_ns,
+				waited_ns);
+		}
+		gp_frame_release(question->frame);
+	}
+	sampler->baseline_ns = answer.waited_ns;
+	sampler->baseline_doubt_ns = late_ns;
+	*question = (struct question){0};
+	return false;
+}
+
+/* `frame` is NULL if it needs no answer. */
+static void ask(struct thread_sampler *sampler, struct gp_frame *frame,
+	int64_t idle_ns) {
+	int64_t earlier_idle_ns = sampler->unasked_idle_ns;
+	sampler->unasked_idle_ns += idle_ns;
+	if (sampler->unasked_idle_ns < LEAST_IDLE_NS || !sampler->line ||
+		gp_run_queue_is_busy(sampler->line) || sampler->question.open) {
+		return;
+	}
+	sampler->question = (struct question){
+		.open = true,
+		.frame = frame,
+		.asked_ns = sampler->edge.at_ns,
+		.idle_ns = idle_ns,
+		.doubt_ns = earlier_idle_ns + sampler->baseline_doubt_ns,
+	};
+	sampler->unasked_idle_ns = 0;
+	if (frame) {
+		gp_frame_hold(frame);
+	}
+	gp_run_queue_ask(sampler->reader, sampler->line, sampler->edge.thread);
+}
+
+static struct edge read_edge(const struct gp_frame *frame) {
+	struct rusage usage;
+	getrusage(RUSAGE_THREAD, &usage);
+	return (struct edge){
+		.thread = (pid_t)syscall(SYS_gettid),
+		.at_ns = frame->swap_returned_ns,
+		.cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID),
+		.times_blocked = usage.ru_nvcsw,
+		.major_faults = usage.ru_majflt,
+	};
+}
+
+static void thread_swapped(struct gp_sampler *base, struct gp_frame *frame) {
+	struct thread_sampler *sampler = sampler_of(base);
+	struct edge start = sampler->edge, end = read_edge(frame);
+	sampler->edge = end;
+	thread_collect(base);
+	if (start.thread != end.thread || start.at_ns != frame->started_ns) {
+		/* So much doubt that the next answer is only a baseline. */
+		sampler->unasked_idle_ns = end.at_ns;
+		ask(sampler, NULL, 0);
+		return;
+	}
+	set(sampler, frame, KEY_MAJOR_FAULTS,
+		gp_value_count(
+			(uint64_t)(end.major_faults - start.major_faults)));
+	int64_t idle_ns = end.at_ns - start.at_ns - (end.cpu_ns - start.cpu_ns);
+	idle_ns = idle_ns > 0 ? idle_ns : 0;
+	bool blocked = end.times_blocked != start.times_blocked;
+	if (!blocked) {
+		split_idle(sampler, frame, idle_ns, idle_ns);
+	}
+	ask(sampler, blocked ? frame : NULL, idle_ns);
+}
+
+static void thread_close(struct gp_sampler *base) {
+	struct thread_sampler *sampler = sampler_of(base);
+	if (sampler->question.frame) {
+		gp_frame_release(sampler->question.frame);
+	}
+	if (sampler->line) {
+		gp_run_queue_release(sampler->line);
+	}
+	free(sampler);
+}
+
+static void thread_destroy(struct gp_source *base) {
+	struct thread_source *source =
+		GP_CONTAINER_OF(base, struct thread_source, base);
+	if (gp_run_queue_finish(&source->reader)) {
+		free(source);
+	}
+}
+
+const struct gp_source_impl gp_thread_source = {
+	.name = "thread",
+	.any_gpu = true,
+	.create = thread_create,
+	.list = thread_list,
+	.open = thread_open,
+	.swapped = thread_swapped,
+	.collect = thread_collect,
+	.close = thread_close,
+	.destroy = thread_destroy,
+};
