@@ -5,13 +5,19 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/compare/command.h"
+#include "cli/export/command.h"
 #include "cli/info/info.h"
 #include "cli/list.h"
+#include "cli/report/command.h"
 #include "util/log.h"
 
 static const struct gp_command *const commands[] = {
 	&gp_list_command,
 	&gp_info_command,
+	&gp_report_command,
+	&gp_compare_command,
+	&gp_export_command,
 	NULL,
 };
 

@@ -10,13 +10,21 @@ cli_files = files(
 	'context/egl.c',
 	'context/gbm.c',
 	'context/glx.c',
+	'figure.c',
 	'json.c',
 	'list.c',
 	'machine.c',
 	'memory.c',
+	'output.c',
+	'progress.c',
+	'statistics.c',
 	'terminal.c',
 )
+subdir('capture')
+subdir('compare')
+subdir('export')
 subdir('info')
+subdir('report')
 cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm]
 
 # All but main(), so that tests can call the parts.

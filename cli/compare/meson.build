@@ -1,0 +1,7 @@
+cli_files += files(
+	'change.c',
+	'command.c',
+	'comparison.c',
+	'json.c',
+	'text.c',
+)

@@ -1,0 +1,18 @@
+#ifndef GP_CLI_EXPORT_EXPORT_H
+#define GP_CLI_EXPORT_EXPORT_H
+
+#include "cli/capture/span.h"
+
+struct gp_export {
+	const struct gp_span_request *request;
+	struct gp_span span; /* what that selects */
+	FILE *out;
+};
+
+/* Writes every surface, unless the request names one. */
+void gp_export_perfetto(const struct gp_export *job);
+
+void gp_export_mangohud(const struct gp_export *job);
+void gp_export_presentmon(const struct gp_export *job);
+
+#endif

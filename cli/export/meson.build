@@ -1,0 +1,6 @@
+cli_files += files(
+	'command.c',
+	'csv.c',
+	'perfetto.c',
+	'protobuf.c',
+)

@@ -1,0 +1,48 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/capture/sidecar.h"
+#include "cli/output.h"
+#include "util/log.h"
+
+static bool is_same_file(const char *a, const char *b) {
+	struct stat first, second;
+	return stat(a, &first) == 0 && stat(b, &second) == 0 &&
+		S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+		first.st_ino == second.st_ino;
+}
+
+FILE *gp_output_open(const char *path, const char *log_path) {
+	if (strcmp(path, "-") == 0) {
+		return stdout;
+	}
+	char *sidecar = gp_capture_sidecar_path(log_path);
+	bool is_input =
+		is_same_file(path, log_path) || is_same_file(path, sidecar);
+	free(sidecar);
+	if (is_input) {
+		gp_log("%s is part of the capture; choose another name for the output",
+			path);
+		return NULL;
+	}
+	FILE *file = fopen(path, "we");
+	if (!file) {
+		gp_log("cannot write %s: %s", path, strerror(errno));
+	}
+	return file;
+}
+
+bool gp_output_close(FILE *file, const char *path) {
+	/* main() checks standard output. */
+	if (file == stdout) {
+		return true;
+	}
+	bool failed = ferror(file);
+	if (fclose(file) != 0 || failed) {
+		gp_log("cannot write %s: %s", path, strerror(errno));
+		return false;
+	}
+	return true;
+}

@@ -1,0 +1,16 @@
+#ifndef GP_CLI_OUTPUT_H
+#define GP_CLI_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/*
+ * Opens the file that is made from a log; "-" is standard output. NULL, after
+ * a message, if it cannot be written or is that log or its sidecar.
+ */
+FILE *gp_output_open(const char *path, const char *log_path);
+
+/* False, after a message, if any write failed. */
+bool gp_output_close(FILE *file, const char *path);
+
+#endif

@@ -1,0 +1,89 @@
+#include <stdlib.h>
+
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/report/command.h"
+#include "cli/report/report.h"
+
+struct options {
+	struct gp_span_request request;
+	bool json;
+	const char *html_path;
+};
+
+static bool write_html(struct gp_report *report, const char *path) {
+	FILE *out = gp_output_open(path, report->span.capture->path);
+	if (!out) {
+		return false;
+	}
+	gp_report_write_html(report, out);
+	return gp_output_close(out, path);
+}
+
+static bool show(
+	const struct gp_capture *capture, const struct options *options) {
+	struct gp_span span;
+	if (!gp_span_select(&span, capture, &options->request)) {
+		return false;
+	}
+	struct gp_report report;
+	gp_report_init(&report, &span);
+	bool written = true;
+	if (options->html_path) {
+		written = write_html(&report, options->html_path);
+	} else if (options->json) {
+		gp_json_print(stdout, gp_report_to_json(&report));
+	} else {
+		gp_report_print(&report, stdout);
+	}
+	gp_report_finish(&report);
+	return written;
+}
+
+static int run(int argc, char *argv[]) {
+	static const struct option long_options[] = {
+		{"json", no_argument, NULL, 'j'},
+		{"html", required_argument, NULL, 'H'},
+		GP_SPAN_OPTIONS,
+		{"help", no_argument, NULL, 'h'},
+		{0},
+	};
+	const struct gp_command *command = &gp_report_command;
+	struct options options = {.request = GP_SPAN_REQUEST_ALL};
+	int option;
+	while ((option = getopt_long(argc, argv, ":h", long_options, NULL)) !=
+		-1) {
+		if (option == 'j') {
+			options.json = true;
+		} else if (option == 'H') {
+			options.html_path = optarg;
+		} else if (option < GP_OPTION_SURFACE) {
+			return gp_other_option(command, option, argv);
+		} else if (!gp_span_request_set(
+				   &options.request, command, option, optarg)) {
+			return GP_EXIT_USAGE;
+		}
+	}
+	if (options.json && options.html_path) {
+		return gp_usage_error(
+			command, "choose --json or --html, not both");
+	}
+	if (argc - optind != 1) {
+		return gp_usage_error(command, "report needs one log");
+	}
+	struct gp_capture *capture = gp_capture_open(argv[optind]);
+	bool shown = capture && show(capture, &options);
+	gp_capture_destroy(capture);
+	return shown ? EXIT_SUCCESS : GP_EXIT_USAGE;
+}
+
+const struct gp_command gp_report_command = {
+	.name = "report",
+	.summary = "What happened in a log, and why",
+	.help = "usage: gpuprof report [--json | --html FILE] [OPTION...] LOG\n\n"
+		"Frame rate, what limits it, hitches with their causes, and counters.\n"
+		"LOG is a CSV file from gpuprof, MangoHud or PresentMon.\n\n"
+		"  --json                the same as JSON, with every hitch\n"
+		"  --html FILE           one page with charts, which works offline\n" GP_SPAN_HELP,
+	.run = run,
+};

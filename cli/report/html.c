@@ -1,0 +1,150 @@
+#include <stdlib.h>
+
+#include "cli/json.h"
+#include "cli/memory.h"
+#include "cli/report/report.h"
+
+/* What a browser draws smoothly, and what keeps the file to a few MB. */
+#define POINTS_MAX 20000
+#define CELLS_MAX 1000000
+#define HITCHES_LISTED 500
+#define HITCH_NEIGHBOURS 3
+#define HISTOGRAM_BINS 48
+
+/* The files in page/, and dygraphs, which the build turns into strings. */
+static const char page_start[] =
+#include "cli/report/page-start.h"
+	;
+static const char page_end[] =
+#include "cli/report/page-end.h"
+	;
+
+static size_t listed_hitches(const struct gp_report *report) {
+	size_t count = report->verdicts.hitch_count;
+	return count < HITCHES_LISTED ? count : HITCHES_LISTED;
+}
+
+/* The slowest of every `stride` frames, and those around a listed hitch. */
+static bool *choose_rows(const struct gp_report *report, size_t stride) {
+	size_t count = report->span.count;
+	const double *frame_ms =
+		gp_span_values(&report->span, GP_COLUMN_FRAME_MS);
+	bool *chosen = gp_alloc(count, sizeof(*chosen));
+	for (size_t first = 0; first < count; first += stride) {
+		size_t slowest = first;
+		for (size_t row = first; row < first + stride && row < count;
+			row++) {
+			if (frame_ms[row] > frame_ms[slowest] ||
+				isnan(frame_ms[slowest])) {
+				slowest = row;
+			}
+		}
+		chosen[slowest] = true;
+	}
+	for (size_t i = 0; i < listed_hitches(report); i++) {
+		size_t hitch = (size_t)report->longest_hitches[i]->index;
+		size_t row =
+			hitch > HITCH_NEIGHBOURS ? hitch - HITCH_NEIGHBOURS : 0;
+		for (; row <= hitch + HITCH_NEIGHBOURS && row < count; row++) {
+			chosen[row] = true;
+		}
+	}
+	return chosen;
+}
+
+static void write_series(
+	const double *values, const bool *chosen, size_t count, FILE *out) {
+	/* A sensor's rare readings would mostly fall in skipped rows. */
+	double latest = NAN;
+	const char *separator = "";
+	fputc('[', out);
+	for (size_t row = 0; row < count; row++) {
+		latest = isnan(values[row]) ? latest : values[row];
+		if (!chosen[row]) {
+			continue;
+		}
+		if (isfinite(latest)) {
+			fprintf(out, "%s%.12g", separator, latest);
+		} else {
+			fprintf(out, "%snull", separator);
+		}
+		separator = ",";
+		latest = NAN;
+	}
+	fputc(']', out);
+}
+
+/* One array for each of the capture's columns, in their order. */
+static void write_all_series(
+	const struct gp_report *report, size_t stride, FILE *out) {
+	const struct gp_span *span = &report->span;
+	bool *chosen = choose_rows(report, stride);
+	fputs("<script id=\"series\" type=\"application/json\">[", out);
+	for (size_t i = 0; i < span->capture->column_count; i++) {
+		fputs(i > 0 ? ",\n" : "", out);
+		write_series(gp_span_values(span, i), chosen, span->count, out);
+	}
+	fputs("]</script>\n", out);
+	free(chosen);
+}
+
+/* Bins of equal ratio, so that the usual frames and the hitches both show. */
+static void add_histogram(
+	struct json_object *root, const struct gp_report *report) {
+	const double *frame_ms =
+		gp_span_values(&report->span, GP_COLUMN_FRAME_MS);
+	double low = fmax(report->times.ms.min, 0.001) / 1.05;
+	double high = fmax(report->times.ms.max, 0.001) * 1.05;
+	size_t counts[HISTOGRAM_BINS] = {0};
+	for (size_t row = 0; row < report->span.count; row++) {
+		if (!isnan(frame_ms[row])) {
+			double share = log(fmax(frame_ms[row], low) / low) /
+				log(high / low);
+			counts[(size_t)(share * HISTOGRAM_BINS)]++;
+		}
+	}
+	struct json_object *histogram = gp_json_add_object(root, "histogram");
+	gp_json_set_real(histogram, "low", low);
+	gp_json_set_real(histogram, "high", high);
+	struct json_object *bins = gp_json_add_array(histogram, "counts");
+	for (size_t i = 0; i < HISTOGRAM_BINS; i++) {
+		json_object_array_add(bins, json_object_new_uint64(counts[i]));
+	}
+}
+
+static void write_report(struct gp_report *report, size_t stride, FILE *out) {
+	struct json_object *root = gp_report_to_json(report);
+	struct json_object *hitches = gp_json_add_array(root, "hitches");
+	for (size_t i = 0; i < listed_hitches(report); i++) {
+		json_object_array_add(hitches,
+			gp_report_hitch_to_json(
+				report, report->longest_hitches[i]));
+	}
+	gp_json_set_count(root, "hitch_count", report->verdicts.hitch_count);
+	gp_json_set_count(root, "stride", stride);
+	add_histogram(root, report);
+
+	/* Only a '<' can end a script element, and it occurs only in strings.
+	 */
+	fputs("<script id=\"report\" type=\"application/json\">", out);
+	for (const char *next = json_object_to_json_string(root); *next;
+		next++) {
+		if (*next == '<') {
+			fputs("\\u003c", out);
+		} else {
+			fputc(*next, out);
+		}
+	}
+	fputs("</script>\n", out);
+	json_object_put(root);
+}
+
+void gp_report_write_html(struct gp_report *report, FILE *out) {
+	size_t points = CELLS_MAX / report->span.capture->column_count;
+	points = points < POINTS_MAX ? points : POINTS_MAX;
+	size_t stride = (report->span.count + points - 1) / points;
+	fputs(page_start, out);
+	write_report(report, stride, out);
+	write_all_series(report, stride, out);
+	fputs(page_end, out);
+}

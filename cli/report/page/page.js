@@ -1,0 +1,136 @@
+"use strict";
+
+// Fills in the page.
+
+const CHARTS_AT_FIRST = 3;
+
+function showHeader() {
+	const name = report.program ?? report.log;
+	document.title = `${name} – gpuprof report`;
+	byId("title").textContent = name;
+	byId("subtitle").textContent = [
+		`${report.frames.toLocaleString("en")} frames in ${report.duration_s.toFixed(1)} s`,
+		report.gpu, report.driver, report.start_time,
+	].filter(Boolean).join(" · ");
+}
+
+function showTiles() {
+	for (const [label, value, decimals, unit] of [
+		["Average", report.fps.average, 1, "fps"],
+		["1% low", report.fps.low_1_percent, 1, "fps"],
+		["0.1% low", report.fps.low_0_1_percent, 1, "fps"],
+		["Median frame", report.frame_ms.p50, 2, "ms"],
+		["Longest frame", report.frame_ms.max, 1, "ms"],
+		["Hitches", report.hitch_count, 0, ""],
+	]) {
+		const tile = add(byId("tiles"), "div", "", "tile");
+		add(tile, "p", label, "quiet");
+		add(tile, "b", value?.toFixed(decimals) ?? "–");
+		add(tile, "span", unit, "quiet");
+	}
+}
+
+function showLimits() {
+	const names = { cpu: "CPU", gpu: "GPU", present: "Presentation", unknown: "Unknown" };
+	for (const [limit, name] of Object.entries(names)) {
+		const percent = report.limited_by_percent[limit];
+		Object.assign(add(byId("limit-bar"), "div").style, { width: `${percent}%`, background: colourOf(limit) });
+		addKey(byId("limit-key"), `${name} ${percent.toFixed(0)}%`, colourOf(limit));
+	}
+}
+
+function showHistogram() {
+	const { low, high, counts } = report.histogram;
+	const edge = (share) => (low * (high / low) ** share).toPrecision(3) * 1;
+	const tallest = Math.log1p(Math.max(...counts));
+	counts.forEach((count, i) => {
+		const bar = add(byId("histogram"), "div");
+		bar.style.height = `${100 * Math.log1p(count) / tallest}%`;
+		bar.title = `${count} from ${edge(i / counts.length)} to ${edge((i + 1) / counts.length)} ms`;
+	});
+	for (const share of [0, 0.25, 0.5, 0.75, 1]) {
+		add(byId("histogram-axis"), "span", edge(share));
+	}
+	byId("percentiles").textContent = ["mean", "p50", "p90", "p95", "p99"]
+		.map((name) => `${name} ${figure(report.frame_ms[name])}`).join(" · ");
+}
+
+function addJumpRow(table, moment) {
+	const row = add(table, "tr", "", "link");
+	add(add(row, "td"), "button", moment.frame);
+	add(row, "td", moment.time_s.toFixed(2), "number");
+	row.onclick = () => {
+		document.querySelector(".chosen")?.classList.remove("chosen");
+		row.classList.add("chosen");
+		jumpTo(moment.time_s);
+	};
+	return row;
+}
+
+function showHitches() {
+	const listed = report.hitches.length;
+	const which = listed < report.hitch_count ? `the worst ${listed}` : "worst first";
+	byId("hitch-note").textContent = listed ? `${which}; click one to jump to it` : "none";
+	for (const hitch of report.hitches) {
+		const row = addJumpRow(byId("hitches"), hitch);
+		add(row, "td", hitch.frame_ms.toFixed(1), "number");
+		add(row, "td", hitch.usual_ms.toFixed(1), "number");
+		addKey(add(row, "td"), hitch.cause, colourOf(hitch.cause));
+		add(row, "td", hitch.evidence);
+	}
+}
+
+function showMarks() {
+	byId("mark-section").hidden = report.marks.length === 0;
+	for (const mark of report.marks) {
+		add(addJumpRow(byId("marks"), mark), "td", mark.label);
+	}
+}
+
+// Those that move most with frame time, and are not in its chart already.
+function firstCharted() {
+	return report.counters
+		.filter((counter) => counter.max > counter.min && !Object.hasOwn(FRAME_PARTS, counter.name))
+		.sort((a, b) => Math.abs(b.correlation) - Math.abs(a.correlation))
+		.slice(0, CHARTS_AT_FIRST);
+}
+
+function addChartSwitch(label, counter) {
+	const box = add(label, "input");
+	let removeChart;
+	box.type = "checkbox";
+	box.disabled = counter.samples === 0;
+	box.onchange = () => box.checked ? (removeChart = createCounterChart(counter)) : removeChart();
+	label.append(counter.name);
+	return box;
+}
+
+function showCounters() {
+	byId("counter-section").hidden = report.counters.length === 0;
+	const switches = new Map();
+	for (const counter of report.counters) {
+		const row = add(byId("counters"), "tr");
+		switches.set(counter, addChartSwitch(add(add(row, "td"), "label"), counter));
+		for (const value of [counter.mean, counter.min, counter.max]) {
+			add(row, "td", figure(value), "number");
+		}
+		add(row, "td", counter.unit);
+		add(row, "td", counter.correlation?.toFixed(2) ?? "–", "number");
+		add(row, "td", counter.description, "quiet");
+	}
+	firstCharted().forEach((counter) => switches.get(counter).click());
+}
+
+showHeader();
+showTiles();
+report.findings.forEach((finding) => add(byId("findings"), "li", finding));
+showLimits();
+showHistogram();
+showHitches();
+showMarks();
+createFrameChart();
+showCounters();
+if (report.stride > 1) {
+	byId("thinned").textContent = `The charts show the slowest of every ${report.stride} frames, and the listed hitches. ` +
+		"For every frame, report a shorter stretch with --from and --until.";
+}

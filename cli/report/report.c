@@ -1,0 +1,128 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/memory.h"
+#include "cli/report/report.h"
+
+/* A weaker correlation than this explains under a tenth of the variance. */
+#define LEAST_CORRELATION 0.3
+
+static int compare_hitches(const void *left, const void *right) {
+	const struct gp_hitch *a = *(const struct gp_hitch *const *)left;
+	const struct gp_hitch *b = *(const struct gp_hitch *const *)right;
+	if (a->frame_ms != b->frame_ms) {
+		return a->frame_ms > b->frame_ms ? -1 : 1;
+	}
+	return a->index < b->index ? -1 : 1;
+}
+
+static void rank_hitches(struct gp_report *report) {
+	size_t count = report->verdicts.hitch_count;
+	const struct gp_hitch **ranked = gp_alloc(count, sizeof(*ranked));
+	for (size_t i = 0; i < count; i++) {
+		ranked[i] = &report->verdicts.hitches[i];
+	}
+	qsort(ranked, count, sizeof(*ranked), compare_hitches);
+	report->longest_hitches = ranked;
+}
+
+/* Keeps the strongest few, in order. */
+static void offer_mover(
+	struct gp_report *report, const struct gp_counter_summary *counter) {
+	double strength = fabs(counter->correlation);
+	if (!(strength >= LEAST_CORRELATION)) {
+		return;
+	}
+	size_t place = 0;
+	while (place < report->mover_count &&
+		fabs(report->movers[place].counter->correlation) >= strength) {
+		place++;
+	}
+	if (place == GP_MOVERS_MAX) {
+		return;
+	}
+	report->mover_count += report->mover_count < GP_MOVERS_MAX;
+	struct gp_mover *mover = &report->movers[place];
+	memmove(mover + 1, mover,
+		(report->mover_count - 1 - place) * sizeof(*mover));
+	mover->counter = counter;
+}
+
+static void split_by_slowness(
+	const struct gp_report *report, struct gp_mover *mover) {
+	const struct gp_span *span = &report->span;
+	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	const double *values = mover->counter->column->values + span->first;
+	double sums[2] = {0}, counts[2] = {0};
+	for (size_t row = 0; row < span->count; row++) {
+		if (isnan(values[row]) || isnan(frame_ms[row])) {
+			continue;
+		}
+		/* In a steady game, nearly every frame ties with p95. */
+		bool slow = frame_ms[row] >= report->times.p95 &&
+			frame_ms[row] > report->times.p50;
+		sums[slow] += values[row];
+		counts[slow]++;
+	}
+	mover->other_mean = sums[false] / counts[false];
+	mover->slow_mean = sums[true] / counts[true];
+}
+
+static void summarise_counters(struct gp_report *report) {
+	const struct gp_span *span = &report->span;
+	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	report->counter_count = span->capture->column_count - GP_FIRST_COUNTER;
+	report->counters =
+		gp_alloc(report->counter_count, sizeof(*report->counters));
+	for (size_t i = 0; i < report->counter_count; i++) {
+		size_t column = GP_FIRST_COUNTER + i;
+		const double *values = gp_span_values(span, column);
+		report->counters[i] = (struct gp_counter_summary){
+			.column = &span->capture->columns[column],
+			.range = gp_range_of(values, span->count),
+			.correlation =
+				gp_correlation(frame_ms, values, span->count),
+		};
+		offer_mover(report, &report->counters[i]);
+	}
+	for (size_t i = 0; i < report->mover_count; i++) {
+		split_by_slowness(report, &report->movers[i]);
+	}
+}
+
+void gp_report_init(struct gp_report *report, const struct gp_span *span) {
+	const double *time_s = gp_span_values(span, GP_COLUMN_TIME_S);
+	*report = (struct gp_report){
+		.span = *span,
+		.from_s = time_s[0],
+		.until_s = time_s[span->count - 1],
+		.times = gp_frame_times_of(
+			gp_span_values(span, GP_COLUMN_FRAME_MS), span->count),
+		.verdicts = gp_span_judge(span),
+	};
+	report->duration_s =
+		report->times.ms.mean * (double)report->times.ms.count / 1e3;
+	rank_hitches(report);
+	summarise_counters(report);
+	gp_report_add_findings(report);
+}
+
+void gp_report_finish(struct gp_report *report) {
+	for (size_t i = 0; i < report->finding_count; i++) {
+		free(report->findings[i]);
+	}
+	free(report->counters);
+	free(report->longest_hitches);
+	free(report->verdicts.hitches);
+}
+
+double gp_report_limit_percent(
+	const struct gp_report *report, enum gp_limit limit) {
+	return 100 * (double)report->verdicts.limited[limit] /
+		(double)report->times.ms.count;
+}
+
+double gp_report_hitch_time_s(
+	const struct gp_report *report, const struct gp_hitch *hitch) {
+	return gp_span_values(&report->span, GP_COLUMN_TIME_S)[hitch->index];
+}

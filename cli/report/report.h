@@ -1,0 +1,62 @@
+#ifndef GP_CLI_REPORT_REPORT_H
+#define GP_CLI_REPORT_REPORT_H
+
+#include "cli/capture/hitches.h"
+#include "cli/statistics.h"
+
+#define GP_MOVERS_MAX 5
+#define GP_FINDINGS_MAX 8
+
+struct gp_counter_summary {
+	const struct gp_capture_column *column;
+	struct gp_range range;
+	double correlation; /* with frame_ms */
+};
+
+/* A counter that moves with frame time. */
+struct gp_mover {
+	const struct gp_counter_summary *counter;
+	double slow_mean; /* in the slowest 5% of frames */
+	double other_mean;
+};
+
+/* Everything that the terminal, JSON and HTML forms show. */
+struct gp_report {
+	struct gp_span span;
+	double from_s, until_s;
+	double duration_s; /* the frames' times added up */
+	struct gp_frame_times times;
+	struct gp_verdicts verdicts;
+	const struct gp_hitch **longest_hitches; /* all, the longest first */
+	struct gp_counter_summary *counters;
+	size_t counter_count;
+	struct gp_mover movers[GP_MOVERS_MAX];
+	size_t mover_count;
+	char *findings[GP_FINDINGS_MAX];
+	size_t finding_count;
+};
+
+void gp_report_init(struct gp_report *report, const struct gp_span *span);
+void gp_report_finish(struct gp_report *report);
+
+double gp_report_limit_percent(
+	const struct gp_report *report, enum gp_limit limit);
+double gp_report_hitch_time_s(
+	const struct gp_report *report, const struct gp_hitch *hitch);
+
+/* Part of gp_report_init: puts the figures into sentences. */
+void gp_report_add_findings(struct gp_report *report);
+
+/* The forms. */
+void gp_report_print(const struct gp_report *report, FILE *out);
+void gp_report_print_short(const struct gp_report *report, FILE *out);
+void gp_report_write_html(struct gp_report *report, FILE *out);
+
+/* It refers to `report` until it is printed. */
+struct json_object *gp_report_to_json(struct gp_report *report);
+
+/* One hitch, as that lists it. */
+struct json_object *gp_report_hitch_to_json(
+	const struct gp_report *report, const struct gp_hitch *hitch);
+
+#endif
