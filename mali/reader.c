@@ -1,0 +1,145 @@
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "mali/driver.h"
+#include "mali/reader.h"
+#include "util/clock.h"
+
+/* A driver in good order has the sample ready when the request returns. */
+#define SAMPLE_TIMEOUT_MS 250
+
+bool gp_mali_reader_refused(struct gp_status *why) {
+	int error = errno;
+	const char *cure = "see dmesg for the driver's reason";
+	if (error == ENOMEM) {
+		cure = "the driver needs contiguous memory, which a reboot frees";
+	} else if (error == EBUSY) {
+		cure = "close the other profiler that is using them";
+	}
+	gp_status_set(why, "%s; %s", strerror(error), cure);
+	return false;
+}
+
+bool gp_mali_reader_map(struct gp_mali_reader *reader, size_t size) {
+	void *memory = reader->ring.open
+		? mmap(NULL, size, PROT_READ, MAP_PRIVATE, reader->ring.number,
+			  0)
+		: mmap(NULL, size, PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (memory == MAP_FAILED) {
+		return false;
+	}
+	reader->memory = memory;
+	reader->memory_size = size;
+	return true;
+}
+
+void gp_mali_reader_stop(struct gp_mali_reader *reader) {
+	if (reader->impl && reader->impl->stop &&
+		gp_fd_is_intact(&reader->node)) {
+		reader->impl->stop(reader);
+	}
+	if (reader->memory) {
+		munmap(reader->memory, reader->memory_size);
+	}
+	gp_fd_close(&reader->ring);
+	gp_fd_close(&reader->node);
+	*reader = (struct gp_mali_reader){0};
+}
+
+static bool start_with(const struct gp_mali_reader_impl *impl,
+	struct gp_mali_reader *reader, const struct gp_mali_device *device,
+	const struct gp_mali_sample *sample, struct gp_status *why) {
+	*reader = (struct gp_mali_reader){.device = *device};
+	if (!gp_fd_adopt(&reader->node, gp_mali_device_open(device)) ||
+		(device->driver != GP_MALI_DRIVER_PANFROST &&
+			!gp_kbase_connect(
+				&reader->device, reader->node.number))) {
+		gp_mali_reader_refused(why);
+	} else if (impl->start(reader, sample, why)) {
+		reader->impl = impl;
+		return true;
+	}
+	gp_mali_reader_stop(reader);
+	return false;
+}
+
+bool gp_mali_reader_start(struct gp_mali_reader *reader,
+	const struct gp_mali_device *device,
+	const struct gp_mali_sample *sample, struct gp_status *why) {
+	if (device->interface == GP_MALI_INTERFACE_PERFCNT) {
+		return start_with(
+			&gp_panfrost_reader, reader, device, sample, why);
+	}
+	bool kinstr = device->interface == GP_MALI_INTERFACE_KINSTR;
+	struct gp_status second_reason;
+	return start_with(kinstr ? &gp_kinstr_reader : &gp_vinstr_reader,
+		       reader, device, sample, why) ||
+		(device->driver != GP_MALI_DRIVER_KBASE_LEGACY &&
+			start_with(
+				kinstr ? &gp_vinstr_reader : &gp_kinstr_reader,
+				reader, device, sample, &second_reason));
+}
+
+static enum gp_mali_outcome take(struct gp_mali_reader *reader,
+	struct gp_mali_sample *sample, int timeout_ms) {
+	gp_mali_sample_clear(sample);
+	if (reader->ring.open) {
+		struct pollfd ring = {reader->ring.number, POLLIN};
+		int ready = poll(&ring, 1, timeout_ms);
+		if (!gp_fd_is_intact(&reader->ring)) {
+			return GP_MALI_CLOSED;
+		}
+		if (ready <= 0) {
+			return GP_MALI_SILENT;
+		}
+	}
+	return reader->impl->take(reader, sample);
+}
+
+/* Passes over samples that were requested before and came too late. */
+static enum gp_mali_outcome take_fresh(struct gp_mali_reader *reader,
+	struct gp_mali_sample *sample, int64_t requested_raw_ns) {
+	enum gp_mali_outcome outcome;
+	do {
+		outcome = take(reader, sample, SAMPLE_TIMEOUT_MS);
+	} while (reader->owed && sample->stamp_ns != 0 &&
+		sample->stamp_ns < requested_raw_ns);
+	reader->owed = outcome == GP_MALI_SILENT;
+	return outcome;
+}
+
+static bool is_intact(const struct gp_mali_reader *reader) {
+	return gp_fd_is_intact(
+		reader->ring.open ? &reader->ring : &reader->node);
+}
+
+enum gp_mali_outcome gp_mali_reader_dump(
+	struct gp_mali_reader *reader, struct gp_mali_sample *sample) {
+	if (!is_intact(reader)) {
+		return GP_MALI_CLOSED;
+	}
+	/* Late samples could leave no room for another. */
+	while (reader->owed && take(reader, sample, 0) == GP_MALI_DUMPED) {
+	}
+
+	int64_t requested_ns = gp_now_ns();
+	int64_t requested_raw_ns = gp_clock_ns(CLOCK_MONOTONIC_RAW);
+	if (!reader->impl->request(reader)) {
+		if (errno == ETIMEDOUT) {
+			return GP_MALI_SILENT;
+		}
+		return is_intact(reader) ? GP_MALI_FAILED : GP_MALI_CLOSED;
+	}
+	enum gp_mali_outcome outcome =
+		take_fresh(reader, sample, requested_raw_ns);
+
+	/* Without a sound stamp, assume the latest that it can have been. */
+	int64_t now = gp_now_ns();
+	int64_t stamped = requested_ns + (sample->stamp_ns - requested_raw_ns);
+	bool sound = stamped >= requested_ns && stamped <= now;
+	sample->taken_ns = sound ? stamped : now;
+	return outcome;
+}

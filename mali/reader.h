@@ -1,0 +1,62 @@
+#ifndef GP_MALI_READER_H
+#define GP_MALI_READER_H
+
+#include "mali/sample.h"
+#include "util/fd.h"
+
+/* A GPU's counters, switched on. Any call may sleep in the kernel. */
+struct gp_mali_reader {
+	const struct gp_mali_reader_impl *impl; /* NULL while it is stopped */
+	struct gp_mali_device device;
+	struct gp_fd node;
+	struct gp_fd ring; /* where kbase announces samples */
+	void *memory; /* mapped; what it holds is the interface's business */
+	size_t memory_size;
+	size_t item_size; /* of a vinstr buffer, or of kinstr's metadata */
+	uint16_t block_values[GP_MALI_BLOCK_COUNT]; /* kinstr's */
+	bool owed; /* a sample that we gave up on may still come */
+};
+
+enum gp_mali_outcome {
+	GP_MALI_DUMPED,
+	GP_MALI_OVERFLOWED, /* the values are lost, but counting starts anew */
+	GP_MALI_FAILED,
+	GP_MALI_SILENT,
+	GP_MALI_CLOSED, /* by the game */
+};
+
+/* One counter interface. */
+struct gp_mali_reader_impl {
+	/* `node` is ready. Enables at least what `sample` wants. */
+	bool (*start)(struct gp_mali_reader *reader,
+		const struct gp_mali_sample *sample, struct gp_status *why);
+	/* Has the GPU dump its counters. False with errno. */
+	bool (*request)(struct gp_mali_reader *reader);
+	/* Adds up the oldest dump, and hands its buffer back. */
+	enum gp_mali_outcome (*take)(
+		struct gp_mali_reader *reader, struct gp_mali_sample *sample);
+	/* Optional. */
+	void (*stop)(struct gp_mali_reader *reader);
+};
+
+extern const struct gp_mali_reader_impl gp_vinstr_reader;
+extern const struct gp_mali_reader_impl gp_kinstr_reader;
+extern const struct gp_mali_reader_impl gp_panfrost_reader;
+
+bool gp_mali_reader_start(struct gp_mali_reader *reader,
+	const struct gp_mali_device *device,
+	const struct gp_mali_sample *sample, struct gp_status *why);
+
+/* Accepts one that is stopped. */
+void gp_mali_reader_stop(struct gp_mali_reader *reader);
+
+enum gp_mali_outcome gp_mali_reader_dump(
+	struct gp_mali_reader *reader, struct gp_mali_sample *sample);
+
+/* For `start`: maps the ring, or plain memory if there is none. */
+bool gp_mali_reader_map(struct gp_mali_reader *reader, size_t size);
+
+/* For `start`: says what errno means, and returns false. */
+bool gp_mali_reader_refused(struct gp_status *why);
+
+#endif

@@ -1,0 +1,161 @@
+/* The part that runs on the game's threads: it hands each swap to a worker. */
+#include <stdlib.h>
+
+#include "mali/counters.h"
+#include "mali/source.h"
+#include "mali/worker.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
+
+#define SYNC_WAIT_NS GP_NS_PER_S
+#define SYNC_SLICE_NS (50 * GP_NS_PER_MS)
+
+struct source {
+	struct gp_source base;
+	struct gp_mali_device device;
+	bool sync;
+	struct gp_mali_worker *worker; /* from the first sampler on */
+};
+
+struct sampler {
+	struct gp_sampler base;
+	struct gp_mali_worker *worker;
+	struct gp_fence_maker fences;
+	bool sync;
+};
+
+static struct source *source_of(struct gp_source *base) {
+	return GP_CONTAINER_OF(base, struct source, base);
+}
+
+static struct sampler *sampler_of(struct gp_sampler *base) {
+	return GP_CONTAINER_OF(base, struct sampler, base);
+}
+
+static struct gp_source *create(
+	const struct gp_host *host, struct gp_status *status) {
+	struct gp_mali_device device;
+	if (!gp_mali_device_find(&device, host, status) ||
+		device.interface == GP_MALI_INTERFACE_NONE) {
+		return NULL;
+	}
+	struct source *source = calloc(1, sizeof(*source));
+	if (!source) {
+		gp_status_set(status, "out of memory");
+		return NULL;
+	}
+	source->device = device;
+	source->sync = host->sync;
+	return &source->base;
+}
+
+static bool list(struct gp_source *base, struct gp_catalogue *catalogue,
+	const char *wanted) {
+	struct source *source = source_of(base);
+	gp_mali_counters_list(catalogue, base, &source->device,
+		source->sync ? GP_ATTRIBUTION_FRAME : GP_ATTRIBUTION_CLOCK);
+	return true;
+}
+
+static struct gp_sampler *open_sampler(struct gp_source *base,
+	const struct gp_request *request, const struct gp_gl *gl,
+	const struct gp_game_state *game) {
+	struct source *source = source_of(base);
+	if (!source->worker) {
+		source->worker =
+			gp_mali_worker_create(&source->device, request);
+	}
+	struct sampler *sampler =
+		source->worker ? calloc(1, sizeof(*sampler)) : NULL;
+	if (!sampler) {
+		gp_log("cannot start the thread for Mali counters, so their "
+		       "cells stay empty; check the memory and thread limits");
+		return NULL;
+	}
+	sampler->base.impl = &gp_mali_source;
+	sampler->worker = source->worker;
+	sampler->sync = source->sync;
+	if (!source->sync) {
+		gp_fence_maker_init(&sampler->fences, gl);
+	}
+	source->worker->users++;
+	gp_bell_ring(&source->worker->bell);
+	return &sampler->base;
+}
+
+static void end(struct gp_sampler *base, struct gp_frame *frame) {
+	if (frame) {
+		sampler_of(base)->worker->last_swap_called_ns =
+			frame->swap_called_ns;
+	}
+}
+
+static void await_dump(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
+	uint32_t ticket) {
+	int64_t deadline = gp_now_ns() + SYNC_WAIT_NS;
+	while (gp_mali_queue_has(&worker->queue, ticket) &&
+		!gp_mali_worker_is_stuck(worker) && gp_now_ns() < deadline) {
+		gp_bell_wait(&swap->served, SYNC_SLICE_NS);
+	}
+}
+
+static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
+	struct sampler *sampler = sampler_of(base);
+	struct gp_mali_worker *worker = sampler->worker;
+	uint32_t ticket = 0;
+	struct gp_mali_swap *swap = worker->refused
+		? NULL
+		: gp_mali_queue_reserve(&worker->queue, &ticket);
+	if (!swap) {
+		return;
+	}
+	swap->started_ns = frame->started_ns;
+	swap->called_ns = frame->swap_called_ns;
+	swap->returned_ns = frame->swap_returned_ns;
+	gp_fence_place(&swap->fence, &sampler->fences, frame->swap_returned_ns);
+	if (!worker->silent) {
+		gp_frame_hold(frame);
+		swap->frame = frame;
+	}
+	swap->owner = base;
+	gp_mali_queue_publish(swap, ticket);
+	gp_bell_ring(&worker->bell);
+	if (sampler->sync) {
+		await_dump(worker, swap, ticket);
+	}
+}
+
+static bool collect(struct gp_sampler *base) {
+	struct gp_mali_worker *worker = sampler_of(base)->worker;
+	if (gp_mali_worker_is_stuck(worker)) {
+		gp_mali_queue_release(&worker->queue, base);
+	}
+	return gp_mali_queue_holds(&worker->queue, base);
+}
+
+static void close_sampler(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_of(base);
+	gp_mali_queue_abandon(&sampler->worker->queue, base);
+	sampler->worker->users--;
+	gp_bell_ring(&sampler->worker->bell);
+	free(sampler);
+}
+
+static void destroy(struct gp_source *base) {
+	gp_mali_worker_destroy(source_of(base)->worker);
+	free(source_of(base));
+}
+
+const struct gp_source_impl gp_mali_source = {
+	.name = "mali",
+	.create = create,
+	.list = list,
+	.knows = gp_mali_counters_know,
+	.open = open_sampler,
+	.end = end,
+	.swapped = swapped,
+	.collect = collect,
+	.close = close_sampler,
+	.destroy = destroy,
+};

@@ -1,0 +1,101 @@
+/* kbase's older counter interface: 32-bit values at fixed places. */
+#include "mali/driver.h"
+#include "mali/kbase_abi.h"
+#include "mali/reader.h"
+
+/* One is in use at a time; the rest are room for samples that come late. */
+#define MOST_BUFFERS 4
+
+/* A bit of the mask enables four counters. */
+static uint32_t enable_mask(const struct gp_mali_sums *sums) {
+	uint32_t mask = 0;
+	for (size_t i = 0; i < sums->wanted_count; i++) {
+		if (sums->wanted[i] < GP_MALI_V5_VALUES) {
+			mask |= 1U << sums->wanted[i] / 4;
+		}
+	}
+	return mask;
+}
+
+static int open_ring(
+	const struct gp_mali_reader *reader, struct gp_vinstr_setup setup) {
+	int node = reader->node.number;
+	if (reader->device.driver != GP_MALI_DRIVER_KBASE_LEGACY) {
+		return ioctl(node, GP_VINSTR_SETUP, &setup);
+	}
+	struct gp_kbase_legacy_setup call = {.setup = setup};
+	return gp_kbase_legacy_call(node, GP_KBASE_LEGACY_SETUP, &call.header)
+		? call.reader
+		: -1;
+}
+
+static bool map_buffers(
+	struct gp_mali_reader *reader, uint32_t count, struct gp_status *why) {
+	int ring = reader->ring.number;
+	uint32_t api = 0, layout = 0, size = 0;
+	if (ioctl(ring, GP_VINSTR_API_VERSION, &api) != 0 ||
+		ioctl(ring, GP_VINSTR_LAYOUT, &layout) != 0 ||
+		ioctl(ring, GP_VINSTR_BUFFER_SIZE, &size) != 0) {
+		return gp_mali_reader_refused(why);
+	}
+	/* Layout 6 places its blocks as 5 does. */
+	if (api != 1 || (layout != 5 && layout != 6) ||
+		size < gp_mali_v5_size(&reader->device)) {
+		gp_status_set(why,
+			"the driver has vinstr version %u with layout v%u in %u "
+			"bytes, and gpuprof reads version 1 with v5 or v6; "
+			"update the older of the two",
+			api, layout, size);
+		return false;
+	}
+	reader->item_size = size;
+	return gp_mali_reader_map(reader, (size_t)size * count) ||
+		gp_mali_reader_refused(why);
+}
+
+static bool start(struct gp_mali_reader *reader,
+	const struct gp_mali_sample *sample, struct gp_status *why) {
+	struct gp_vinstr_setup setup = {
+		.buffer_count = MOST_BUFFERS,
+		.fe_mask = enable_mask(&sample->blocks[GP_MALI_BLOCK_FE]),
+		.core_mask = enable_mask(&sample->blocks[GP_MALI_BLOCK_CORE]),
+		.tiler_mask = enable_mask(&sample->blocks[GP_MALI_BLOCK_TILER]),
+		.mem_mask = enable_mask(&sample->blocks[GP_MALI_BLOCK_MEM]),
+	};
+	/* The ring must be contiguous, which gets harder with uptime. */
+	for (; setup.buffer_count > 0; setup.buffer_count /= 2) {
+		if (gp_fd_adopt(&reader->ring, open_ring(reader, setup))) {
+			return map_buffers(reader, setup.buffer_count, why);
+		}
+	}
+	return gp_mali_reader_refused(why);
+}
+
+static bool request(struct gp_mali_reader *reader) {
+	return ioctl(reader->ring.number, GP_VINSTR_DUMP, 0UL) == 0;
+}
+
+static enum gp_mali_outcome take(
+	struct gp_mali_reader *reader, struct gp_mali_sample *sample) {
+	struct gp_vinstr_buffer buffer = {0};
+	if (ioctl(reader->ring.number, GP_VINSTR_GET, &buffer) != 0) {
+		return GP_MALI_FAILED;
+	}
+	bool inside = buffer.index < reader->memory_size / reader->item_size;
+	if (inside) {
+		const uint32_t *words = reader->memory;
+		gp_mali_sample_add_v5(sample, &reader->device,
+			words +
+				buffer.index * reader->item_size /
+					sizeof(*words));
+		sample->stamp_ns = (int64_t)buffer.time_ns;
+	}
+	ioctl(reader->ring.number, GP_VINSTR_PUT, &buffer);
+	return inside ? GP_MALI_DUMPED : GP_MALI_FAILED;
+}
+
+const struct gp_mali_reader_impl gp_vinstr_reader = {
+	.start = start,
+	.request = request,
+	.take = take,
+};

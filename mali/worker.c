@@ -1,0 +1,244 @@
+#include <stdlib.h>
+
+#include "mali/counters.h"
+#include "mali/worker.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
+
+/* Shorter than the wait at a context's end, so that the user is told. */
+#define STUCK_NS (700 * GP_NS_PER_MS)
+#define IDLE_NS (3600 * GP_NS_PER_S)
+
+/* The overlap of a cut that was never made, or made a whole frame late. */
+#define NO_CUT INT64_MAX
+
+/* A row is kept if each of its cuts is off by at most this part of it. */
+#define OVERLAP_DIVISOR 4
+
+/* Fewer late rows than this are a hiccup, and not worth a message. */
+#define LATE_ROWS_TO_TELL 16
+
+static void note_silence(struct gp_mali_worker *worker) {
+	worker->silent = true;
+	gp_log("the Mali driver does not answer counter dumps, so Mali cells "
+	       "stay empty until it does; see dmesg for a GPU fault or reset");
+}
+
+bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker) {
+	int64_t since = worker->in_driver_since_ns;
+	if (!worker->silent && since != 0 && gp_now_ns() - since > STUCK_NS) {
+		note_silence(worker);
+	}
+	return worker->silent;
+}
+
+static void switch_on(struct gp_mali_worker *worker) {
+	if (worker->reader.impl || worker->refused) {
+		return;
+	}
+	struct gp_status why;
+	worker->last_cut.overlap_ns = NO_CUT;
+	worker->in_driver_since_ns = gp_now_ns();
+	bool started = gp_mali_reader_start(
+		&worker->reader, &worker->device, &worker->sample, &why);
+	worker->in_driver_since_ns = 0;
+	if (!started) {
+		gp_log("cannot switch the Mali counters on, so their cells stay "
+		       "empty: %s",
+			why.text);
+		worker->refused = true;
+	} else if (worker->reader.impl == &gp_vinstr_reader &&
+		gp_mali_sample_is_wide(&worker->sample)) {
+		gp_log("the Mali driver gives only vinstr, which lacks some of "
+		       "the chosen counters, so their cells stay empty; use a "
+		       "kernel with kinstr_prfcnt");
+	}
+}
+
+static enum gp_mali_outcome dump(struct gp_mali_worker *worker) {
+	worker->in_driver_since_ns = gp_now_ns();
+	enum gp_mali_outcome outcome =
+		gp_mali_reader_dump(&worker->reader, &worker->sample);
+	worker->in_driver_since_ns = 0;
+
+	if (outcome == GP_MALI_SILENT || worker->silent ||
+		outcome == GP_MALI_FAILED) {
+		worker->driver_failed = true;
+	}
+	if (outcome == GP_MALI_SILENT) {
+		note_silence(worker);
+	} else if (outcome == GP_MALI_FAILED) {
+		gp_log("a dump of the Mali counters failed, so that frame's Mali "
+		       "cells are empty; see dmesg for a GPU fault or reset");
+	} else if (outcome == GP_MALI_CLOSED) {
+		gp_mali_reader_stop(&worker->reader);
+		switch_on(worker);
+	} else {
+		worker->silent = false;
+	}
+	return outcome;
+}
+
+/* False if the fence is lost, or so overdue that it will never pass. */
+static bool await_gpu(
+	struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
+	enum gp_fence_result result;
+	do {
+		result = gp_fence_check(&swap->fence, true);
+	} while (result == GP_FENCE_PENDING && !worker->queue.gap);
+	gp_fence_discard(&swap->fence);
+	return result == GP_FENCE_PASSED;
+}
+
+/* Whether the frame after the oldest was over, or may have been, by then. */
+static bool next_was_over(struct gp_mali_worker *worker, int64_t by_ns) {
+	bool gap = worker->queue.gap;
+	struct gp_mali_swap *next = gp_mali_queue_peek(&worker->queue, 1);
+	if (!next) {
+		return gap;
+	}
+	return next->after_gap ||
+		(gp_fence_check(&next->fence, false) != GP_FENCE_PENDING &&
+			next->fence.passed_ns <= by_ns);
+}
+
+/* The GPU starts on a frame once it is swapped and the one before is done. */
+static int64_t overlap(struct gp_mali_worker *worker,
+	const struct gp_mali_swap *swap, int64_t cut_ns) {
+	int64_t next_called = worker->last_swap_called_ns;
+	const struct gp_mali_swap *next = gp_mali_queue_peek(&worker->queue, 1);
+	if (next) {
+		next_called = next->called_ns;
+	} else if (next_called == swap->called_ns) {
+		return 0;
+	}
+	if (next_called >= cut_ns && next && !next->after_gap) {
+		return 0;
+	}
+	if (next_was_over(worker, cut_ns)) {
+		return NO_CUT;
+	}
+	int64_t passed = swap->fence.passed_ns;
+	return cut_ns - (next_called > passed ? next_called : passed);
+}
+
+static void note_late_row(
+	struct gp_mali_worker *worker, const struct gp_mali_swap *swap) {
+	if (swap->frame && !worker->driver_failed &&
+		++worker->late_rows >= LATE_ROWS_TO_TELL &&
+		worker->late_rows > worker->filled_rows) {
+		gp_log("dumps of the Mali counters cannot keep up with the "
+		       "frames, so many Mali cells are empty; limit the frame "
+		       "rate or set GPUPROF_SYNC=1");
+	}
+}
+
+static void fill_row(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
+	enum gp_mali_outcome outcome, int64_t span_ns) {
+	if (outcome == GP_MALI_OVERFLOWED || worker->sample.saturated) {
+		gp_log("Mali counters overflowed in a frame, so their cells in "
+		       "it are empty; keep the GPU's work for one frame under "
+		       "a few seconds");
+	}
+	struct gp_frame *frame = outcome == GP_MALI_DUMPED
+		? atomic_exchange(&swap->frame, NULL)
+		: NULL;
+	if (frame) {
+		gp_mali_counters_fill(
+			worker->request, &worker->sample, span_ns, frame);
+		gp_frame_release(frame);
+		worker->filled_rows++;
+	}
+}
+
+static bool made_cut(enum gp_mali_outcome outcome) {
+	return outcome == GP_MALI_DUMPED || outcome == GP_MALI_OVERFLOWED;
+}
+
+static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
+	struct gp_mali_cut before = worker->last_cut;
+	worker->last_cut = (struct gp_mali_cut){
+		.overlap_ns = NO_CUT, .swap_returned_ns = swap->returned_ns};
+	if (!await_gpu(worker, swap) || !worker->reader.impl) {
+		return;
+	}
+	if (next_was_over(worker, INT64_MAX)) {
+		note_late_row(worker, swap);
+		return;
+	}
+
+	enum gp_mali_outcome outcome = dump(worker);
+	bool sampled = made_cut(outcome);
+	/* What a failed dump left uncounted must not go to the next frame. */
+	if (!sampled &&
+		(outcome == GP_MALI_SILENT || !worker->reader.impl ||
+			!made_cut(dump(worker)))) {
+		return;
+	}
+	struct gp_mali_cut *cut = &worker->last_cut;
+	cut->at_ns = worker->sample.taken_ns;
+	cut->overlap_ns = overlap(worker, swap, cut->at_ns);
+
+	/* Not so for a surface's first frame, or after logging was paused. */
+	bool cut_at_start = swap->started_ns != 0 &&
+		before.swap_returned_ns >= swap->started_ns;
+	if (!sampled || !cut_at_start) {
+		return;
+	}
+	int64_t span = cut->at_ns - before.at_ns;
+	if (!swap->after_gap && before.overlap_ns <= span / OVERLAP_DIVISOR &&
+		cut->overlap_ns <= span / OVERLAP_DIVISOR) {
+		fill_row(worker, swap, outcome, span);
+	} else {
+		note_late_row(worker, swap);
+	}
+}
+
+static void run(struct gp_thread *thread) {
+	struct gp_mali_worker *worker =
+		GP_CONTAINER_OF(thread, struct gp_mali_worker, thread);
+	while (!worker->ending) {
+		if (worker->users > 0) {
+			switch_on(worker);
+		} else {
+			gp_mali_reader_stop(&worker->reader);
+		}
+		struct gp_mali_swap *swap =
+			gp_mali_queue_peek(&worker->queue, 0);
+		if (swap) {
+			serve(worker, swap);
+			gp_mali_queue_pop(&worker->queue);
+		} else {
+			gp_bell_wait(&worker->bell, IDLE_NS);
+		}
+	}
+	gp_mali_reader_stop(&worker->reader);
+}
+
+struct gp_mali_worker *gp_mali_worker_create(
+	const struct gp_mali_device *device, const struct gp_request *request) {
+	struct gp_mali_worker *worker = calloc(1, sizeof(*worker));
+	if (!worker) {
+		return NULL;
+	}
+	worker->device = *device;
+	worker->request = request;
+	gp_mali_counters_want(request, &worker->sample);
+	if (!gp_thread_start(&worker->thread, "gpuprof-mali", run)) {
+		free(worker);
+		return NULL;
+	}
+	return worker;
+}
+
+void gp_mali_worker_destroy(struct gp_mali_worker *worker) {
+	if (!worker) {
+		return;
+	}
+	worker->ending = true;
+	gp_bell_ring(&worker->bell);
+	if (gp_thread_join(&worker->thread, gp_now_ns() + STUCK_NS)) {
+		free(worker);
+	}
+}
