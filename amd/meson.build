@@ -1,1 +1,13 @@
-core_files += files()
+core_files += files(
+	'groups.c',
+	'monitor.c',
+	'monitor_api.c',
+	'pass.c',
+	'plan.c',
+	'radeon.c',
+	'radeon_chip.c',
+	'radeon_tables.c',
+	'raw.c',
+	'sampler.c',
+	'trial.c',
+)

@@ -1,0 +1,30 @@
+#ifndef GP_AMD_RADEON_TABLES_H
+#define GP_AMD_RADEON_TABLES_H
+
+#include "amd/radeon_chip.h"
+
+/* What a user sees of a named counter. The term of its name gives its value. */
+struct gp_radeon_counter {
+	char name[36];
+	char unit[16];
+	enum gp_type type;
+	unsigned presets;
+	char description[160];
+};
+
+/*
+ * What a name stands for on some generations. A formula holds other terms,
+ * the chip's constants, and hardware events: BLOCK.SELECTOR is the sum over
+ * the block's instances, and ^BLOCK.SELECTOR is the largest of them.
+ */
+struct gp_radeon_term {
+	char name[36];
+	unsigned generations;
+	char formula[96];
+};
+
+/* Each ends with an empty name. */
+extern const struct gp_radeon_counter gp_radeon_counters[];
+extern const struct gp_radeon_term gp_radeon_terms[];
+
+#endif

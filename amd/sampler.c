@@ -1,0 +1,263 @@
+#include <stdlib.h>
+
+#include "amd/plan.h"
+#include "amd/sampler.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
+
+/* Frames that the GPU may fall behind before one goes unmeasured. */
+#define MAX_PENDING 8
+/* Polls after which a result no longer holds up those behind it. */
+#define PATIENT_POLLS 4
+#define GIVE_UP_NS (2 * GP_NS_PER_S)
+
+/* Selecting counters is costly, so a monitor keeps its pass for good. */
+struct monitor {
+	GLuint name;
+	const struct gp_pass *pass;
+	bool busy; /* it has a result to come, which a Begin would erase */
+	bool sized; /* the buffer is known to hold its result */
+};
+
+struct pending {
+	struct monitor *monitor;
+	struct gp_frame *frame;
+	unsigned polls;
+	bool overtaken; /* a later result has come, so this one never will */
+};
+
+struct sampler {
+	struct gp_sampler base;
+	struct gp_monitor_api api;
+	const struct gp_groups *groups;
+	const struct gp_request *request;
+	const struct gp_gl *gl;
+	const struct gp_game_state *game;
+
+	bool told_of_game;
+	bool planned;
+	struct gp_plan plan;
+	struct monitor *ring;
+	size_t ring_size; /* 0 if there is nothing to measure */
+	size_t next;
+	bool measuring; /* ring[next] is active */
+	struct pending pending[MAX_PENDING]; /* the oldest first */
+	size_t pending_count;
+
+	GLuint *result;
+	size_t result_size;
+};
+
+static struct sampler *sampler_from(struct gp_sampler *base) {
+	return GP_CONTAINER_OF(base, struct sampler, base);
+}
+
+static bool reserve_result(struct sampler *sampler, size_t size) {
+	if (size > sampler->result_size) {
+		GLuint *larger = realloc(sampler->result, size);
+		if (!larger) {
+			return false;
+		}
+		sampler->result = larger;
+		sampler->result_size = size;
+	}
+	return true;
+}
+
+/* Planning may begin monitors, so it waits until the game has none active. */
+static void make_ring(struct sampler *sampler) {
+	if (sampler->planned || sampler->game->active_monitor_count > 0) {
+		return;
+	}
+	sampler->planned = true;
+	gp_plan_init(&sampler->plan, sampler->request, sampler->groups,
+		&sampler->api, sampler->gl);
+	size_t passes = sampler->plan.count;
+	if (passes == 0) {
+		return;
+	}
+	size_t size = (MAX_PENDING + passes - 1) / passes * passes;
+	sampler->ring = calloc(size, sizeof(*sampler->ring));
+	for (size_t i = 0; sampler->ring && i < size; i++) {
+		const struct gp_pass *pass = &sampler->plan.passes[i % passes];
+		GLuint name = gp_pass_create_monitor(pass, &sampler->api);
+		if (name == 0 ||
+			!reserve_result(sampler,
+				pass->count * GP_RECORD_MAX_WORDS *
+					sizeof(GLuint))) {
+			return;
+		}
+		sampler->ring[sampler->ring_size++] =
+			(struct monitor){name, pass};
+	}
+}
+
+struct gp_sampler *gp_monitor_sampler_open(const struct gp_groups *groups,
+	const struct gp_request *request, const struct gp_gl *gl,
+	const struct gp_game_state *game) {
+	struct sampler *sampler = calloc(1, sizeof(*sampler));
+	if (!sampler || !gp_monitor_api_init(&sampler->api, gl)) {
+		free(sampler);
+		return NULL;
+	}
+	sampler->groups = groups;
+	sampler->request = request;
+	sampler->gl = gl;
+	sampler->game = game;
+	make_ring(sampler);
+	return &sampler->base;
+}
+
+static void finish_pending(struct sampler *sampler, size_t index) {
+	sampler->pending[index].monitor->busy = false;
+	gp_frame_release(sampler->pending[index].frame);
+	sampler->pending_count--;
+	for (size_t i = index; i < sampler->pending_count; i++) {
+		sampler->pending[i] = sampler->pending[i + 1];
+	}
+}
+
+static void read_result(struct sampler *sampler, struct pending *pending) {
+	struct monitor *monitor = pending->monitor;
+	/* Mesa writes the whole result, whatever room it is told of. */
+	if (!monitor->sized) {
+		GLuint size = 0;
+		sampler->api.get_data(monitor->name, GL_PERFMON_RESULT_SIZE_AMD,
+			sizeof(size), &size, NULL);
+		monitor->sized = reserve_result(sampler, size);
+	}
+	GLint written = 0;
+	if (monitor->sized) {
+		sampler->api.get_data(monitor->name, GL_PERFMON_RESULT_AMD,
+			(GLsizei)sampler->result_size, sampler->result,
+			&written);
+	}
+	bool sane = written > 0 && (size_t)written <= sampler->result_size;
+	gp_pass_fill(monitor->pass, sampler->result,
+		sane ? (size_t)written / sizeof(GLuint) : 0, pending->frame);
+}
+
+static bool is_lost(const struct pending *pending) {
+	return pending->overtaken ||
+		(pending->polls > MAX_PENDING &&
+			gp_now_ns() - pending->frame->swap_called_ns >
+				GIVE_UP_NS);
+}
+
+bool gp_monitor_sampler_collect(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	for (size_t i = 0; i < sampler->pending_count;) {
+		struct pending *pending = &sampler->pending[i];
+		if (gp_monitor_has_result(
+			    &sampler->api, pending->monitor->name)) {
+			read_result(sampler, pending);
+			finish_pending(sampler, i);
+			for (size_t earlier = 0; earlier < i; earlier++) {
+				sampler->pending[earlier].overtaken = true;
+			}
+		} else if (is_lost(pending)) {
+			gp_log("the driver never gave a monitor's result; that "
+			       "frame's hardware counters are empty");
+			finish_pending(sampler, i);
+		} else if (++pending->polls > PATIENT_POLLS) {
+			i++;
+		} else {
+			break;
+		}
+	}
+	return sampler->pending_count > 0;
+}
+
+static bool has_room(const struct sampler *sampler) {
+	if (sampler->groups->intel && sampler->plan.count > 1) {
+		return sampler->pending_count == 0;
+	}
+	if (sampler->pending_count < MAX_PENDING &&
+		!sampler->ring[sampler->next].busy) {
+		return true;
+	}
+	gp_log("the GPU's results are more than %d frames late; leaving some "
+	       "frames without hardware counters, so as not to wait",
+		MAX_PENDING - 1);
+	return false;
+}
+
+static void tell_of_games_monitors(struct sampler *sampler) {
+	if (!sampler->told_of_game) {
+		sampler->told_of_game = true;
+		gp_log("the game uses performance monitors itself; the hardware "
+		       "counters stay empty while it does");
+	}
+}
+
+void gp_monitor_sampler_begin(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	if (sampler->game->active_monitor_count > 0) {
+		tell_of_games_monitors(sampler);
+		return;
+	}
+	make_ring(sampler);
+	if (!sampler->measuring && sampler->ring_size > 0 &&
+		has_room(sampler)) {
+		sampler->api.begin(sampler->ring[sampler->next].name);
+		sampler->measuring = true;
+	}
+}
+
+void gp_monitor_sampler_end(struct gp_sampler *base, struct gp_frame *frame) {
+	struct sampler *sampler = sampler_from(base);
+	if (!sampler->measuring) {
+		return;
+	}
+	sampler->measuring = false;
+	struct monitor *monitor = &sampler->ring[sampler->next];
+	sampler->api.end(monitor->name);
+	if (!frame) {
+		return;
+	}
+	gp_frame_hold(frame);
+	monitor->busy = true;
+	sampler->pending[sampler->pending_count++] =
+		(struct pending){monitor, frame};
+	sampler->next = (sampler->next + 1) % sampler->ring_size;
+}
+
+static void release_frames(struct sampler *sampler) {
+	while (sampler->pending_count > 0) {
+		finish_pending(sampler, 0);
+	}
+}
+
+/* On Intel even an unread result would make the other side's Begin fail. */
+static void give_way_for_good(struct sampler *sampler) {
+	release_frames(sampler);
+	sampler->planned = true;
+	while (sampler->ring_size > 0) {
+		sampler->api.delete_monitors(
+			1, &sampler->ring[--sampler->ring_size].name);
+	}
+}
+
+/* Two active monitors share the hardware, and spoil each other's counts. */
+void gp_monitor_sampler_game_call(
+	struct gp_sampler *base, struct gp_game_call *call) {
+	struct sampler *sampler = sampler_from(base);
+	if (call->kind != GP_GAME_BEGINS_MONITOR) {
+		return;
+	}
+	tell_of_games_monitors(sampler);
+	gp_monitor_sampler_end(base, NULL);
+	if (sampler->groups->intel) {
+		give_way_for_good(sampler);
+	}
+}
+
+void gp_monitor_sampler_close(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	release_frames(sampler);
+	gp_plan_finish(&sampler->plan);
+	free(sampler->ring);
+	free(sampler->result);
+	free(sampler);
+}
