@@ -37,9 +37,7 @@ bool gp_machine_open(struct gp_machine *machine, const char *node) {
 			machine->gl_failure.text);
 		return false;
 	}
-	struct gp_host host = {
-		.gl = machine->has_gl ? &machine->context.gl : NULL,
-	};
+	struct gp_host host = gp_machine_host(machine);
 	machine->catalogue = gp_catalogue_create(gp_sources, &host);
 	if (!machine->catalogue) {
 		gp_log("out of memory");
@@ -53,4 +51,10 @@ void gp_machine_close(struct gp_machine *machine) {
 	gp_catalogue_destroy(machine->catalogue);
 	gp_context_close(&machine->context);
 	*machine = (struct gp_machine){0};
+}
+
+struct gp_host gp_machine_host(const struct gp_machine *machine) {
+	return (struct gp_host){
+		.gl = machine->has_gl ? &machine->context.gl : NULL,
+	};
 }

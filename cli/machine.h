@@ -36,4 +36,6 @@ bool gp_machine_options_read(struct gp_machine_options *options,
 bool gp_machine_open(struct gp_machine *machine, const char *node);
 void gp_machine_close(struct gp_machine *machine);
 
+struct gp_host gp_machine_host(const struct gp_machine *machine);
+
 #endif

@@ -7,6 +7,7 @@
 
 #define GP_ROUTES_MAX 48
 #define GP_NODE_MAX 64
+#define GP_SURFACE_SIDE 64
 
 /* In order of preference: the first three work over SSH. */
 enum gp_platform {

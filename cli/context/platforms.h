@@ -11,8 +11,6 @@
  * it aborts when one is missing.
  */
 
-#define GP_SURFACE_SIDE 64
-
 /* Sets `table.name` from a dlopen handle, and tells whether it is there. */
 #define GP_LOAD(table, library, name) \
 	(((table).name = (__typeof__((table).name))dlsym(library, #name)) != \

@@ -27,16 +27,29 @@ static const struct section sections[] = {
 	{"opencl", gp_describe_opencl},
 };
 
-void gp_set_status(
-	struct json_object *object, bool available, const char *format, ...) {
+static void set_from_list(struct json_object *object, const char *key,
+	const char *format, va_list arguments) {
 	char text[1024];
+	vsnprintf(text, sizeof(text), format, arguments);
+	gp_json_set_text(object, key, text);
+}
+
+void gp_set_formatted(
+	struct json_object *object, const char *key, const char *format, ...) {
 	va_list arguments;
 	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
+	set_from_list(object, key, format, arguments);
 	va_end(arguments);
+}
+
+void gp_set_status(
+	struct json_object *object, bool available, const char *format, ...) {
 	json_object_object_add(
 		object, "available", json_object_new_boolean(available));
-	gp_json_set_text(object, "status", text);
+	va_list arguments;
+	va_start(arguments, format);
+	set_from_list(object, "status", format, arguments);
+	va_end(arguments);
 }
 
 void gp_set_words(

@@ -1,20 +1,13 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "cli/info/sections.h"
-#include "cli/memory.h"
 
 static const char *node_of(const drmDevice *device, int kind) {
 	return device->available_nodes & 1 << kind ? device->nodes[kind] : NULL;
-}
-
-static void set_owned(struct json_object *out, const char *key, char *text) {
-	gp_json_set_text(out, key, text);
-	free(text);
 }
 
 static void add_driver(struct json_object *out, const char *node) {
@@ -23,10 +16,9 @@ static void add_driver(struct json_object *out, const char *node) {
 	if (version) {
 		gp_set_status(out, true, "%s", version->desc);
 		gp_json_set_text(out, "driver", version->name);
-		set_owned(out, "driver_version",
-			gp_format("%d.%d.%d", version->version_major,
-				version->version_minor,
-				version->version_patchlevel));
+		gp_set_formatted(out, "driver_version", "%d.%d.%d",
+			version->version_major, version->version_minor,
+			version->version_patchlevel);
 		drmFreeVersion(version);
 	} else {
 		gp_set_status(out, false, "%s%s", strerror(errno),
@@ -42,11 +34,10 @@ static void add_bus(struct json_object *out, const drmDevice *device) {
 	if (device->bustype == DRM_BUS_PCI) {
 		const drmPciBusInfo *bus = device->businfo.pci;
 		const drmPciDeviceInfo *ids = device->deviceinfo.pci;
-		set_owned(out, "pci_address",
-			gp_format("%04x:%02x:%02x.%u", bus->domain, bus->bus,
-				bus->dev, bus->func));
-		set_owned(out, "pci_id",
-			gp_format("%04x:%04x", ids->vendor_id, ids->device_id));
+		gp_set_formatted(out, "pci_address", "%04x:%02x:%02x.%u",
+			bus->domain, bus->bus, bus->dev, bus->func);
+		gp_set_formatted(out, "pci_id", "%04x:%04x", ids->vendor_id,
+			ids->device_id);
 	} else if (device->bustype == DRM_BUS_PLATFORM) {
 		gp_json_set_text(out, "platform_name",
 			device->businfo.platform->fullname);

@@ -59,6 +59,8 @@ void gp_describe_gl(struct json_object *root, const char *node) {
 	add_gl(root, &machine);
 	add_egl(root, machine.context.gl.egl_display);
 	if (opened) {
+		struct gp_host host = gp_machine_host(&machine);
+		gp_describe_mali(root, &host);
 		add_sources(root, machine.catalogue);
 		gp_machine_close(&machine);
 	}

@@ -8,6 +8,7 @@ cli_files += files(
 	'drm.c',
 	'gl.c',
 	'info.c',
+	'mali.c',
 	'opencl.c',
 	'outline.c',
 	'system.c',

@@ -1,9 +1,8 @@
 #ifndef GP_CLI_INFO_SECTIONS_H
 #define GP_CLI_INFO_SECTIONS_H
 
-#include <stdbool.h>
-
 #include "cli/json.h"
+#include "counters/source.h"
 
 /*
  * Each of these adds its members to the description's root. `node` is the GPU
@@ -14,6 +13,12 @@ void gp_describe_gl(struct json_object *root, const char *node);
 void gp_describe_routes(struct json_object *root, const char *node);
 void gp_describe_drm(struct json_object *root, const char *node);
 void gp_describe_opencl(struct json_object *root, const char *node);
+
+/* Part of the GL section, whose context tells which GPU is meant. */
+void gp_describe_mali(struct json_object *root, const struct gp_host *host);
+
+void gp_set_formatted(struct json_object *object, const char *key,
+	const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Sets "available", and "status": what was found, or why nothing was. */
 void gp_set_status(struct json_object *object, bool available,

@@ -6,6 +6,8 @@
 #include "tests/support/run.h"
 
 #define NO_DISPLAY "DISPLAY"
+#define NO_OPENCL "OCL_ICD_VENDORS=."
+#define MALI_STAND_IN BUILD_DIR "/tests/mali/libmalisim.so"
 
 /* Fails the test unless `text` is JSON. */
 struct json_object *parse(const char *text);

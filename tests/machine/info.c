@@ -8,7 +8,6 @@
 
 #define POCL_ONLY \
 	"OCL_ICD_VENDORS=pocl.icd", format("POCL_CACHE_DIR=%s", scratch())
-#define NO_OPENCL "OCL_ICD_VENDORS=."
 
 static struct json_object *info(const char *const *env) {
 	return run_json((struct launch){LIST(GPUPROF, "info", "--json"), env});
@@ -88,6 +87,43 @@ Test(info, prefers_the_gpu_and_names_its_device) {
 	cr_expect_str_eq(text_at(device, "/pci_address"), "0000:03:00.0");
 }
 
+static struct json_object *info_on_mali(
+	const char *profile, const char *fault) {
+	return run_json((struct launch){LIST(GPUPROF, "info", "--json"),
+		LIST(NO_OPENCL, format("MALISIM=%s", profile), fault),
+		MALI_STAND_IN});
+}
+
+Test(info, agrees_with_the_mali_stand_in) {
+	static const char *const keys[] = {"model", "gpu_id", "cores",
+		"core_mask", "l2_slices", "bus_bits", "driver", "driver_abi",
+		"interface"};
+	static const char *const profiles[][1 + GP_LENGTH(keys)] = {
+		{"t860-legacy", "Mali-T860", "0x08602000", "4", "0x1b", "2",
+			"128", "kbase", "10.6", "vinstr"},
+		{"g610-kinstr", "Mali-G610", "0xa8670005", "4", "0x50005", "4",
+			"128", "kbase", "1.22", "kinstr_prfcnt"},
+		{"g31-vinstr", "Mali-G31", "0x70930000", "2", "0x5", "1", "64",
+			"kbase", "11.17", "vinstr"},
+	};
+	for (size_t i = 0; i < GP_LENGTH(profiles); i++) {
+		struct json_object *root = info_on_mali(profiles[i][0], NULL);
+		for (size_t k = 0; k < GP_LENGTH(keys); k++) {
+			cr_expect_str_eq(
+				text_at(root, format("/mali/%s", keys[k])),
+				profiles[i][1 + k]);
+		}
+	}
+}
+
+Test(info, says_why_a_source_does_not_work) {
+	struct json_object *root =
+		info_on_mali("g52-vinstr", "MALISIM_FAULT=denied");
+	struct json_object *source = named(member(root, "/sources"), "mali");
+	cr_expect_str_eq(text_at(source, "/available"), "false");
+	cr_expect(strstr(text_at(source, "/status"), "/dev/mali0"));
+}
+
 Test(info, does_without_gbm) {
 	struct json_object *root = run_json((struct launch){
 		LIST(ON_RIG, GPUPROF, "info", "--json"),
@@ -157,21 +193,4 @@ Test(info, survives_a_driver_that_crashes) {
 	cr_expect_str_eq(
 		text_at(root, "/opencl/status"), "a driver crashed: Aborted");
 	cr_expect_str_eq(text_at(root, "/gl/available"), "true");
-}
-
-Test(info, refuses_bad_usage) {
-	const char *const *wrong[] = {
-		LIST(GPUPROF, "info", "extra"),
-		LIST(GPUPROF, "info", "--frob"),
-		LIST(GPUPROF, "info", "--device"),
-		LIST(GPUPROF, "info", "--device", "missing"),
-	};
-	for (size_t i = 0; i < GP_LENGTH(wrong); i++) {
-		struct run refused =
-			run((struct launch){wrong[i], LIST(NO_OPENCL)});
-		cr_expect_eq(refused.status, 2);
-		cr_expect(strstr(refused.err,
-				  wrong[i][3] ? wrong[i][3] : wrong[i][2]),
-			"%s", refused.err);
-	}
 }

@@ -6,6 +6,8 @@ suites += {
 		'cl_query.c',
 		'command.c',
 		'info.c',
+		'list.c',
+		'usage.c',
 	),
 	'deps': [cli],
 }
