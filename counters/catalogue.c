@@ -180,9 +180,8 @@ static void suggest(struct gp_catalogue *catalogue, const char *typed,
 		GP_NAME_MAX, typed, best[0].name, best[1].name, best[2].name);
 }
 
-void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
-	struct gp_status *why) {
-	/* Of the sources that know the name, the one whose hardware is here. */
+const struct gp_probe *gp_catalogue_owner(
+	const struct gp_catalogue *catalogue, const char *name) {
 	const struct gp_probe *owner = NULL;
 	for (size_t i = 0; i < catalogue->probe_count; i++) {
 		const struct gp_probe *probe = &catalogue->probes[i];
@@ -191,6 +190,12 @@ void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
 			owner = probe;
 		}
 	}
+	return owner;
+}
+
+void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
+	struct gp_status *why) {
+	const struct gp_probe *owner = gp_catalogue_owner(catalogue, name);
 	if (!owner) {
 		suggest(catalogue, name, why);
 	} else if (owner->source) {

@@ -38,6 +38,11 @@ const struct gp_counter *gp_catalogue_find(
 const struct gp_counter *gp_catalogue_next(struct gp_catalogue *catalogue,
 	const char *glob_or_preset, const struct gp_counter *previous);
 
+/* Of the sources that know the name, the one whose hardware is here; or NULL.
+ */
+const struct gp_probe *gp_catalogue_owner(
+	const struct gp_catalogue *catalogue, const char *name);
+
 /* Why `name` was not found: its source's status, or the nearest names. */
 void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
 	struct gp_status *why);
