@@ -100,37 +100,44 @@ bool gp_csv_next_line(struct gp_csv *csv) {
 	return true;
 }
 
-static void take_cell(void *text, size_t length, void *data) {
-	struct gp_csv *csv = data;
-	if (csv->cell_count < GP_CSV_COLUMNS_MAX) {
-		csv->cells[csv->cell_count] = csv->cell_text_end;
-	}
-	csv->cell_count++;
-	/* libcsv trims only outside quotes. */
-	const char *start = text;
-	for (; length > 0 && *start == ' '; length--) {
+/* Trims the cell and ends it with a NUL, in place. */
+static inline void add_cell(struct gp_csv *csv, char *start, char *end) {
+	while (start < end && (*start == ' ' || *start == '\t')) {
 		start++;
 	}
-	while (length > 0 && start[length - 1] == ' ') {
-		length--;
+	while (end > start && (end[-1] == ' ' || end[-1] == '\t')) {
+		end--;
 	}
-	if (length > 0) {
-		csv->cell_text_end = mempcpy(csv->cell_text_end, start, length);
+	*end = '\0';
+	if (csv->cell_count < GP_CSV_COLUMNS_MAX) {
+		csv->cells[csv->cell_count] = start;
+	}
+	csv->cell_count++;
+	if (end > start) {
 		csv->filled_count = csv->cell_count;
 	}
-	*csv->cell_text_end++ = '\0';
 }
 
+static void take_cell(void *text, size_t length, void *data) {
+	struct gp_csv *csv = data;
+	char *start = csv->cell_text_end;
+	if (length > 0) {
+		memcpy(start, text, length);
+	}
+	add_cell(csv, start, start + length);
+	csv->cell_text_end += length + 1;
+}
+
+/* libcsv's own choice would swallow tabs that are separators. */
 static int is_space(unsigned char byte) {
 	return byte == ' ';
 }
 
-bool gp_csv_split(struct gp_csv *csv, char separator) {
+static bool split_quoted(struct gp_csv *csv, char separator) {
 	struct csv_parser *parser = &csv->parser;
-	csv->cell_count = csv->filled_count = 0;
 	csv->cell_text_end = csv->cell_text;
 	csv_set_delim(parser, (unsigned char)separator);
-	csv_set_space_func(parser, separator == '\t' ? is_space : NULL);
+	csv_set_space_func(parser, is_space);
 	if (csv_parse(parser, csv->line, csv->line_length, take_cell, NULL,
 		    csv) == csv->line_length &&
 		csv_fini(parser, take_cell, NULL, csv) == 0) {
@@ -139,6 +146,28 @@ bool gp_csv_split(struct gp_csv *csv, char separator) {
 	csv_free(parser);
 	csv_init(parser, CSV_STRICT | CSV_STRICT_FINI);
 	return false;
+}
+
+/* On a long log libcsv would double a report's time, only to find commas. */
+static void split_unquoted(struct gp_csv *csv, char separator) {
+	char *start = csv->cell_text;
+	char *line_end = mempcpy(start, csv->line, csv->line_length);
+	*line_end = separator;
+	while (start <= line_end) {
+		char *end = memchr(
+			start, separator, (size_t)(line_end - start) + 1);
+		add_cell(csv, start, end);
+		start = end + 1;
+	}
+}
+
+bool gp_csv_split(struct gp_csv *csv, char separator) {
+	csv->cell_count = csv->filled_count = 0;
+	if (memchr(csv->line, '"', csv->line_length)) {
+		return split_quoted(csv, separator);
+	}
+	split_unquoted(csv, separator);
+	return true;
 }
 
 size_t gp_csv_find(const struct gp_csv *csv, const char *text) {

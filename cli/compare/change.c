@@ -73,7 +73,7 @@ static struct estimate estimate_of(const double *values, size_t count) {
 /* The 97.5th percentile of Student's t, at the whole degree below. */
 static double student_t(double freedom) {
 	static const double few[] = {12.706, 12.706, 4.303, 3.182, 2.776};
-	if (freedom < (double)GP_LENGTH(few)) {
+	if ((size_t)freedom < GP_LENGTH(few)) {
 		return few[(size_t)freedom];
 	}
 	/* Abramowitz and Stegun 26.7.5. */
