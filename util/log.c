@@ -52,7 +52,12 @@ void gp_log(const char *format, ...) {
 	va_end(arguments);
 
 	for (; line[length] != '\0'; length++) {
-		if ((unsigned char)line[length] < ' ' || line[length] == 0x7f) {
+		unsigned char byte = (unsigned char)line[length];
+		/* U+0080 to U+009F steer a terminal as escape sequences do. */
+		if (byte == 0xc2 && (line[length + 1] & 0xe0) == 0x80) {
+			line[length++] = '?';
+			line[length] = '?';
+		} else if (byte < ' ' || byte == 0x7f) {
 			line[length] = '?';
 		}
 	}
