@@ -10,6 +10,9 @@
 /* Longer series are averaged into this many batches, to bound the work. */
 #define BATCHES_MAX 512
 
+/* Likeness below this adds no variance, but would use up freedom. */
+#define NEGLIGIBLE 0.05
+
 /* A series' mean, and how far another run's might lie from it. */
 struct estimate {
 	double mean;
@@ -39,7 +42,7 @@ static void estimate_variance(
 	for (; lags + 2 <= count / 4 || lags == 0; lags += 2) {
 		double pair = autocovariance(centred, count, lags) +
 			autocovariance(centred, count, lags + 1);
-		if (pair <= 0 && lags > 0) {
+		if (pair <= NEGLIGIBLE * plain && lags > 0) {
 			break;
 		}
 		sum += 2 * pair;

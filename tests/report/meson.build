@@ -1,0 +1,14 @@
+suites += {
+	'name': 'report',
+	'files': files(
+		'commands.c',
+		'test_compare.c',
+		'test_export.c',
+		'test_files.c',
+		'test_html.c',
+		'test_other_tools.c',
+		'test_properties.c',
+		'test_report.c',
+	),
+	'deps': [cli],
+}

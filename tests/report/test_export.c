@@ -1,0 +1,132 @@
+#include "tests/report/commands.h"
+#include "tests/support/table.h"
+
+/* The trace as protoc decodes it with no schema, on one line. */
+static char *decode_trace(void) {
+	struct run decoded = run((struct launch){
+		.argv = LIST("sh", "-ec",
+			"protoc --decode_raw <trace >text; tr -s ' \\n' ' ' <text")});
+	cr_assert_eq(decoded.status, 0, "%s", decoded.err);
+	return decoded.out;
+}
+
+/* The uuid of the first track of this name. */
+static char *track_named(const char *trace, const char *name) {
+	const char *found = strstr(trace, format(" 2: \"%s\"", name));
+	cr_assert(found, "no track %s", name);
+	while (strncmp(found, "60 { 1: ", 8) != 0) {
+		found--;
+	}
+	return strndup(found + 8, strcspn(found + 8, " "));
+}
+
+static size_t events(const char *trace, int type, const char *track) {
+	return occurrences(trace,
+		format("9: %d 11: %s ", type, track_named(trace, track)));
+}
+
+Test(export, perfetto_has_every_frame_hitch_mark_and_filled_cell) {
+	write_game("quake", "boss fight");
+	struct run ran = COMMAND(
+		"export", "--to", "perfetto", "-o", "trace", "game.csv");
+	cr_assert_eq(ran.status, 0);
+	cr_expect_str_empty(ran.err);
+	const char *trace = decode_trace();
+	cr_expect_eq(events(trace, 1, "Frames"), 200);
+	cr_expect_eq(events(trace, 2, "Frames"), 200);
+	cr_expect_eq(events(trace, 1, "Hitches"), 3);
+	cr_expect_eq(occurrences(trace, "23: \"Hitch: shader\""), 2);
+	cr_expect_eq(occurrences(trace, " 9: 3 11: "), 1);
+	cr_expect_eq(events(trace, 4, "frame_ms"), 199);
+	cr_expect_eq(events(trace, 4, "draw_calls"), 200);
+	cr_expect_eq(events(trace, 4, "gpu_temp_c"), 20);
+	/* Perfetto silently drops an event with no sequence id. */
+	cr_expect_eq(
+		occurrences(trace, " 10: 1 11 {"), occurrences(trace, " 11 {"));
+
+	cr_expect(strstr(trace,
+		"6 { 1 { 1: 3 2: 5000000000 } 1 { 1: 6 2: 7000000000 }"));
+	cr_expect(strstr(
+		trace, "8: 6195000000 58: 3 10: 1 11 { 23: \"boss fight\""));
+	/* Frame 100 starts at 2.08 s, and 210.0 is this double. */
+	cr_expect(strstr(trace,
+		"8: 7080000000 58: 3 10: 1 11 { 44: 0x406a400000000000"));
+}
+
+Test(export, perfetto_has_all_surfaces_and_says_when_clocks_are_lost) {
+	write_file("log.csv",
+		"frame,surface,time_s,frame_ms\n1,1,1,10\n1,2,1,10\n2,2,2,10\n");
+	struct run ran =
+		COMMAND("export", "--to=perfetto", "-otrace", "log.csv");
+	EXPECT_IN(ran.err, "will not line up");
+	cr_expect_eq(occurrences(decode_trace(), " 9: 4 "), 3);
+	cr_expect_eq(occurrences(decode_trace(), " 58: "), 0);
+	COMMAND("export", "--to=perfetto", "-otrace", "--surface=1", "log.csv");
+	cr_expect_eq(occurrences(decode_trace(), " 9: 4 "), 1);
+}
+
+static void expect_the_games_figures(const char *path) {
+	struct json_object *report = REPORT(path);
+	expect_number(report, "/frames", 199);
+	expect_number(report, "/frame_ms/mean", 2340.0 / 199);
+	expect_number(report, "/hitches/1/time_s", 2.29);
+}
+
+Test(export, mangohud) {
+	write_game("quake", "boss");
+	struct run ran = COMMAND(
+		"export", "--to", "mangohud", "-o", "out.csv", "game.csv");
+	EXPECT_IN(ran.err, "no place for marks");
+	const char *text = read_file("out.csv");
+	const char *start = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"
+			    ",,Radeon (navi21  LLVM 15),,,4.6 Mesa 22,\n"
+			    "fps,frametime,gpu_temp,elapsed\n"
+			    "100,10.000,,1010000000\n";
+	cr_expect_eq(strncmp(text, start, strlen(start)), 0, "%s", text);
+	/* Frame 11 repeats frame 10's reading. */
+	EXPECT_IN(text, "\n100,10.000,51.000,1100000000\n");
+	expect_the_games_figures("out.csv");
+}
+
+Test(export, presentmon) {
+	write_game("=cmd|' /C calc',\"\n;=1", "boss");
+	COMMAND("export", "--to", "presentmon", "-o", "out.csv", "game.csv");
+	EXPECT_IN(read_file("out.csv"),
+		"Application,ProcessID,SwapChainAddress,Runtime,SyncInterval,PresentFlags,"
+		"AllowsTearing,PresentMode,Dropped,TimeInSeconds,MsBetweenPresents,"
+		"MsBetweenDisplayChange,MsInPresentAPI,MsUntilRenderComplete,MsUntilDisplayed\n");
+	struct table table = table_read("out.csv");
+	cr_assert_eq(table.rows, 199);
+	cr_expect_str_eq(
+		table_text(&table, 0, "Application"), "'=cmd|' /C calc'  ? =1");
+	cr_expect_eq(table_number(&table, 0, "ProcessID"), 4321);
+	cr_expect_eq(table_number(&table, 98, "MsBetweenPresents"), 210);
+	cr_expect_eq(table_number(&table, 98, "MsInPresentAPI"), 1);
+	cr_expect_str_eq(table_text(&table, 98, "MsUntilDisplayed"), "NA");
+	expect_the_games_figures("out.csv");
+}
+
+Test(export, bad_usage_loses_nothing) {
+	write_game("quake", "boss");
+	write_file("kept", "precious");
+	expect_refusal(
+		COMMAND("export", "-o", "kept", "game.csv"), "--to FORMAT");
+	expect_refusal(
+		COMMAND("export", "--to", "perfetto", "game.csv"), "-o FILE");
+	expect_refusal(
+		COMMAND("export", "--to", "xls", "-o", "kept", "game.csv"),
+		"'xls'");
+	expect_refusal(
+		COMMAND("export", "--to", "mangohud", "-o", "kept", "lost.csv"),
+		"lost.csv");
+	cr_expect_str_eq(read_file("kept"), "precious");
+	expect_refusal(COMMAND("export", "--to", "mangohud", "-o", "game.json",
+			       "game.csv"),
+		"part of the capture");
+	expect_refusal(COMMAND("export", "--to", "perfetto", "-o", "/dev/full",
+			       "game.csv"),
+		"No space left");
+	expect_refusal(COMMAND("export", "--to", "perfetto", "-o", "no/trace",
+			       "game.csv"),
+		"cannot write no/trace");
+}

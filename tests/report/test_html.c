@@ -1,0 +1,77 @@
+#include <unistd.h>
+
+#include "tests/report/commands.h"
+
+#define MARKUP "</script><!--<img src=x onerror=alert(1)><i>&amp;"
+
+/* What probe.js sees of the report in a real browser. */
+static struct json_object *browse(const char *log) {
+	struct run made = COMMAND("report", "--html", "report.html", log);
+	cr_assert_eq(made.status, 0, "%s", made.err);
+	write_file("probed.html",
+		format("%s<script>%s</script>", read_file("report.html"),
+			read_file(SOURCE_DIR "/tests/report/probe.js")));
+	struct run shown = run((struct launch){
+		.argv = LIST("chromium", "--headless", "--disable-gpu",
+			"--disable-quic", "--no-first-run",
+			"--disable-background-networking",
+			"--disable-component-update", "--disable-sync",
+			"--host-resolver-rules=MAP * ~NOTFOUND",
+			"--user-data-dir=profile", "--enable-logging=stderr",
+			"--dump-dom",
+			format("file://%s/probed.html", scratch()),
+			geteuid() == 0 ? "--no-sandbox" : NULL),
+		.env = LIST(format("HOME=%s", scratch())),
+		.timeout_s = 300,
+	});
+	cr_expect_null(strstr(shown.err, ":CONSOLE"), "%s", shown.err);
+	const char *text = strstr(shown.out, "{\"title\"");
+	cr_assert(text, "the page did not run:\n%s", shown.err);
+	return json_tokener_parse(text);
+}
+
+Test(html, draws_jumps_and_keeps_names_as_text) {
+	write_game(MARKUP, MARKUP);
+	char *log = read_file("game.csv");
+	write_file("game.csv",
+		format("%.*s" MARKUP "%s",
+			(int)(strstr(log, "gpu_temp_c") - log), log,
+			strchr(log, '\n')));
+	struct json_object *seen = browse("game.csv");
+	cr_expect_str_eq(text_at(seen, "/title"), MARKUP);
+	cr_expect_str_eq(text_at(seen, "/marks/2"), MARKUP);
+	cr_expect_str_eq(text_at(seen, "/counters/5"), MARKUP);
+	expect_number(seen, "/injected", 0);
+	expect_number(seen, "/fetched", 0);
+	cr_expect_str_eq(text_at(seen, "/tiles/0"), "85.0");
+	cr_expect_str_eq(text_at(seen, "/firstHitch/4"), "shader");
+	expect_number(seen, "/histogramFrames", 199);
+	expect_number(seen, "/points", 200);
+	cr_expect_gt(number_at(seen, "/painted"), 1000);
+
+	/* The worst hitch is frame 100, and all charts show frames 75 to 125.
+	 */
+	EXPECT_IN(text_at(seen, "/legend"), "frame_ms 210");
+	EXPECT_IN(text_at(seen, "/legend"), "frame 100");
+	cr_assert_eq(length_at(seen, "/ranges"), 4);
+	for (int i = 0; i < 4; i++) {
+		expect_number(seen, format("/ranges/%d/0", i), 1.84);
+		expect_number(seen, format("/ranges/%d/1", i), 2.54);
+	}
+	cr_expect_str_eq(text_at(seen, "/zoomedAfterReset"), "false");
+	EXPECT_IN(read_file("report.html"), "Dan Vanderkam");
+}
+
+Test(html, a_long_log_is_thinned_but_keeps_its_spike) {
+	FILE *log = create_file("log.csv");
+	fputs("frame_ms\n", log);
+	for (int frame = 1; frame <= 100000; frame++) {
+		fputs(frame == 77778 ? "500\n" : "10\n", log);
+	}
+	fclose(log);
+	struct json_object *seen = browse("log.csv");
+	cr_expect_lt(number_at(seen, "/points"), 20100);
+	cr_expect_geq(number_at(seen, "/highest"), 500);
+	expect_number(seen, "/histogramFrames", 100000);
+	EXPECT_IN(text_at(seen, "/legend"), "frame 77778");
+}

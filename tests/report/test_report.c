@@ -1,0 +1,191 @@
+#include <pty.h>
+#include <unistd.h>
+
+#include "cli/progress.h"
+#include "cli/report/summary.h"
+#include "tests/report/commands.h"
+#include "util/clock.h"
+
+Test(report, figures_follow_their_definitions) {
+	/* 1 to 250 ms, shuffled: 101 and 250 have no common factor. */
+	FILE *log = create_file("log.csv");
+	fputs("frame,surface,time_s,frame_ms\n1,1,0.0,\n", log);
+	for (int i = 0; i < 250; i++) {
+		fprintf(log, "%d,1,%d,%d\n", i + 2, i + 1, i * 101 % 250 + 1);
+	}
+	fclose(log);
+	struct json_object *report = REPORT("log.csv");
+	expect_number(report, "/frames", 251);
+	expect_number(report, "/duration_s", 250 * 125.5 / 1000);
+	expect_number(report, "/frame_ms/mean", 125.5);
+	expect_number(report, "/frame_ms/min", 1);
+	expect_number(report, "/frame_ms/p50", 125.5);
+	expect_number(report, "/frame_ms/p90", 1 + 0.9 * 249);
+	expect_number(report, "/frame_ms/p95", 1 + 0.95 * 249);
+	expect_number(report, "/frame_ms/p99", 1 + 0.99 * 249);
+	expect_number(report, "/frame_ms/p99_9", 1 + 0.999 * 249);
+	expect_number(report, "/frame_ms/max", 250);
+	expect_number(report, "/fps/average", 1000 / 125.5);
+	/* 2.5 frames round up to 248, 249 and 250. */
+	expect_number(report, "/fps/low_1_percent", 1000.0 / 249);
+	expect_number(report, "/fps/low_0_1_percent", 1000.0 / 250);
+}
+
+Test(report, json_has_hitches_counters_and_marks) {
+	write_game("quake", "boss");
+	struct json_object *report = REPORT("game.csv");
+	cr_assert_eq(length_at(report, "/hitches"), 3);
+	expect_number(report, "/hitches/1/frame", 100);
+	expect_number(report, "/hitches/1/frame_ms", 210);
+	expect_number(report, "/hitches/1/time_s", 1 + 0.99 + 0.3);
+	cr_expect_str_eq(text_at(report, "/hitches/1/cause"), "shader");
+	cr_expect_str_eq(text_at(report, "/hitches/2/cause"), "upload");
+	expect_number(report, "/limited_by_percent/cpu", 100);
+
+	cr_expect_str_eq(text_at(report, "/counters/4/unit"), "calls");
+	expect_number(report, "/counters/4/mean", 100 + 3 * 800 / 200.0);
+	cr_expect_str_eq(text_at(report, "/counters/5/unit"), "celsius");
+	expect_number(report, "/counters/5/samples", 20);
+	expect_number(report, "/counters/5/mean", 60.5);
+	expect_number(report, "/counters/5/min", 51);
+	cr_expect_null(json_at(report, "/counters/1/correlation"));
+
+	cr_expect_str_eq(
+		text_at(report, "/slow_frame_counters/0/name"), "cpu_ms");
+	cr_expect_str_eq(
+		text_at(report, "/slow_frame_counters/2/name"), "draw_calls");
+	/* Of 199 pairs, three are (100, 800), (200, 800) and (50, 800) above.
+	 */
+	expect_number(report, "/slow_frame_counters/2/correlation",
+		(199 - 3) * 350 / sqrt(199 * 52500 - 350 * 350) /
+			sqrt(3 * 196));
+	expect_number(report, "/slow_frame_counters/2/slow_mean", 900);
+	expect_number(report, "/slow_frame_counters/2/other_mean", 100);
+	cr_expect_str_eq(text_at(report, "/marks/0/label"), "boss");
+}
+
+Test(report, terminal_form_fits_a_screen_and_ends_in_findings) {
+	write_game("quake", "boss");
+	struct run ran = COMMAND("report", "game.csv");
+	cr_expect_str_empty(ran.err);
+	EXPECT_IN(ran.out, "quake: 200 frames in 2.3 s");
+	EXPECT_IN(ran.out, "85.0 fps average   1% low 6.2");
+	EXPECT_IN(ran.out, "1000 / mean of the slowest 1%");
+	EXPECT_IN(ran.out, "100     2.29   210.0   10.0  shader  200 ms");
+	EXPECT_IN(ran.out, "boss");
+	EXPECT_IN(ran.out, "60.5         51         70  celsius");
+	const char *findings = strstr(ran.out, "Findings");
+	EXPECT_IN(findings, "2 of 3 hitches are shader compiles");
+	EXPECT_IN(findings, "Hitches cost 350 ms, 15.0% of the time");
+	EXPECT_IN(findings, "The CPU limits 100% of frames");
+	EXPECT_IN(findings, "draw_calls averages 900 in slow frames");
+	cr_expect_leq(occurrences(ran.out, "\n"), 45);
+	for (char *rest = ran.out; rest;) {
+		cr_expect_leq(strlen(strsep(&rest, "\n")), 80);
+	}
+}
+
+Test(report, a_time_range_keeps_the_hitches_of_the_whole) {
+	write_game("quake", "boss");
+	struct json_object *report =
+		REPORT("--from", "2.29", "--until", "2.31", "game.csv");
+	expect_number(report, "/frames", 3);
+	expect_number(report, "/frame_ms/mean", 230.0 / 3);
+	cr_assert_eq(length_at(report, "/hitches"), 1);
+	expect_number(report, "/hitches/0/frame", 100);
+	expect_number(report, "/hitches/0/time_s", 2.29);
+	cr_expect_eq(length_at(report, "/marks"), 0);
+	expect_refusal(COMMAND("report", "--from", "9", "game.csv"),
+		"runs from 1.000 s to 3.340 s");
+}
+
+Test(report, takes_the_surface_with_most_frames_unless_told) {
+	write_file("log.csv",
+		"frame,surface,time_s,frame_ms\n7,1,1.0,40\n1,2,1.0,\n"
+		"2,2,1.1,10\n8,1,1.1,60\n3,2,1.2,20\n");
+	struct json_object *report = REPORT("log.csv");
+	expect_number(report, "/surface", 2);
+	expect_number(report, "/frames", 3);
+	expect_number(report, "/frame_ms/mean", 15);
+	expect_number(
+		REPORT("--surface", "1", "log.csv"), "/frame_ms/mean", 50);
+	expect_refusal(
+		COMMAND("report", "--surface", "3", "log.csv"), "no surface 3");
+}
+
+Test(report, tells_of_dropped_rows_and_throttling) {
+	write_file("log.csv", "frame_ms,gpu_throttled\n10,0\n10,\n10,1\n");
+	write_file("log.json", "{\"format_version\": 1, \"dropped_rows\": 17}");
+	expect_number(REPORT("log.csv"), "/dropped_rows", 17);
+	const char *text = COMMAND("report", "log.csv").out;
+	EXPECT_IN(text, "17 rows were dropped");
+	EXPECT_IN(text, "throttled in 50% of its readings");
+}
+
+Test(report, names_cannot_steer_the_terminal) {
+	write_game("a\033[2Jb",
+		"c\xc2\x9b"
+		"1md");
+	write_file("odd.csv", "frame_ms,e\033]0;f\xff\n10,1\n");
+	write_file("bad.csv",
+		"frame_ms\n\033[1m\xc2\x9b"
+		"1m\n");
+	const char *text = COMMAND("report", "game.csv").out;
+	EXPECT_IN(text, "a?[2Jb");
+	EXPECT_IN(text, "c?1md");
+	EXPECT_IN(COMMAND("report", "odd.csv").out, "e?]0;f?");
+	EXPECT_IN(COMMAND("compare", "odd.csv", "odd.csv").out, "e?]0;f?");
+	expect_refusal(COMMAND("report", "bad.csv"), "'?[1m?");
+	cr_expect_null(strchr(COMMAND("report", "bad.csv").err, '\x9b'));
+	cr_expect_str_eq(text_at(REPORT("odd.csv"), "/counters/0/name"),
+		"e\033]0;f\xef\xbf\xbd");
+}
+
+Test(report, bad_usage_names_the_cause) {
+	write_game("quake", "boss");
+	expect_refusal(COMMAND("report"), "needs one log");
+	expect_refusal(COMMAND("report", "lost.csv"), "No such file");
+	expect_refusal(COMMAND("report", "."), "Is a directory");
+	expect_refusal(
+		COMMAND("report", "--from", "soon", "game.csv"), "'soon'");
+	expect_refusal(COMMAND("report", "--surface=1.5", "game.csv"), "'1.5'");
+	expect_refusal(COMMAND("report", "--json", "--html", "a", "game.csv"),
+		"not both");
+	expect_refusal(COMMAND("report", "--html", "/dev/full", "game.csv"),
+		"No space left");
+	const char *log = read_file("game.csv");
+	expect_refusal(COMMAND("report", "--html", "./game.csv", "game.csv"),
+		"part of the capture");
+	cr_expect_str_eq(read_file("game.csv"), log);
+}
+
+Test(report, the_short_form_needs_a_frame_time) {
+	write_game("quake", "boss");
+	write_file("none.csv", "frame,surface,time_s,frame_ms\n");
+	write_file("one.csv", "frame,surface,time_s,frame_ms\n1,1,0.5,\n");
+	FILE *out = create_file("out");
+	cr_expect_not(gp_report_summary("none.csv", out));
+	cr_expect_not(gp_report_summary("one.csv", out));
+	cr_expect_eq(ftell(out), 0);
+	cr_expect(gp_report_summary("game.csv", out));
+	fclose(out);
+	EXPECT_IN(read_file("out"), "85.0 fps average");
+	EXPECT_IN(read_file("out"), "2 of 3 hitches are shader compiles");
+}
+
+Test(report, long_work_shows_progress_on_a_terminal_only) {
+	int screen, terminal;
+	cr_assert_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
+	int targets[] = {fileno(create_file("err")), terminal};
+	for (size_t i = 0; i < 2; i++) {
+		dup2(targets[i], STDERR_FILENO);
+		struct gp_progress progress = gp_progress_start("reading", 200);
+		gp_sleep_ns(400 * GP_NS_PER_MS);
+		gp_progress_update(&progress, 50);
+	}
+	char shown[64] = "";
+	fputc('\n', stderr);
+	cr_assert_gt(read(screen, shown, sizeof(shown) - 1), 0);
+	EXPECT_IN(shown, "reading 25%");
+	cr_expect_str_empty(read_file("err"));
+}
