@@ -180,11 +180,11 @@ static void suggest(struct gp_catalogue *catalogue, const char *typed,
 		GP_NAME_MAX, typed, best[0].name, best[1].name, best[2].name);
 }
 
-const struct gp_probe *gp_catalogue_owner(
+struct gp_probe *gp_catalogue_owner(
 	const struct gp_catalogue *catalogue, const char *name) {
-	const struct gp_probe *owner = NULL;
+	struct gp_probe *owner = NULL;
 	for (size_t i = 0; i < catalogue->probe_count; i++) {
-		const struct gp_probe *probe = &catalogue->probes[i];
+		struct gp_probe *probe = &catalogue->probes[i];
 		if (probe->impl->knows && probe->impl->knows(name) &&
 			(!owner || probe->source || probe->status.curable)) {
 			owner = probe;
@@ -195,7 +195,7 @@ const struct gp_probe *gp_catalogue_owner(
 
 void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
 	struct gp_status *why) {
-	const struct gp_probe *owner = gp_catalogue_owner(catalogue, name);
+	struct gp_probe *owner = gp_catalogue_owner(catalogue, name);
 	if (!owner) {
 		suggest(catalogue, name, why);
 	} else if (owner->source) {
@@ -204,6 +204,7 @@ void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
 			"'gpuprof list' shows what it has)",
 			name, owner->status.text);
 	} else {
+		owner->explained = true;
 		gp_status_set(why, "counter '%s' is not available: %s", name,
 			owner->status.text);
 	}

@@ -9,6 +9,7 @@ struct gp_probe {
 	struct gp_source *source; /* NULL if it does not work here */
 	struct gp_status status;
 	bool fully_listed;
+	bool explained; /* its status has been given as a reason */
 };
 
 /*
@@ -38,9 +39,8 @@ const struct gp_counter *gp_catalogue_find(
 const struct gp_counter *gp_catalogue_next(struct gp_catalogue *catalogue,
 	const char *glob_or_preset, const struct gp_counter *previous);
 
-/* Of the sources that know the name, the one whose hardware is here; or NULL.
- */
-const struct gp_probe *gp_catalogue_owner(
+/* Of the sources that know the name, the one whose hardware is here, if any. */
+struct gp_probe *gp_catalogue_owner(
 	const struct gp_catalogue *catalogue, const char *name);
 
 /* Why `name` was not found: its source's status, or the nearest names. */

@@ -19,6 +19,8 @@ struct gp_frame {
 	/* Known from its `swapped` on. A surface's first frame starts at 0. */
 	int64_t started_ns;
 	int64_t swap_returned_ns;
+	int64_t swap_ns; /* inside the real swap */
+	int64_t cpu_ns; /* negative if unknown */
 	uint64_t number;
 	uint32_t surface;
 

@@ -4,6 +4,15 @@
 
 #include "counters/gl.h"
 
+gp_function gp_gl_lookup(const struct gp_gl *gl, const char *name) {
+	gp_function function = gl->get_proc_address(name);
+	if (function) {
+		return function;
+	}
+	/* Before EGL 1.5, eglGetProcAddress knows only extensions. */
+	return gp_elf_find(name, (uintptr_t)gl->get_proc_address);
+}
+
 static char *copy_string(const struct gp_gl *gl, GLenum name) {
 	const GLubyte *text = GP_GL_FUNCTION(gl, glGetString)(name);
 	return text ? strdup((const char *)text) : NULL;

@@ -6,7 +6,8 @@
 #include <epoxy/gl.h>
 #include <stdbool.h>
 
-typedef void (*gp_function)(void);
+#include "util/elf.h"
+
 typedef gp_function (*gp_get_proc_address)(const char *name);
 
 /* What one GL context is and can do. */
@@ -34,11 +35,13 @@ bool gp_gl_has_extension(const struct gp_gl *gl, const char *name);
 /* Whether it is at least this desktop or ES version; 0 stands for never. */
 bool gp_gl_has_version(const struct gp_gl *gl, int desktop, int es);
 
+gp_function gp_gl_lookup(const struct gp_gl *gl, const char *name);
+
 /*
  * A typed pointer to a GL or EGL function: GP_GL_FUNCTION(gl, glFinish).
  * Drivers answer for any name, so check the version or extension first.
  */
 #define GP_GL_FUNCTION(gl, name) \
-	((__typeof__(epoxy_##name))(gl)->get_proc_address(#name))
+	((__typeof__(epoxy_##name))gp_gl_lookup(gl, #name))
 
 #endif

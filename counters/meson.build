@@ -3,10 +3,18 @@ core_files += files(
 	'cause.c',
 	'counter.c',
 	'drm_device.c',
+	'formula.c',
 	'gl.c',
+	'gl_statistics.c',
+	'gl_timer.c',
 	'hitch.c',
 	'name.c',
+	'plan.c',
+	'query_ring.c',
+	'request.c',
+	'selection.c',
 	'source.c',
+	'times.c',
 )
 subdir('kernel')
 subdir('calls')

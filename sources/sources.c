@@ -1,9 +1,14 @@
 #include "counters/calls/sources.h"
 #include "amd/monitor.h"
+#include "counters/gl_sources.h"
+#include "counters/times.h"
 #include "mali/source.h"
 #include "sources/sources.h"
 
 const struct gp_source_impl *const gp_sources[] = {
+	&gp_times_source,
+	&gp_gl_timer_source,
+	&gp_gl_statistics_source,
 	&gp_calls_source,
 	&gp_thread_source,
 	&gp_monitor_source,

@@ -1,4 +1,5 @@
 core_files += files(
+	'elf.c',
 	'fd.c',
 	'log.c',
 	'number.c',

@@ -1,0 +1,254 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "counters/name.h"
+#include "counters/plan.h"
+#include "counters/times.h"
+#include "util/array.h"
+
+/* Deep enough for any vendor's derived counters; it stops a circular one. */
+#define MAX_DERIVATION 16
+
+struct plan_resolver {
+	struct gp_resolver base;
+	struct gp_plan *plan;
+	unsigned derivation; /* 0 for the user's own formula */
+};
+
+static bool out_of_memory(struct gp_status *why) {
+	gp_status_set(why, "out of memory");
+	return false;
+}
+
+static const struct gp_column *find_column(
+	const struct gp_plan *plan, const char *name) {
+	for (size_t i = 0; i < plan->column_count; i++) {
+		if (gp_name_equals(plan->columns[i].counter->name, name)) {
+			return &plan->columns[i];
+		}
+	}
+	return NULL;
+}
+
+static bool is_same_input(
+	const struct gp_counter *a, const struct gp_counter *b) {
+	return !a->formula && !b->formula && a->source == b->source &&
+		a->key == b->key;
+}
+
+static bool resolve(struct gp_resolver *base, const char *name, size_t *slot,
+	struct gp_status *why);
+
+/* Finds or makes the counter's slot, after those of its inputs. */
+static bool place(struct gp_plan *plan, const struct gp_counter *counter,
+	unsigned derivation, size_t *slot, struct gp_status *why) {
+	for (*slot = 0; *slot < plan->slot_count; ++*slot) {
+		const struct gp_counter *placed = plan->slots[*slot].counter;
+		if (placed == counter || is_same_input(placed, counter)) {
+			return true;
+		}
+	}
+	if (derivation > MAX_DERIVATION) {
+		gp_status_set(why, "'%s' is defined by itself", counter->name);
+		return false;
+	}
+	struct gp_formula *formula = NULL;
+	if (counter->formula) {
+		struct plan_resolver resolver = {{resolve}, plan, derivation};
+		formula =
+			gp_formula_parse(counter->formula, &resolver.base, why);
+		if (!formula) {
+			return false;
+		}
+	}
+	struct gp_slot *slots = GP_GROW(plan->slots, plan->slot_count);
+	if (!slots) {
+		free(formula);
+		return out_of_memory(why);
+	}
+	plan->slots = slots;
+	*slot = plan->slot_count++;
+	slots[*slot] = (struct gp_slot){.counter = counter, .formula = formula};
+	return true;
+}
+
+static bool resolve(struct gp_resolver *base, const char *name, size_t *slot,
+	struct gp_status *why) {
+	struct plan_resolver *resolver =
+		GP_CONTAINER_OF(base, struct plan_resolver, base);
+	struct gp_plan *plan = resolver->plan;
+	const struct gp_column *column =
+		resolver->derivation == 0 ? find_column(plan, name) : NULL;
+	if (column) {
+		*slot = column->slot;
+		return true;
+	}
+	const struct gp_counter *counter =
+		gp_catalogue_find(plan->catalogue, name);
+	if (!counter) {
+		gp_catalogue_explain(plan->catalogue, name, why);
+		return false;
+	}
+	return place(plan, counter, resolver->derivation + 1, slot, why);
+}
+
+static bool append_column(
+	struct gp_plan *plan, struct gp_column column, struct gp_status *why) {
+	if (plan->column_count == GP_MAX_COLUMNS) {
+		gp_status_set(
+			why, "a log has at most %d columns", GP_MAX_COLUMNS);
+		return false;
+	}
+	struct gp_column *columns = GP_GROW(plan->columns, plan->column_count);
+	if (!columns) {
+		return out_of_memory(why);
+	}
+	plan->columns = columns;
+	if (!place(plan, column.counter, column.defined ? 0 : 1, &column.slot,
+		    why)) {
+		return false;
+	}
+	columns[plan->column_count++] = column;
+	return true;
+}
+
+bool gp_plan_add(struct gp_plan *plan, const struct gp_counter *counter,
+	struct gp_status *why) {
+	return find_column(plan, counter->name) ||
+		append_column(
+			plan, (struct gp_column){.counter = counter}, why);
+}
+
+/* A formula is as wide and as inexact as the worst of its inputs. */
+static void inherit(struct gp_counter *counter, const struct gp_plan *plan,
+	const struct gp_formula *formula) {
+	for (size_t i = 0; i < formula->step_count; i++) {
+		if (formula->steps[i].operation != GP_FORMULA_SLOT) {
+			continue;
+		}
+		const struct gp_counter *input =
+			plan->slots[formula->steps[i].slot].counter;
+		if (input->scope > counter->scope) {
+			counter->scope = input->scope;
+		}
+		if (input->attribution > counter->attribution) {
+			counter->attribution = input->attribution;
+		}
+		if (formula->step_count == 1) {
+			counter->unit = input->unit;
+			counter->type = input->type;
+		}
+	}
+}
+
+bool gp_plan_define(struct gp_plan *plan, const char *name, const char *formula,
+	struct gp_status *why) {
+	size_t length = strlen(name);
+	if (length == 0 || length > GP_NAME_MAX ||
+		gp_name_span(name) != length) {
+		gp_status_set(why,
+			"a name is a letter, then up to %d letters, digits, '_' or '.'",
+			GP_NAME_MAX - 1);
+		return false;
+	}
+	if (find_column(plan, name)) {
+		gp_status_set(why, "there is a column '%s' already", name);
+		return false;
+	}
+	struct gp_counter *counter =
+		malloc(sizeof(*counter) + length + strlen(formula) + 2);
+	if (!counter) {
+		return out_of_memory(why);
+	}
+	char *name_copy = (char *)(counter + 1);
+	char *formula_copy = stpcpy(name_copy, name) + 1;
+	stpcpy(formula_copy, formula);
+	*counter = (struct gp_counter){
+		.name = name_copy,
+		.unit = "",
+		.description = formula_copy,
+		.formula = formula_copy,
+		.type = GP_TYPE_REAL,
+	};
+	struct gp_column column = {.counter = counter, .defined = counter};
+	if (!append_column(plan, column, why)) {
+		free(counter);
+		return false;
+	}
+	inherit(counter, plan, plan->slots[plan->slot_count - 1].formula);
+	return true;
+}
+
+bool gp_plan_add_extra(struct gp_plan *plan, const char *name, size_t *slot) {
+	struct gp_status why;
+	const struct gp_counter *counter =
+		gp_catalogue_find(plan->catalogue, name);
+	if (!counter || !place(plan, counter, 1, slot, &why)) {
+		return false;
+	}
+	struct gp_column *extras = GP_GROW(plan->extras, plan->extra_count);
+	if (!extras) {
+		return false;
+	}
+	plan->extras = extras;
+	extras[plan->extra_count++] =
+		(struct gp_column){.counter = counter, .slot = *slot};
+	return true;
+}
+
+struct gp_plan *gp_plan_create(struct gp_catalogue *catalogue) {
+	struct gp_plan *plan = calloc(1, sizeof(*plan));
+	if (!plan) {
+		return NULL;
+	}
+	plan->catalogue = catalogue;
+	for (enum gp_time_column i = 0; i < GP_TIME_COLUMNS; i++) {
+		struct gp_status why;
+		const struct gp_counter *counter =
+			gp_catalogue_find(catalogue, gp_time_column_name(i));
+		if (!counter || !gp_plan_add(plan, counter, &why)) {
+			gp_plan_destroy(plan);
+			return NULL;
+		}
+	}
+	return plan;
+}
+
+void gp_plan_destroy(struct gp_plan *plan) {
+	if (!plan) {
+		return;
+	}
+	for (size_t i = 0; plan->requests && i < plan->catalogue->probe_count;
+		i++) {
+		struct gp_request *request = &plan->requests[i];
+		for (size_t set = 0; set < request->set_count; set++) {
+			free(request->sets[set].members);
+		}
+		free(request->sets);
+		free(request->inputs);
+	}
+	for (size_t i = 0; i < plan->slot_count; i++) {
+		free(plan->slots[i].formula);
+	}
+	for (size_t i = 0; i < plan->column_count; i++) {
+		free(plan->columns[i].defined);
+	}
+	free(plan->requests);
+	free(plan->slots);
+	free(plan->columns);
+	free(plan->extras);
+	free(plan);
+}
+
+void gp_plan_evaluate(const struct gp_plan *plan, const struct gp_frame *frame,
+	int64_t process_started_ns, struct gp_value *values) {
+	gp_times_read(frame, process_started_ns, values);
+	for (size_t i = GP_TIME_COLUMNS; i < plan->slot_count; i++) {
+		const struct gp_slot *slot = &plan->slots[i];
+		if (slot->needed) {
+			values[i] = slot->formula
+				? gp_formula_evaluate(slot->formula, values)
+				: gp_frame_get(frame, slot->cell);
+		}
+	}
+}

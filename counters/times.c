@@ -1,0 +1,80 @@
+#include <stdlib.h>
+
+#include "counters/catalogue.h"
+#include "counters/times.h"
+#include "util/clock.h"
+
+static const struct {
+	char name[12];
+	char unit[8];
+	char description[72];
+	enum gp_type type;
+} columns[GP_TIME_COLUMNS] = {
+	{"frame", "frames", "The frame's number on its surface, from 1",
+		GP_TYPE_COUNT},
+	{"surface", "id", "The window's number, from 1 in order of first swap",
+		GP_TYPE_COUNT},
+	{"time_s", "s", "When the swap returned, since the process started",
+		GP_TYPE_REAL},
+	{"frame_ms", "ms",
+		"From the return of the previous swap to the return of this one",
+		GP_TYPE_REAL},
+	{"cpu_ms", "ms",
+		"CPU time that the swapping thread used in the frame, before the swap",
+		GP_TYPE_REAL},
+	{"swap_ms", "ms", "Time spent inside the real swap", GP_TYPE_REAL},
+};
+
+const char *gp_time_column_name(enum gp_time_column column) {
+	return columns[column].name;
+}
+
+void gp_times_read(const struct gp_frame *frame, int64_t process_started_ns,
+	struct gp_value values[GP_TIME_COLUMNS]) {
+	const struct gp_value absent = {0};
+	int64_t returned = frame->swap_returned_ns;
+	values[GP_COLUMN_FRAME] = gp_value_count(frame->number);
+	values[GP_COLUMN_SURFACE] = gp_value_count(frame->surface);
+	values[GP_COLUMN_TIME_S] = gp_value_real(
+		(double)(returned - process_started_ns) / (double)GP_NS_PER_S);
+	values[GP_COLUMN_FRAME_MS] = frame->started_ns != 0
+		? gp_value_real(gp_ns_to_ms(returned - frame->started_ns))
+		: absent;
+	values[GP_COLUMN_CPU_MS] = frame->cpu_ns >= 0
+		? gp_value_real(gp_ns_to_ms(frame->cpu_ns))
+		: absent;
+	values[GP_COLUMN_SWAP_MS] = gp_value_real(gp_ns_to_ms(frame->swap_ns));
+}
+
+static struct gp_source *times_create(
+	const struct gp_host *host, struct gp_status *status) {
+	gp_status_set(status, "the CPU's clocks");
+	return calloc(1, sizeof(struct gp_source));
+}
+
+static bool times_list(struct gp_source *source, struct gp_catalogue *catalogue,
+	const char *wanted) {
+	for (size_t i = 0; i < GP_TIME_COLUMNS; i++) {
+		gp_catalogue_add(catalogue, source,
+			&(struct gp_counter){
+				.name = columns[i].name,
+				.unit = columns[i].unit,
+				.description = columns[i].description,
+				.type = columns[i].type,
+				.presets = GP_PRESETS_CHEAP,
+				.key = i,
+			});
+	}
+	return true;
+}
+
+static void times_destroy(struct gp_source *source) {
+	free(source);
+}
+
+const struct gp_source_impl gp_times_source = {
+	.name = "times",
+	.create = times_create,
+	.list = times_list,
+	.destroy = times_destroy,
+};
