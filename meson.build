@@ -30,6 +30,9 @@ strict_args = cc.get_supported_arguments(
 	'-Wwrite-strings',
 )
 
+# The shim is preloaded, so its few thread-local bytes can be reached directly.
+tls_args = ['-ftls-model=initial-exec']
+
 root_include = include_directories('.')
 epoxy = dependency('epoxy')
 libdrm = dependency('libdrm')
@@ -55,7 +58,7 @@ core = declare_dependency(
 	link_with: static_library(
 		'core',
 		core_files,
-		c_args: strict_args,
+		c_args: [strict_args, tls_args],
 		dependencies: core_deps,
 		gnu_symbol_visibility: 'hidden',
 		include_directories: root_include,

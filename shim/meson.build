@@ -1,0 +1,44 @@
+# dlsym must end in a real tail call, and runs before a sanitizer has started,
+# so it is built the same way whatever the build type.
+loader_hooks = static_library(
+	'loader_hooks',
+	'hooks/loader.c',
+	c_args: [strict_args, '-foptimize-sibling-calls', '-fno-sanitize=all', '-fno-stack-protector'],
+	dependencies: core,
+	gnu_symbol_visibility: 'hidden',
+	override_options: ['optimization=2', 'b_coverage=false', 'b_lto=false'],
+)
+
+shim_files = files(
+	'context.c',
+	'hooks/lookup.c',
+	'hooks/routes.c',
+	'hooks/stubs.c',
+	'lifecycle.c',
+	'log/file.c',
+	'log/logger.c',
+	'log/path.c',
+	'log/pool.c',
+	'log/row.c',
+	'log/sidecar.c',
+	'log/writer.c',
+	'process.c',
+	'registry.c',
+	'session.c',
+	'settings.c',
+	'swap.c',
+	'watch.c',
+	'winsys.c',
+)
+
+shim = shared_library(
+	'gpuprof',
+	shim_files,
+	c_args: [strict_args, tls_args],
+	dependencies: core,
+	gnu_symbol_visibility: 'hidden',
+	install: true,
+	# Binding lazily keeps processes that never use GL from paying for it.
+	link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,lazy', '-Wl,-z,nodelete'],
+	link_whole: loader_hooks,
+)

@@ -1,4 +1,4 @@
-fixtures = [gpuprof]
+fixtures = [gpuprof, shim]
 
 support_args = [
 	'-DBUILD_DIR="@0@"'.format(meson.project_build_root()),

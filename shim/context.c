@@ -1,0 +1,170 @@
+#include <stdlib.h>
+
+#include "shim/context.h"
+#include "util/clock.h"
+
+struct gp_context *gp_context_create(
+	uintptr_t handle, const struct gp_winsys *winsys) {
+	struct gp_context *context = calloc(1, sizeof(*context));
+	if (context) {
+		context->handle = handle;
+		context->winsys = *winsys;
+	}
+	return context;
+}
+
+void gp_context_destroy(struct gp_context *context) {
+	if (!context) {
+		return;
+	}
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		context->samplers[i]->impl->close(context->samplers[i]);
+	}
+	free(context->samplers);
+	gp_gl_finish(&context->gl);
+	free(context);
+}
+
+bool gp_context_is_current(const struct gp_context *context) {
+	return gp_winsys_current_context(&context->winsys) == context->handle;
+}
+
+bool gp_context_describe(struct gp_context *context) {
+	const struct gp_winsys *winsys = &context->winsys;
+	if (context->described) {
+		return true;
+	}
+	if (!gp_gl_init(&context->gl, winsys->get_proc_address,
+		    winsys->api == GP_API_EGL ? (EGLDisplay)winsys->display
+					      : EGL_NO_DISPLAY)) {
+		return false;
+	}
+	context->can_bind_alone =
+		gp_winsys_can_bind_alone(winsys, &context->gl);
+	context->described = true;
+	return true;
+}
+
+void gp_context_open(
+	struct gp_context *context, const struct gp_plan *plan, bool same_gpu) {
+	const struct gp_catalogue *catalogue = plan->catalogue;
+	context->opened = true;
+	context->samplers =
+		calloc(catalogue->probe_count, sizeof(*context->samplers));
+	for (size_t i = 0; context->samplers && i < catalogue->probe_count;
+		i++) {
+		const struct gp_probe *probe = &catalogue->probes[i];
+		if (plan->requests[i].input_count == 0 ||
+			!(same_gpu || probe->impl->any_gpu)) {
+			continue;
+		}
+		struct gp_sampler *sampler = probe->impl->open(probe->source,
+			&plan->requests[i], &context->gl, &context->game);
+		if (sampler) {
+			sampler->impl = probe->impl;
+			context->samplers[context->sampler_count++] = sampler;
+		}
+	}
+}
+
+void gp_context_begin(struct gp_context *context) {
+	if (context->game.display_list_open) {
+		return;
+	}
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		struct gp_sampler *sampler = context->samplers[i];
+		if (sampler->impl->begin) {
+			sampler->impl->begin(sampler);
+		}
+	}
+	context->measuring = true;
+}
+
+bool gp_context_end(struct gp_context *context, struct gp_frame *frame) {
+	/* Our calls would be compiled into the game's list, and not run. */
+	if (context->game.display_list_open) {
+		context->overran = context->measuring;
+		return false;
+	}
+	if (context->overran) {
+		context->overran = false;
+		gp_context_end(context, NULL);
+	}
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		struct gp_sampler *sampler = context->samplers[i];
+		if (sampler->impl->end) {
+			sampler->impl->end(sampler, frame);
+		}
+	}
+	context->measuring = false;
+	context->holds_frames |= frame != NULL;
+	return true;
+}
+
+void gp_context_swapped(struct gp_context *context, struct gp_frame *frame) {
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		struct gp_sampler *sampler = context->samplers[i];
+		if (sampler->impl->swapped) {
+			sampler->impl->swapped(sampler, frame);
+		}
+	}
+}
+
+void gp_context_collect(struct gp_context *context) {
+	bool holds_frames = false;
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		struct gp_sampler *sampler = context->samplers[i];
+		if (sampler->impl->collect) {
+			holds_frames |= sampler->impl->collect(sampler);
+		}
+	}
+	context->holds_frames = holds_frames;
+}
+
+void gp_context_tell(struct gp_context *context, struct gp_game_call *call) {
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		struct gp_sampler *sampler = context->samplers[i];
+		if (sampler->impl->game_call) {
+			sampler->impl->game_call(sampler, call);
+		}
+	}
+}
+
+static void wait_for_gpu(const struct gp_gl *gl) {
+	if (!gp_gl_has_version(gl, 32, 30) &&
+		!gp_gl_has_extension(gl, "GL_ARB_sync")) {
+		/* Only the kernel's watchdog bounds this one. */
+		PFNGLFINISHPROC finish = GP_GL_FUNCTION(gl, glFinish);
+		if (finish) {
+			finish();
+		}
+		return;
+	}
+	PFNGLFENCESYNCPROC create = GP_GL_FUNCTION(gl, glFenceSync);
+	GLsync fence = create ? create(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
+	if (fence) {
+		GP_GL_FUNCTION(gl, glClientWaitSync)
+		(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GP_DRAIN_NS);
+		GP_GL_FUNCTION(gl, glDeleteSync)(fence);
+	}
+}
+
+void gp_context_drain(struct gp_context *context) {
+	int64_t deadline = gp_now_ns() + GP_DRAIN_NS;
+	if (context->measuring) {
+		gp_context_end(context, NULL);
+	}
+	if (context->holds_frames) {
+		gp_context_collect(context);
+	}
+	if (context->holds_frames) {
+		wait_for_gpu(&context->gl);
+		gp_context_collect(context);
+	}
+	while (context->holds_frames && gp_now_ns() < deadline) {
+		gp_sleep_ns(GP_NS_PER_MS);
+		gp_context_collect(context);
+	}
+	/* What has not come by now is not waited for a second time. */
+	context->holds_frames = false;
+}

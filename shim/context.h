@@ -1,0 +1,68 @@
+#ifndef GP_SHIM_CONTEXT_H
+#define GP_SHIM_CONTEXT_H
+
+#include "counters/plan.h"
+#include "shim/winsys.h"
+#include "util/table.h"
+
+/* The longest that the end of a context waits for its last results. */
+#define GP_DRAIN_NS INT64_C(1000000000)
+
+/*
+ * One of the game's GL contexts, and its samplers. Only the thread on which it
+ * is current uses it, apart from what the registry guards.
+ */
+struct gp_context {
+	uintptr_t handle;
+	struct gp_winsys winsys;
+	struct gp_game_state game;
+
+	/* From its first swap on. */
+	bool described;
+	struct gp_gl gl;
+	bool can_bind_alone;
+	bool opened;
+	bool measuring; /* between the samplers' begin and end */
+	bool overran; /* they missed an end, so they span several frames */
+	bool holds_frames;
+	struct gp_sampler **samplers;
+	size_t sampler_count;
+
+	/* Guarded by the registry. */
+	unsigned users; /* threads on which it is, or is becoming, current */
+	bool bindings_known; /* we have seen every time that it was made current
+			      */
+	atomic_bool destroyed;
+	UT_hash_handle hh;
+};
+
+struct gp_context *gp_context_create(
+	uintptr_t handle, const struct gp_winsys *winsys);
+
+/* Makes no GL call. Results still in flight are lost. */
+void gp_context_destroy(struct gp_context *context);
+
+/* Asks the window system, so it may reset eglGetError. */
+bool gp_context_is_current(const struct gp_context *context);
+
+/* The rest need the context to be current. */
+
+/* Fills `gl`, once. False if the context does not answer. */
+bool gp_context_describe(struct gp_context *context);
+
+/* Opens the samplers. Off the plan's GPU, only those that hold on any. */
+void gp_context_open(
+	struct gp_context *context, const struct gp_plan *plan, bool same_gpu);
+
+void gp_context_begin(struct gp_context *context);
+
+/* False if it could not end them, and they have not seen the frame. */
+bool gp_context_end(struct gp_context *context, struct gp_frame *frame);
+void gp_context_swapped(struct gp_context *context, struct gp_frame *frame);
+void gp_context_collect(struct gp_context *context);
+void gp_context_tell(struct gp_context *context, struct gp_game_call *call);
+
+/* Stops measuring, and waits up to GP_DRAIN_NS for the last results. */
+void gp_context_drain(struct gp_context *context);
+
+#endif

@@ -1,0 +1,73 @@
+#include <dlfcn.h>
+#include <errno.h>
+
+#include "shim/hooks/lookup.h"
+#include "shim/lifecycle.h"
+
+gp_function gp_lookup_proc_address(
+	const char *name, gp_function real, const struct gp_route *getter) {
+	enum gp_hook hook =
+		real && name ? gp_hook_by_name(name) : GP_HOOK_COUNT;
+	/* Drivers make up stubs outside any library, so the getter dates them.
+	 */
+	return hook != GP_HOOK_COUNT ? gp_route_bind(hook, real, getter->origin)
+				     : real;
+}
+
+/*
+ * The look-up met our own export, which must not make a missing function seem
+ * to exist. Leaves dlerror as a look-up with this answer would.
+ */
+static gp_function find_behind_us(const struct gp_symbol_query *query) {
+	gp_function real =
+		(gp_function)query->libc_dlsym(RTLD_NEXT, query->name);
+	if (!real && query->handle == RTLD_DEFAULT) {
+		real = gp_elf_find_in_dependencies(query->name, query->caller);
+		if (real) {
+			dlerror();
+		}
+	}
+	return real;
+}
+
+bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
+	enum gp_hook hook = gp_hook_by_name(query->name);
+	if (hook == GP_HOOK_COUNT) {
+		return false;
+	}
+	if (query->handle == RTLD_NEXT) {
+		/* From behind us it never meets our export; from before, it is
+		 * right to meet it if there is a real function to pass on to.
+		 */
+		*answer = NULL;
+		return gp_elf_place_of(query->caller) == GP_ELF_BEFORE_US &&
+			!find_behind_us(query);
+	}
+
+	gp_function exported = gp_hook_entry(hook, 0);
+	gp_function real =
+		(gp_function)query->next_dlsym(query->handle, query->name);
+	if (real == exported) {
+		real = find_behind_us(query);
+		if (real && !gp_routes[hook][0].real) {
+			/* So that the answer equals the linked function's
+			 * address. */
+			gp_route_link(hook, query->caller);
+		}
+	}
+	if (real) {
+		bool made_up =
+			gp_elf_place_of((uintptr_t)real) == GP_ELF_UNLOADED;
+		real = gp_route_bind(
+			hook, real, made_up ? query->caller : (uintptr_t)real);
+	}
+	*answer = (void *)real;
+	return true;
+}
+
+void gp_lookup_forget_unloaded(void) {
+	int saved_errno = errno;
+	gp_routes_forget_unloaded();
+	gp_libraries_unloaded();
+	errno = saved_errno;
+}

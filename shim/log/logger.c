@@ -1,0 +1,177 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "shim/log/file.h"
+#include "shim/log/logger.h"
+#include "shim/log/row.h"
+#include "shim/process.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
+
+#define BATCH_BYTES 16384
+
+/* Frames whose swap returns in this time are logged. */
+struct window {
+	int64_t from_ns, until_ns;
+};
+
+struct gp_logger {
+	struct gp_sink sink;
+	const struct gp_settings *settings;
+	enum {
+		LOG_UNOPENED,
+		LOG_OPEN,
+		LOG_ENDED,
+	} state;
+	struct window window;
+	struct gp_log_file file;
+	struct gp_sidecar sidecar;
+	size_t batch_length;
+	char batch[]; /* BATCH_BYTES, and room for the line that passes them */
+};
+
+static struct gp_logger *logger_of(struct gp_sink *sink) {
+	return GP_CONTAINER_OF(sink, struct gp_logger, sink);
+}
+
+static struct window window_from(
+	const struct gp_logger *logger, int64_t from_ns) {
+	int64_t duration = logger->settings->duration_ns;
+	return (struct window){from_ns,
+		duration == GP_FOREVER ? GP_FOREVER : from_ns + duration};
+}
+
+static bool is_inside(struct window window, int64_t ns) {
+	return ns >= window.from_ns && ns < window.until_ns;
+}
+
+static void end_log(struct gp_logger *logger) {
+	logger->state = LOG_ENDED;
+}
+
+static void write_batch(struct gp_logger *logger) {
+	if (!gp_log_file_write(
+		    &logger->file, logger->batch, logger->batch_length)) {
+		end_log(logger);
+	}
+	logger->batch_length = 0;
+}
+
+static void write_sidecar(const struct gp_logger *logger) {
+	if (!logger->file.is_stream) {
+		gp_sidecar_write(&logger->sidecar, logger->file.path);
+	}
+}
+
+/* How 'gpuprof run' learns of the logs, whatever names they ended up with. */
+static void notify(const struct gp_logger *logger) {
+	const char *path = logger->file.path;
+	struct gp_fd list;
+	if (logger->settings->notify &&
+		gp_fd_adopt(&list,
+			open(logger->settings->notify,
+				O_WRONLY | O_APPEND | O_CLOEXEC))) {
+		if (write(list.number, path, strlen(path) + 1) < 0) {
+			gp_log("cannot write to %s (unset GPUPROF_NOTIFY)",
+				logger->settings->notify);
+		}
+		gp_fd_close(&list);
+	}
+}
+
+static void open_log(struct gp_logger *logger) {
+	if (!gp_log_file_open(&logger->file, logger->settings->output)) {
+		end_log(logger);
+		return;
+	}
+	logger->state = LOG_OPEN;
+	logger->batch_length = (size_t)(gp_row_put_header(logger->batch,
+						logger->sidecar.plan) -
+		logger->batch);
+	write_batch(logger);
+	write_sidecar(logger);
+	notify(logger);
+}
+
+static bool logger_wants_frames(struct gp_sink *sink) {
+	const struct gp_logger *logger = logger_of(sink);
+	return logger->state != LOG_ENDED &&
+		gp_now_ns() < logger->window.until_ns;
+}
+
+static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
+	const struct gp_value *values) {
+	struct gp_logger *logger = logger_of(sink);
+	if (logger->state != LOG_OPEN ||
+		!is_inside(logger->window, frame->swap_returned_ns)) {
+		return;
+	}
+	char *end = gp_row_put(logger->batch + logger->batch_length,
+		logger->sidecar.plan, values);
+	if (logger->file.size + (end - logger->batch) >
+			logger->settings->max_bytes &&
+		!logger->file.is_stream) {
+		write_batch(logger);
+		end_log(logger);
+		gp_log("%s has reached the size limit; logging stops (raise GPUPROF_MAX_MB, or set it to 0)",
+			logger->file.path);
+		return;
+	}
+	logger->batch_length = (size_t)(end - logger->batch);
+	if (logger->batch_length >= BATCH_BYTES) {
+		write_batch(logger);
+	}
+}
+
+static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
+	struct gp_logger *logger = logger_of(sink);
+	if (logger->state == LOG_UNOPENED) {
+		open_log(logger);
+	}
+	if (logger->state != LOG_OPEN) {
+		return;
+	}
+	write_batch(logger);
+	if (dropped_rows != logger->sidecar.dropped_rows) {
+		logger->sidecar.dropped_rows = dropped_rows;
+		write_sidecar(logger);
+	}
+}
+
+static void logger_abandon(struct gp_sink *sink) {
+	gp_fd_close(&logger_of(sink)->file.fd);
+}
+
+static const struct gp_sink_impl logger_impl = {
+	.wants_frames = logger_wants_frames,
+	.take = logger_take,
+	.tick = logger_tick,
+	.abandon = logger_abandon,
+};
+
+struct gp_logger *gp_logger_create(const struct gp_plan *plan,
+	const struct gp_settings *settings,
+	const struct gp_log_origin *origin) {
+	struct gp_logger *logger = calloc(
+		1, sizeof(*logger) + BATCH_BYTES + gp_row_max_length(plan));
+	if (!logger) {
+		return NULL;
+	}
+	logger->sink.impl = &logger_impl;
+	logger->settings = settings;
+	logger->sidecar = (struct gp_sidecar){plan, origin, settings->sync};
+	logger->state =
+		gp_output_is_none(settings->output) ? LOG_ENDED : LOG_UNOPENED;
+	if (!settings->hold) {
+		logger->window = window_from(
+			logger, gp_process()->started_ns + settings->delay_ns);
+	}
+	return logger;
+}
+
+struct gp_sink *gp_logger_sink(struct gp_logger *logger) {
+	return &logger->sink;
+}

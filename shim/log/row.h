@@ -1,0 +1,16 @@
+#ifndef GP_SHIM_LOG_ROW_H
+#define GP_SHIM_LOG_ROW_H
+
+#include "counters/plan.h"
+
+/* The lines of the log. Names and numbers hold nothing that CSV must quote. */
+
+/* The most bytes in any one line. */
+size_t gp_row_max_length(const struct gp_plan *plan);
+
+/* Both return the end of the line, which is after its newline. */
+char *gp_row_put_header(char *out, const struct gp_plan *plan);
+char *gp_row_put(
+	char *out, const struct gp_plan *plan, const struct gp_value *values);
+
+#endif

@@ -1,0 +1,242 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "shim/log/path.h"
+#include "shim/log/sidecar.h"
+#include "shim/process.h"
+#include "util/clock.h"
+#include "util/log.h"
+#include "util/number.h"
+
+#define FORMAT_VERSION 1
+#define MAX_ARGUMENT_BYTES 65536
+
+void gp_log_origin_init(struct gp_log_origin *origin, const struct gp_gl *gl) {
+	*origin = (struct gp_log_origin){0};
+	if (gl) {
+		origin->gpu = strdup(gl->renderer);
+		origin->vendor = strdup(gl->vendor);
+		origin->driver = strdup(gl->version_text);
+	}
+}
+
+/* The length of the UTF-8 character at `text`; 0 if it is not one. */
+static size_t character_length(const unsigned char *text) {
+	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+	if (text[0] < 0x80) {
+		return 1;
+	}
+	size_t length = (size_t)__builtin_clz(~((unsigned)text[0] << 24));
+	if (length < 2 || length > 4) {
+		return 0;
+	}
+	uint32_t code = text[0] & 0x7fU >> length;
+	for (size_t i = 1; i < length; i++) {
+		if ((text[i] & 0xc0) != 0x80) {
+			return 0;
+		}
+		code = code << 6 | (text[i] & 0x3fU);
+	}
+	bool surrogate = code >= 0xd800 && code < 0xe000;
+	return code < least[length] || code > 0x10ffff || surrogate ? 0
+								    : length;
+}
+
+static void put_string(FILE *out, const char *text) {
+	if (!text) {
+		fputs("null", out);
+		return;
+	}
+	putc_unlocked('"', out);
+	for (const unsigned char *c = (const unsigned char *)text;
+		*c != '\0';) {
+		size_t length = character_length(c);
+		if (length == 0 || *c < ' ' || *c == '"' || *c == '\\') {
+			fprintf(out, "\\u%04x", length == 0 ? 0xfffdU : *c);
+			c++;
+			continue;
+		}
+		for (; length > 0; length--) {
+			putc_unlocked(*c++, out);
+		}
+	}
+	putc_unlocked('"', out);
+}
+
+static void put_member(
+	FILE *out, const char *before, const char *key, const char *text) {
+	fprintf(out, "%s\"%s\": ", before, key);
+	put_string(out, text);
+}
+
+static void put_arguments(FILE *out) {
+	char *text = calloc(MAX_ARGUMENT_BYTES + 1, 1);
+	struct gp_fd file;
+	ssize_t length = 0;
+	if (text &&
+		gp_fd_adopt(&file,
+			open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC))) {
+		length = read(file.number, text, MAX_ARGUMENT_BYTES);
+		gp_fd_close(&file);
+	}
+	fputs(",\n  \"arguments\": [", out);
+	const char *separator = "";
+	for (ssize_t at = 0; at < length;
+		at += (ssize_t)strlen(text + at) + 1) {
+		if (at > 0) {
+			fputs(separator, out);
+			put_string(out, text + at);
+			separator = ", ";
+		}
+	}
+	fputs("]", out);
+	free(text);
+}
+
+static void put_clocks(FILE *out) {
+	/* Read once, so that a suspend does not change a rewritten sidecar. */
+	static int64_t monotonic, realtime, boottime;
+	if (monotonic != gp_process()->started_ns) {
+		monotonic = gp_process()->started_ns;
+		int64_t age = gp_now_ns() - monotonic;
+		boottime = gp_clock_ns(CLOCK_BOOTTIME) - age;
+		realtime = gp_clock_ns(CLOCK_REALTIME) - age;
+	}
+	time_t seconds = gp_timespec(realtime).tv_sec;
+	struct tm utc;
+	char stamp[32];
+	strftime(stamp, sizeof(stamp), "%Y-%m-%dT%H:%M:%SZ",
+		gmtime_r(&seconds, &utc));
+	put_member(out, ",\n  ", "start_time", stamp);
+	fprintf(out,
+		",\n  \"clocks\": {\"realtime_ns\": %" PRId64
+		", \"monotonic_ns\": %" PRId64 ", \"boottime_ns\": %" PRId64
+		"}",
+		realtime, monotonic, boottime);
+}
+
+static const char *boolean(bool value) {
+	return value ? "true" : "false";
+}
+
+static const char *item_start(size_t index) {
+	return index == 0 ? "\n    {" : ",\n    {";
+}
+
+static void put_sources(FILE *out, const struct gp_catalogue *catalogue) {
+	fputs(",\n  \"sources\": [", out);
+	for (size_t i = 0; i < catalogue->probe_count; i++) {
+		const struct gp_probe *probe = &catalogue->probes[i];
+		put_member(out, item_start(i), "name", probe->impl->name);
+		fprintf(out, ", \"available\": %s", boolean(probe->source));
+		put_member(out, ", ", "status", probe->status.text);
+		fputs("}", out);
+	}
+	fputs("\n  ]", out);
+}
+
+static void put_columns(FILE *out, const struct gp_plan *plan) {
+	fputs(",\n  \"columns\": [", out);
+	for (size_t i = 0; i < plan->column_count; i++) {
+		const struct gp_counter *counter = plan->columns[i].counter;
+		put_member(out, item_start(i), "name", counter->name);
+		put_member(out, ", ", "unit", counter->unit);
+		put_member(out, ", ", "description", counter->description);
+		put_member(out, ", ", "type", gp_type_name(counter->type));
+		put_member(out, ", ", "source",
+			counter->source ? counter->source->impl->name
+					: "formula");
+		put_member(out, ", ", "scope", gp_scope_name(counter->scope));
+		put_member(out, ", ", "attribution",
+			gp_attribution_name(counter->attribution));
+		if (counter->formula) {
+			put_member(out, ", ", "formula", counter->formula);
+		}
+		fputs("}", out);
+	}
+	fputs("\n  ]", out);
+}
+
+static void put_marks(FILE *out, const struct gp_sidecar *sidecar) {
+	fputs(",\n  \"marks\": [", out);
+	for (size_t i = 0; i < sidecar->mark_count; i++) {
+		const struct gp_mark *mark = &sidecar->marks[i];
+		char seconds[GP_NUMBER_MAX + 1];
+		*gp_put_fixed(seconds,
+			(double)(mark->ns - gp_process()->started_ns) /
+				(double)GP_NS_PER_S,
+			6) = '\0';
+		fprintf(out, "%s\"time_s\": %s", item_start(i), seconds);
+		if (mark->frame != 0) {
+			fprintf(out,
+				", \"surface\": %" PRIu32
+				", \"frame\": %" PRIu64,
+				mark->surface, mark->frame);
+		}
+		put_member(out, ", ", "label", mark->label);
+		fputs("}", out);
+	}
+	fputs(sidecar->mark_count > 0 ? "\n  ]" : "]", out);
+}
+
+static void put_sidecar(FILE *out, const struct gp_sidecar *sidecar) {
+	fprintf(out, "{\n  \"format_version\": %d", FORMAT_VERSION);
+	put_member(out, ",\n  ", "gpuprof_version", GP_VERSION);
+	put_member(out, ",\n  ", "program", gp_process_name());
+	put_arguments(out);
+	fprintf(out, ",\n  \"pid\": %d", (int)getpid());
+	put_clocks(out);
+	put_member(out, ",\n  ", "gpu", sidecar->origin->gpu);
+	put_member(out, ",\n  ", "vendor", sidecar->origin->vendor);
+	put_member(out, ",\n  ", "driver", sidecar->origin->driver);
+	fprintf(out, ",\n  \"sync\": %s", boolean(sidecar->sync));
+	put_sources(out, sidecar->plan->catalogue);
+	put_columns(out, sidecar->plan);
+	put_marks(out, sidecar);
+	fprintf(out, ",\n  \"dropped_rows\": %" PRIu64 "\n}\n",
+		sidecar->dropped_rows);
+}
+
+static bool replace_file(const char *path, const char *text, size_t length) {
+	char draft[PATH_MAX + 32];
+	snprintf(draft, sizeof(draft), "%s.%d~", path, (int)getpid());
+	struct gp_fd file;
+	if (!gp_fd_adopt(&file,
+		    open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+			    0666))) {
+		return false;
+	}
+	errno = ENOSPC; /* a short write sets none */
+	bool replaced = write(file.number, text, length) == (ssize_t)length &&
+		rename(draft, path) == 0;
+	int error = errno;
+	gp_fd_close(&file);
+	if (!replaced) {
+		unlink(draft);
+	}
+	errno = error;
+	return replaced;
+}
+
+void gp_sidecar_write(const struct gp_sidecar *sidecar, const char *log_path) {
+	/* Not a stdio file, whose buffer a forked child would write again. */
+	char path[PATH_MAX], *text = NULL;
+	size_t length = 0;
+	FILE *out = open_memstream(&text, &length);
+	if (!out) {
+		return;
+	}
+	put_sidecar(out, sidecar);
+	/* On a full disk the log's own message says it all. */
+	if (fclose(out) == 0 && gp_path_of_sidecar(path, log_path) &&
+		!replace_file(path, text, length) && errno != ENOSPC) {
+		gp_log("cannot write %s: %s; the log works without it", path,
+			strerror(errno));
+	}
+	free(text);
+}

@@ -1,0 +1,301 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "shim/log/pool.h"
+#include "shim/log/writer.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
+#include "util/thread.h"
+
+/* Well inside the 50 ms that a killed game may lose. */
+#define TICK_NS (20 * GP_NS_PER_MS)
+#define ROWS_PER_WAKE 256
+#define FLUSH_NS GP_NS_PER_S
+
+/* A held row goes out as it is once it is this old with this many behind it. */
+#define OVERDUE_NS (500 * GP_NS_PER_MS)
+#define OVERDUE_ROWS 16
+
+/* One surface's waiting rows. A stalled surface holds up no other. */
+struct lane {
+	uint32_t surface;
+	uint32_t length;
+	struct gp_row *first, *last;
+};
+
+struct gp_writer {
+	/* Shared with the render threads. */
+	struct gp_row_pool pool;
+	_Atomic(struct gp_row *) submitted; /* the latest first */
+	_Atomic uint32_t submit_count;
+	_Atomic uint64_t dropped_rows;
+	atomic_bool wants_frames;
+	struct gp_bell work;
+
+	/* Shared with the thread that exits. */
+	_Atomic uint32_t flushes_asked, flushes_done;
+	_Atomic uint32_t written_count;
+	atomic_bool stopping;
+	struct gp_bell flushed;
+	bool stuck;
+
+	struct gp_thread thread;
+	const struct gp_plan *plan;
+	int64_t process_started_ns;
+	struct gp_value *values;
+	struct gp_sink *sinks[4];
+	size_t sink_count;
+	struct lane *lanes;
+	size_t lane_count;
+	uint32_t retired_count;
+	struct gp_row *still_held; /* done with, but a sampler is not */
+};
+
+struct gp_writer *gp_writer_create(
+	const struct gp_plan *plan, int64_t process_started_ns) {
+	struct gp_writer *writer = calloc(1, sizeof(*writer));
+	struct gp_value *values = calloc(plan->slot_count, sizeof(*values));
+	if (!writer || !values ||
+		!gp_row_pool_init(&writer->pool, plan->cell_count)) {
+		free(writer);
+		free(values);
+		return NULL;
+	}
+	writer->plan = plan;
+	writer->process_started_ns = process_started_ns;
+	writer->values = values;
+	return writer;
+}
+
+void gp_writer_add_sink(struct gp_writer *writer, struct gp_sink *sink) {
+	if (sink && writer->sink_count < GP_LENGTH(writer->sinks)) {
+		writer->sinks[writer->sink_count++] = sink;
+	}
+}
+
+static bool is_held(const struct gp_row *row) {
+	return atomic_load_explicit(&row->frame.holds, memory_order_acquire) !=
+		0;
+}
+
+static void recycle(struct gp_writer *writer, struct gp_row *row) {
+	if (is_held(row)) {
+		row->next = writer->still_held;
+		writer->still_held = row;
+	} else {
+		gp_row_pool_return(&writer->pool, row);
+	}
+}
+
+static void recycle_released(struct gp_writer *writer) {
+	struct gp_row *row = writer->still_held;
+	writer->still_held = NULL;
+	while (row) {
+		struct gp_row *next = row->next;
+		recycle(writer, row);
+		row = next;
+	}
+}
+
+static void retire(struct gp_writer *writer, struct gp_row *row) {
+	if (row->frame.number != 0) {
+		gp_plan_evaluate(writer->plan, &row->frame,
+			writer->process_started_ns, writer->values);
+		for (size_t i = 0; i < writer->sink_count; i++) {
+			struct gp_sink *sink = writer->sinks[i];
+			sink->impl->take(sink, &row->frame, writer->values);
+		}
+	}
+	writer->retired_count++;
+	recycle(writer, row);
+}
+
+static struct lane *find_lane(struct gp_writer *writer, uint32_t surface) {
+	for (size_t i = 0; i < writer->lane_count; i++) {
+		if (writer->lanes[i].surface == surface) {
+			return &writer->lanes[i];
+		}
+	}
+	struct lane *lanes = GP_GROW(writer->lanes, writer->lane_count);
+	if (!lanes) {
+		return NULL;
+	}
+	writer->lanes = lanes;
+	lanes[writer->lane_count] = (struct lane){.surface = surface};
+	return &lanes[writer->lane_count++];
+}
+
+static void sort_into_lanes(struct gp_writer *writer) {
+	struct gp_row *oldest = NULL;
+	for (struct gp_row *row = atomic_exchange(&writer->submitted, NULL),
+			   *next;
+		row; row = next) {
+		next = row->next;
+		row->next = oldest;
+		oldest = row;
+	}
+	for (struct gp_row *row = oldest, *next; row; row = next) {
+		next = row->next;
+		row->next = NULL;
+		struct lane *lane = row->frame.number != 0
+			? find_lane(writer, row->frame.surface)
+			: NULL;
+		if (!lane) {
+			retire(writer, row);
+			continue;
+		}
+		*(lane->length++ == 0 ? &lane->first : &lane->last->next) = row;
+		lane->last = row;
+	}
+}
+
+static bool is_due(const struct gp_writer *writer, const struct lane *lane,
+	int64_t now_ns) {
+	return !is_held(lane->first) ||
+		lane->length > writer->pool.capacity / 4 ||
+		(lane->length > OVERDUE_ROWS &&
+			now_ns - lane->first->frame.swap_returned_ns >
+				OVERDUE_NS);
+}
+
+/* Of the rows that can go out, the earliest first. */
+static void retire_due_rows(struct gp_writer *writer, bool everything) {
+	int64_t now_ns = gp_now_ns();
+	for (;;) {
+		struct lane *earliest = NULL;
+		for (size_t i = 0; i < writer->lane_count; i++) {
+			struct lane *lane = &writer->lanes[i];
+			if ((everything || is_due(writer, lane, now_ns)) &&
+				(!earliest ||
+					lane->first->frame.swap_returned_ns <
+						earliest->first->frame
+							.swap_returned_ns)) {
+				earliest = lane;
+			}
+		}
+		if (!earliest) {
+			return;
+		}
+		struct gp_row *row = earliest->first;
+		earliest->first = row->next;
+		if (--earliest->length == 0) {
+			*earliest = writer->lanes[--writer->lane_count];
+		}
+		retire(writer, row);
+	}
+}
+
+static void ask_sinks(struct gp_writer *writer) {
+	bool wanted = false;
+	for (size_t i = 0; i < writer->sink_count; i++) {
+		wanted |=
+			writer->sinks[i]->impl->wants_frames(writer->sinks[i]);
+	}
+	writer->wants_frames = wanted;
+}
+
+static void tick_sinks(struct gp_writer *writer) {
+	for (size_t i = 0; i < writer->sink_count; i++) {
+		struct gp_sink *sink = writer->sinks[i];
+		if (sink->impl->tick) {
+			sink->impl->tick(sink, writer->dropped_rows);
+		}
+	}
+	ask_sinks(writer);
+}
+
+static void run_writer(struct gp_thread *thread) {
+	struct gp_writer *writer =
+		GP_CONTAINER_OF(thread, struct gp_writer, thread);
+	tick_sinks(writer);
+	while (!writer->stopping) {
+		gp_bell_wait(&writer->work, TICK_NS);
+		uint32_t asked = writer->flushes_asked;
+		bool flushing = asked != writer->flushes_done;
+		recycle_released(writer);
+		sort_into_lanes(writer);
+		retire_due_rows(writer, flushing);
+		tick_sinks(writer);
+		writer->written_count = writer->retired_count;
+		if (flushing) {
+			writer->flushes_done = asked;
+			gp_bell_ring(&writer->flushed);
+		}
+	}
+}
+
+bool gp_writer_start(struct gp_writer *writer) {
+	ask_sinks(writer);
+	return gp_thread_start(&writer->thread, "gpuprof-writer", run_writer);
+}
+
+bool gp_writer_wants_frames(const struct gp_writer *writer) {
+	return atomic_load_explicit(
+		&writer->wants_frames, memory_order_relaxed);
+}
+
+struct gp_frame *gp_writer_claim_frame(struct gp_writer *writer) {
+	if (!gp_writer_wants_frames(writer)) {
+		return NULL;
+	}
+	struct gp_row *row = gp_row_pool_take(&writer->pool);
+	if (!row) {
+		writer->dropped_rows++;
+		return NULL;
+	}
+	return &row->frame;
+}
+
+void gp_writer_submit(struct gp_writer *writer, struct gp_frame *frame) {
+	struct gp_row *row = GP_CONTAINER_OF(frame, struct gp_row, frame);
+	uint32_t count = ++writer->submit_count;
+	struct gp_row *latest = writer->submitted;
+	do {
+		row->next = latest;
+	} while (!atomic_compare_exchange_weak(
+		&writer->submitted, &latest, row));
+	if (count % ROWS_PER_WAKE == 0) {
+		gp_bell_ring(&writer->work);
+	}
+}
+
+void gp_writer_flush(struct gp_writer *writer) {
+	if (writer->stuck) {
+		return;
+	}
+	uint32_t asked = ++writer->flushes_asked;
+	int64_t deadline = gp_now_ns() + FLUSH_NS;
+	gp_bell_ring(&writer->work);
+	while (writer->flushes_done != asked && gp_now_ns() < deadline) {
+		gp_bell_wait(&writer->flushed, deadline - gp_now_ns());
+	}
+	writer->stuck = writer->flushes_done != asked;
+}
+
+void gp_writer_finish(struct gp_writer *writer) {
+	gp_writer_flush(writer);
+	uint64_t lost = writer->dropped_rows;
+	if (writer->stuck) {
+		lost += writer->submit_count - writer->written_count;
+	} else {
+		writer->stopping = true;
+		gp_bell_ring(&writer->work);
+		gp_thread_join(&writer->thread, gp_now_ns() + FLUSH_NS);
+	}
+	if (lost > 0) {
+		gp_log("dropped %" PRIu64
+		       " rows because the log could not be written fast enough "
+		       "(log to a local disk, or keep reading the pipe)",
+			lost);
+	}
+}
+
+void gp_writer_abandon(struct gp_writer *writer) {
+	for (size_t i = 0; i < writer->sink_count; i++) {
+		struct gp_sink *sink = writer->sinks[i];
+		if (sink->impl->abandon) {
+			sink->impl->abandon(sink);
+		}
+	}
+}

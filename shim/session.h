@@ -1,0 +1,30 @@
+#ifndef GP_SHIM_SESSION_H
+#define GP_SHIM_SESSION_H
+
+#include "shim/context.h"
+#include "shim/log/logger.h"
+#include "shim/log/writer.h"
+#include "shim/settings.h"
+
+/* The profiling of one process, from its first swap to its end. */
+struct gp_session {
+	struct gp_settings settings;
+	struct gp_plan *plan;
+	struct gp_log_origin origin;
+	struct gp_writer *writer;
+	struct gp_logger *logger;
+};
+
+/* False once it is known that this process is not profiled. */
+bool gp_session_is_wanted(void);
+
+/*
+ * Starts the session if need be, and opens the samplers of `context`, which is
+ * current or NULL. Returns NULL if this process is not profiled.
+ */
+struct gp_session *gp_session_join(struct gp_context *context);
+
+/* In a forked child, which starts a session of its own if it ever swaps. */
+void gp_session_abandon(void);
+
+#endif

@@ -1,0 +1,90 @@
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "counters/name.h"
+#include "shim/process.h"
+#include "shim/settings.h"
+#include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
+#include "util/number.h"
+
+#define SPACES " \t\r\n"
+#define MAX_AMOUNT 1e9
+#define BYTES_PER_MB (INT64_C(1) << 20)
+#define DEFAULT_MAX_MB 1024
+
+/* A blank value counts as unset. */
+static const char *read_text(const char *variable) {
+	const char *text = getenv(variable);
+	return text && text[strspn(text, SPACES)] != '\0' ? text : NULL;
+}
+
+static char *copy_text(const char *variable, const char *fallback) {
+	const char *text = read_text(variable);
+	text = text ? text : fallback;
+	return text ? strdup(text) : NULL;
+}
+
+static bool read_switch(const char *variable) {
+	static const char words[][6] = {
+		"0", "1", "off", "on", "no", "yes", "false", "true"};
+	const char *text = read_text(variable);
+	for (size_t i = 0; text && i < GP_LENGTH(words); i++) {
+		if (gp_name_equals(text, words[i])) {
+			return i % 2 == 1;
+		}
+	}
+	if (text) {
+		gp_log("ignoring %s='%.40s': it must be 1 or 0", variable,
+			text);
+	}
+	return false;
+}
+
+static double read_amount(
+	const char *variable, const char *unit, double fallback) {
+	const char *text = read_text(variable);
+	if (!text) {
+		return fallback;
+	}
+	const char *end = NULL;
+	double amount = gp_parse_real(text, &end);
+	if (end[strspn(end, SPACES)] == '\0' && amount >= 0 &&
+		amount <= MAX_AMOUNT) {
+		return amount;
+	}
+	gp_log("ignoring %s='%.40s': it must be a number of %s, such as 10 or 2.5",
+		variable, text, unit);
+	return fallback;
+}
+
+static int64_t limit_of(double amount, int64_t unit) {
+	return amount > 0 ? (int64_t)(amount * (double)unit) : GP_FOREVER;
+}
+
+void gp_settings_read(struct gp_settings *settings) {
+	settings->output = copy_text("GPUPROF_OUTPUT", NULL);
+	settings->counters = copy_text("GPUPROF_COUNTERS", "default");
+	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
+	settings->sync = read_switch("GPUPROF_SYNC");
+	settings->hold = read_switch("GPUPROF_HOLD");
+	settings->delay_ns =
+		(int64_t)(read_amount("GPUPROF_DELAY", "seconds", 0) *
+			(double)GP_NS_PER_S);
+	settings->duration_ns = limit_of(
+		read_amount("GPUPROF_DURATION", "seconds", 0), GP_NS_PER_S);
+	settings->max_bytes = limit_of(
+		read_amount("GPUPROF_MAX_MB", "megabytes", DEFAULT_MAX_MB),
+		BYTES_PER_MB);
+}
+
+bool gp_settings_allow_program(void) {
+	const char *glob = read_text("GPUPROF_PROGRAM");
+	return !glob || fnmatch(glob, gp_process_name(), 0) == 0;
+}
+
+bool gp_output_is_none(const char *output) {
+	return output && gp_name_equals(output, "none");
+}

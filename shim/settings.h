@@ -1,0 +1,28 @@
+#ifndef GP_SHIM_SETTINGS_H
+#define GP_SHIM_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GP_FOREVER INT64_MAX
+
+/* The GPUPROF_ variables. A bad value gets a message, and its default. */
+struct gp_settings {
+	char *output; /* NULL for the default name */
+	char *counters;
+	char *notify; /* a file to which each log's path is added, or NULL */
+	bool sync;
+	bool hold;
+	int64_t delay_ns;
+	int64_t duration_ns; /* or GP_FOREVER */
+	int64_t max_bytes; /* or GP_FOREVER */
+};
+
+void gp_settings_read(struct gp_settings *settings);
+
+/* Whether GPUPROF_PROGRAM lets this process be profiled. */
+bool gp_settings_allow_program(void);
+
+bool gp_output_is_none(const char *output);
+
+#endif

@@ -1,0 +1,103 @@
+#include <errno.h>
+
+#include "shim/lifecycle.h"
+#include "shim/registry.h"
+#include "shim/session.h"
+#include "shim/swap.h"
+#include "shim/thread.h"
+#include "util/clock.h"
+
+static uint32_t thread_serial(void) {
+	static _Atomic uint32_t threads;
+	if (gp_this_thread.serial == 0) {
+		gp_this_thread.serial = ++threads;
+	}
+	return gp_this_thread.serial;
+}
+
+static void end_frame(struct gp_swap *swap) {
+	int64_t called_ns = gp_now_ns();
+	swap->cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	struct gp_context *context =
+		gp_current_context(swap->api, swap->origin, swap->display);
+	if (!context && swap->api == GP_API_EGL) {
+		return; /* the swap is about to fail */
+	}
+	swap->context =
+		context && gp_context_describe(context) ? context : NULL;
+	swap->session = gp_session_join(swap->context);
+	if (!swap->session) {
+		return;
+	}
+
+	swap->frame = gp_writer_claim_frame(swap->session->writer);
+	if (swap->frame) {
+		swap->frame->swap_called_ns = called_ns;
+	}
+	if (swap->context && (swap->frame || context->measuring)) {
+		swap->samplers_ended = gp_context_end(context, swap->frame);
+	}
+	swap->entered_ns = gp_now_ns();
+}
+
+void gp_swap_before(struct gp_swap *swap) {
+	int saved_errno = errno;
+	if (gp_session_is_wanted()) {
+		end_frame(swap);
+	}
+	errno = saved_errno;
+}
+
+static void time_frame(const struct gp_swap *swap) {
+	int64_t left_ns = gp_now_ns();
+	struct gp_swap_return now = {left_ns, .thread = thread_serial()};
+	if (swap->session->settings.sync && swap->context && swap->frame) {
+		GP_GL_FUNCTION(&swap->context->gl, glFinish)();
+		now.ns = gp_now_ns();
+	}
+	now.cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+	/* A frame with no row still takes its number. */
+	struct gp_frame unlogged;
+	struct gp_frame *frame = swap->frame ? swap->frame : &unlogged;
+	struct gp_swap_return previous = gp_registry_count_swap(
+		swap->display, swap->surface, now, frame);
+	frame->started_ns = previous.ns;
+	frame->swap_returned_ns = now.ns;
+	frame->swap_ns = left_ns - swap->entered_ns;
+	frame->cpu_ns = previous.thread == now.thread
+		? swap->cpu_ns - previous.cpu_ns
+		: -1;
+}
+
+static void begin_frame(const struct gp_swap *swap) {
+	struct gp_context *context = swap->context;
+	if (swap->frame && swap->samplers_ended) {
+		gp_context_swapped(context, swap->frame);
+	}
+	if (context->holds_frames) {
+		gp_context_collect(context);
+	}
+	if (!context->measuring &&
+		gp_writer_wants_frames(swap->session->writer)) {
+		gp_context_begin(context);
+	}
+}
+
+void gp_swap_after(struct gp_swap *swap, bool succeeded) {
+	if (!swap->session) {
+		return;
+	}
+	int saved_errno = errno;
+	/* After a failure, one more EGL call would hide the game's error. */
+	if (succeeded) {
+		time_frame(swap);
+		if (swap->context) {
+			begin_frame(swap);
+		}
+	}
+	if (swap->frame) {
+		gp_writer_submit(swap->session->writer, swap->frame);
+	}
+	errno = saved_errno;
+}

@@ -1,0 +1,32 @@
+#ifndef GP_SHIM_THREAD_H
+#define GP_SHIM_THREAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What the shim knows of one of the game's threads. */
+struct gp_game_thread {
+	/* Calls made inside a hook are ours, a wrapper's or another tool's. */
+	bool in_hook;
+	uint32_t
+		serial; /* 0 until it swaps; unlike a thread id, never reused */
+	struct gp_context *context; /* the current one, if any */
+};
+
+extern __attribute__((visibility(
+	"hidden"))) _Thread_local struct gp_game_thread gp_this_thread;
+
+/* False if the thread is inside a hook already. */
+static inline bool gp_hook_enter(void) {
+	if (gp_this_thread.in_hook) {
+		return false;
+	}
+	gp_this_thread.in_hook = true;
+	return true;
+}
+
+static inline void gp_hook_leave(void) {
+	gp_this_thread.in_hook = false;
+}
+
+#endif

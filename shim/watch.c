@@ -1,0 +1,73 @@
+#include "shim/watch.h"
+#include "shim/context.h"
+#include "shim/thread.h"
+#include "util/array.h"
+
+static GLint tell(struct gp_game_call call) {
+	if (gp_this_thread.context) {
+		gp_context_tell(gp_this_thread.context, &call);
+	}
+	return call.answer;
+}
+
+void gp_watch_claim(GLenum target, GLuint name) {
+	tell((struct gp_game_call){
+		GP_GAME_CLAIMS_QUERY, target, &name, name != 0});
+}
+
+void gp_watch_names(GLsizei count, const GLuint *names) {
+	if (count > 0 && names) {
+		tell((struct gp_game_call){
+			GP_GAME_NAMES_QUERIES, 0, names, (size_t)count});
+	}
+}
+
+void gp_watch_query_state(GLenum target, GLenum parameter, GLint *answer) {
+	if (parameter == GL_CURRENT_QUERY && answer) {
+		*answer = tell((struct gp_game_call){
+			GP_GAME_READ_CURRENT_QUERY, target, .answer = *answer});
+	}
+}
+
+bool gp_watch_disjoint(bool answer) {
+	return tell((struct gp_game_call){
+		       GP_GAME_READ_DISJOINT, .answer = answer}) != 0 &&
+		!answer;
+}
+
+void gp_watch_display_list(bool open) {
+	if (gp_this_thread.context) {
+		gp_this_thread.context->game.display_list_open = open;
+	}
+	if (!open) {
+		tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
+	}
+}
+
+void gp_watch_monitor_begin(GLuint monitor) {
+	if (!gp_this_thread.context) {
+		return;
+	}
+	struct gp_game_state *game = &gp_this_thread.context->game;
+	gp_watch_monitors_end(1, &monitor);
+	if (game->active_monitor_count < GP_LENGTH(game->active_monitors)) {
+		game->active_monitors[game->active_monitor_count++] = monitor;
+	}
+	tell((struct gp_game_call){GP_GAME_BEGINS_MONITOR, 0, &monitor, 1});
+}
+
+void gp_watch_monitors_end(GLsizei count, const GLuint *monitors) {
+	if (!gp_this_thread.context || !monitors) {
+		return;
+	}
+	struct gp_game_state *game = &gp_this_thread.context->game;
+	for (GLsizei i = 0; i < count; i++) {
+		for (size_t at = 0; at < game->active_monitor_count; at++) {
+			if (game->active_monitors[at] == monitors[i]) {
+				game->active_monitors[at] =
+					game->active_monitors
+						[--game->active_monitor_count];
+			}
+		}
+	}
+}
