@@ -8,7 +8,9 @@
 
 /* Shorter than the wait at a context's end, so that the user is told. */
 #define STUCK_NS (700 * GP_NS_PER_MS)
-#define IDLE_NS (3600 * GP_NS_PER_S)
+
+/* With no swap for this long, as after logging stops, counters go off. */
+#define IDLE_NS (30 * GP_NS_PER_S)
 
 /* The overlap of a cut that was never made, or made a whole frame late. */
 #define NO_CUT INT64_MAX
@@ -160,10 +162,12 @@ static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 	struct gp_mali_cut before = worker->last_cut;
 	worker->last_cut = (struct gp_mali_cut){
 		.overlap_ns = NO_CUT, .swap_returned_ns = swap->returned_ns};
-	if (!await_gpu(worker, swap) || !worker->reader.impl) {
+	bool in_time =
+		await_gpu(worker, swap) && !next_was_over(worker, INT64_MAX);
+	if (!worker->reader.impl) {
 		return;
 	}
-	if (next_was_over(worker, INT64_MAX)) {
+	if (!in_time) {
 		note_late_row(worker, swap);
 		return;
 	}
@@ -198,8 +202,9 @@ static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 static void run(struct gp_thread *thread) {
 	struct gp_mali_worker *worker =
 		GP_CONTAINER_OF(thread, struct gp_mali_worker, thread);
+	bool idle = false;
 	while (!worker->ending) {
-		if (worker->users > 0) {
+		if (worker->users > 0 && !idle) {
 			switch_on(worker);
 		} else {
 			gp_mali_reader_stop(&worker->reader);
@@ -209,8 +214,9 @@ static void run(struct gp_thread *thread) {
 		if (swap) {
 			serve(worker, swap);
 			gp_mali_queue_pop(&worker->queue);
+			idle = false;
 		} else {
-			gp_bell_wait(&worker->bell, IDLE_NS);
+			idle = !gp_bell_wait(&worker->bell, IDLE_NS);
 		}
 	}
 	gp_mali_reader_stop(&worker->reader);

@@ -106,8 +106,7 @@ function add_layout(layout) {
 
 BEGIN {
 	FS = "\t"
-	# A difference counts as fractional, since a whole cell cannot be negative.
-	FRACTIONAL = "[-/.]|MALI_CONFIG_TIME_SPAN"
+	FRACTIONAL = "[/.]|MALI_CONFIG_TIME_SPAN"
 	MEASURED = "^$"
 	pool_size = pool_count = 0
 	text("")
