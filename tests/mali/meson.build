@@ -17,3 +17,29 @@ malisim = shared_library(
 	include_directories: root_include,
 )
 fixtures += malisim
+
+# Headers only, so that the null game runs where there is no GL.
+gl_headers = epoxy.partial_dependency(compile_args: true, includes: true)
+fixtures += executable(
+	'null_game',
+	'null_game.c',
+	dependencies: gl_headers,
+	include_directories: root_include,
+	link_with: shared_library(
+		'null_gl',
+		'null_gl.c',
+		dependencies: gl_headers,
+		include_directories: root_include,
+	),
+)
+
+suites += {
+	'name': 'mali',
+	'files': files(
+		'play.c',
+		'test_faults.c',
+		'test_sampling.c',
+		'test_selection.c',
+		'test_values.c',
+	),
+}

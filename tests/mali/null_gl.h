@@ -1,0 +1,9 @@
+#ifndef TESTS_MALI_NULL_GL_H
+#define TESTS_MALI_NULL_GL_H
+
+#include <stdint.h>
+
+/* Adds work that the next swap hands to the stand-in's GPU. */
+void null_gl_draw(uint32_t units, int64_t duration_ns);
+
+#endif

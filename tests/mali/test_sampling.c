@@ -1,0 +1,188 @@
+/* Which row holds which work, on a GPU that takes time over each frame. */
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+#include "tests/mali/play.h"
+
+/*
+ * As `picture`, against the work that the null game gives each frame. A row
+ * may be off by `slack` units; one frame more or less is at least 16.
+ */
+static char *work_picture(
+	const struct capture *capture, const char *profile, double slack) {
+	double unit = golden(profile, "MaliFragTile");
+	char *rows = picture(&capture->log, "Tiles", NAN);
+	for (size_t row = 0; rows[row] != '\0'; row++) {
+		double units = table_number(&capture->log, row, "Tiles") / unit;
+		if (fabs(units - (double)(16 * ((row + 1) % 4 + 1))) <= slack) {
+			rows[row] = '#';
+		}
+	}
+	return rows;
+}
+
+/* A loaded machine may cost rows, but must not spoil them. */
+static void expect_mostly_filled(const char *rows) {
+	cr_expect(rows[0] == '.' && !strchr(rows, '?') &&
+			occurrences(rows, "#") >= strlen(rows) / 3,
+		"%s", rows);
+}
+
+static void expect_exact(struct play how, const char *expected) {
+	struct capture capture = play(how);
+	char *rows = work_picture(&capture, how.profile, 0);
+	cr_expect_str_eq(rows, expected, "%s: %s", how.profile, rows);
+}
+
+Test(sampling, sync_gives_each_frame_exactly_its_work) {
+	expect_exact((struct play){"g610-kinstr",
+			     .env = LIST("MALISIM_DUMP_US=20000"),
+			     .game = NULL_GAME("8", "0", "3")},
+		".#######");
+}
+
+Test(sampling, a_failed_dump_leaves_nothing_to_the_next_row) {
+	for (const char *const *profile = LIST("g52-vinstr", "g610-kinstr");
+		*profile; profile++) {
+		expect_exact((struct play){*profile, .fault = "error=3",
+				     .game = NULL_GAME("6", "0", "1")},
+			".#.###");
+	}
+}
+
+Test(sampling, rows_resume_after_a_late_sample) {
+	for (const char *const *profile = LIST("g52-vinstr", "g610-kinstr");
+		*profile; profile++) {
+		struct capture capture = play((struct play){*profile,
+			.fault = "late=3", .game = NULL_GAME("18", "30", "1")});
+		char *rows = work_picture(&capture, *profile, 0);
+		expect_mostly_filled(rows);
+		cr_expect(strncmp(rows, ".#..", 4) == 0, "%s", rows);
+	}
+}
+
+Test(sampling, the_dump_waits_for_the_gpu_and_not_for_the_swap) {
+	for (const char *const *driver = LIST("NULL_GL", "NULL_GL=old-mesa");
+		*driver; driver++) {
+		struct capture capture =
+			play((struct play){"g52-vinstr", .env = LIST(*driver),
+				.game = NULL_GAME("15", "50", "10"),
+				.free_running = true});
+		expect_mostly_filled(work_picture(&capture, "g52-vinstr", 15));
+	}
+}
+
+Test(sampling, a_gpu_that_never_rests_is_cut_between_frames) {
+	struct capture capture = play((struct play){"g610-kinstr",
+		.game = NULL_GAME("15", "0", "60"), .free_running = true});
+	expect_mostly_filled(work_picture(&capture, "g610-kinstr", 15));
+}
+
+Test(sampling, a_dump_in_the_middle_of_a_frame_fills_no_row) {
+	struct capture capture = play((struct play){"g610-kinstr",
+		.env = LIST("MALISIM_DUMP_US=30000"),
+		.game = NULL_GAME("20", "0", "50"), .free_running = true});
+	char *rows = work_picture(&capture, "g610-kinstr", 15);
+	cr_expect(!strchr(rows, '?'), "%s", rows);
+}
+
+Test(sampling, a_slow_dump_fills_the_rows_of_slower_frames) {
+	struct capture capture = play((struct play){"g52-vinstr",
+		.env = LIST("MALISIM_DUMP_US=20000"),
+		.game = NULL_GAME("12", "70", "1"), .free_running = true});
+	expect_mostly_filled(work_picture(&capture, "g52-vinstr", 0));
+}
+
+Test(sampling, dumps_that_cannot_keep_up_give_no_sums_and_no_waits) {
+	struct capture capture = play((struct play){"g52-vinstr",
+		.env = LIST("MALISIM_DUMP_US=200000"),
+		.game = NULL_GAME("300", "1", "1"), .free_running = true});
+	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 299);
+	char *rows = work_picture(&capture, "g52-vinstr", 0);
+	cr_expect(!strchr(rows, '?'), "%s", rows);
+	expect_message(&capture.run, LIST("keep up", "GPUPROF_SYNC=1"));
+}
+
+Test(sampling, without_fences_the_swap_is_the_moment) {
+	for (const char *const *driver =
+			LIST("NULL_GL=no-fences", "NULL_GL=bad-fences");
+		*driver; driver++) {
+		struct capture capture = play((struct play){"g52-vinstr",
+			.env = LIST(*driver), .game = NULL_GAME("15", "20"),
+			.free_running = true});
+		expect_mostly_filled(picture(&capture.log, "Tiles",
+			golden("g52-vinstr", "MaliFragTile")));
+	}
+}
+
+Test(sampling, fences_that_never_pass_are_left_before_the_display_goes) {
+	struct capture capture = play(
+		(struct play){"g52-vinstr", .env = LIST("NULL_GL=stuck-fences"),
+			.game = NULL_GAME("200", "1", "0", "restart"),
+			.free_running = true});
+	cr_expect_eq(capture.log.rows, 200);
+	cr_expect_eq(table_filled(&capture.log, "Tiles"), 0);
+}
+
+Test(sampling, the_frames_before_a_delay_are_in_no_row) {
+	struct capture capture = play(
+		(struct play){"g52-vinstr", .env = LIST("GPUPROF_DELAY=0.5"),
+			.game = NULL_GAME("20", "40", "1")});
+	cr_assert_gt(capture.log.rows, 1);
+	double unit = golden("g52-vinstr", "MaliFragTile");
+	bool first_is_empty = isnan(table_number(&capture.log, 0, "Tiles"));
+	for (size_t row = first_is_empty; row < capture.log.rows; row++) {
+		int frame = (int)table_number(&capture.log, row, "frame");
+		cr_expect_eq(table_number(&capture.log, row, "Tiles"),
+			unit * 16 * (frame % 4 + 1));
+	}
+}
+
+Test(sampling, two_windows_share_the_counters) {
+	expect_exact((struct play){"g52-panfrost",
+			     .game = NULL_GAME("8", "0", "1", "windows")},
+		"..######");
+}
+
+Test(sampling, counting_goes_on_after_the_game_restarts_egl) {
+	expect_exact((struct play){"g52-panfrost",
+			     .game = NULL_GAME("8", "0", "1", "restart")},
+		".###.###");
+}
+
+Test(sampling, counting_goes_on_after_the_game_closes_our_descriptors) {
+	for (const char *const *profile =
+			LIST("g52-vinstr", "g610-kinstr", "g52-panfrost");
+		*profile; profile++) {
+		expect_exact((struct play){*profile,
+				     .game = NULL_GAME("8", "0", "1", "close")},
+			".###.###");
+	}
+}
+
+Test(sampling, a_forked_child_counts_for_itself) {
+	expect_exact((struct play){"g610-kinstr",
+			     .game = NULL_GAME("8", "0", "1", "fork")},
+		".#######");
+	struct capture child = {.log = table_read("child.csv")};
+	cr_expect_str_eq(work_picture(&child, "g610-kinstr", 0), ".###");
+}
+
+Test(mesa, a_real_gl_driver_gets_its_rows) {
+	double tiles = golden("g610-kinstr", "MaliFragTile");
+	for (const char *const *api = LIST("gles2", "egl", "glx"); *api;
+		api++) {
+		struct capture capture = play((struct play){"g610-kinstr",
+			"default",
+			.game = LIST(GAME("triangles"), *api, "21", "20"),
+			.free_running = true});
+		expect_mostly_filled(picture(&capture.log, "Tiles", tiles));
+	}
+	struct capture capture = play((struct play){"g52-panfrost",
+		.env = LIST("GPUPROF_DEVICE=renderD128"),
+		.game = LIST(GAME("triangles"), "gles3", "6")});
+	cr_expect_str_eq(picture(&capture.log, "Tiles",
+				 golden("g52-vinstr", "MaliFragTile")),
+		".#####");
+}
