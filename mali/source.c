@@ -79,8 +79,7 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 	if (!source->sync) {
 		gp_fence_maker_init(&sampler->fences, gl);
 	}
-	source->worker->users++;
-	gp_bell_ring(&source->worker->bell);
+	gp_mali_worker_join(source->worker);
 	return &sampler->base;
 }
 
@@ -137,8 +136,7 @@ static bool collect(struct gp_sampler *base) {
 static void close_sampler(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_of(base);
 	gp_mali_queue_abandon(&sampler->worker->queue, base);
-	sampler->worker->users--;
-	gp_bell_ring(&sampler->worker->bell);
+	gp_mali_worker_leave(sampler->worker);
 	free(sampler);
 }
 

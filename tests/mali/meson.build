@@ -40,6 +40,7 @@ suites += {
 		'test_faults.c',
 		'test_sampling.c',
 		'test_selection.c',
+		'test_tables.c',
 		'test_values.c',
 	),
 }
