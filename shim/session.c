@@ -6,9 +6,11 @@
 
 #include "counters/selection.h"
 #include "shim/lifecycle.h"
+#include "shim/main_thread.h"
 #include "shim/process.h"
 #include "shim/registry.h"
 #include "shim/session.h"
+#include "shim/stray.h"
 #include "shim/thread.h"
 #include "sources/sources.h"
 #include "util/log.h"
@@ -112,6 +114,7 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	if (!gp_writer_start(session->writer)) {
 		return NULL;
 	}
+	gp_main_thread_watch();
 	atexit(drain_at_exit);
 	return session;
 }
@@ -156,5 +159,6 @@ void gp_session_abandon(void) {
 	}
 	profiling = (struct profiling){PTHREAD_MUTEX_INITIALIZER};
 	gp_registry_abandon();
+	gp_stray_abandon();
 	gp_this_thread.context = NULL;
 }
