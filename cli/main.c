@@ -9,12 +9,19 @@
 #include "cli/export/command.h"
 #include "cli/info/info.h"
 #include "cli/list.h"
+#include "cli/live/commands.h"
 #include "cli/report/command.h"
+#include "cli/run.h"
 #include "util/log.h"
 
 static const struct gp_command *const commands[] = {
+	&gp_run_command,
 	&gp_list_command,
 	&gp_info_command,
+	&gp_top_command,
+	&gp_start_command,
+	&gp_stop_command,
+	&gp_mark_command,
 	&gp_report_command,
 	&gp_compare_command,
 	&gp_export_command,

@@ -12,11 +12,13 @@ cli_files = files(
 	'context/glx.c',
 	'figure.c',
 	'json.c',
+	'launch.c',
 	'list.c',
 	'machine.c',
 	'memory.c',
 	'output.c',
 	'progress.c',
+	'run.c',
 	'statistics.c',
 	'terminal.c',
 )
@@ -24,15 +26,24 @@ subdir('capture')
 subdir('compare')
 subdir('export')
 subdir('info')
+subdir('live')
 subdir('report')
 cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm]
+
+# Relative, so that the command finds its shim under any prefix.
+libdir_from_bindir = run_command(
+	'realpath', '-ms', '--relative-to',
+	get_option('prefix') / get_option('bindir'),
+	get_option('prefix') / get_option('libdir'),
+	check: true,
+).stdout().strip()
 
 # All but main(), so that tests can call the parts.
 cli = declare_dependency(
 	link_with: static_library(
 		'cli',
 		cli_files,
-		c_args: strict_args,
+		c_args: [strict_args, '-DGP_LIBDIR_FROM_BINDIR="@0@"'.format(libdir_from_bindir)],
 		dependencies: cli_deps,
 	),
 	dependencies: cli_deps,

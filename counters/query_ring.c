@@ -7,9 +7,8 @@ static struct gp_query_set *set_at(struct gp_query_ring *ring, size_t count) {
 	return &ring->sets[count % GP_QUERY_RING_DEPTH];
 }
 
-bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
-	const struct gp_game_state *game, size_t width) {
-	ring->game = game;
+bool gp_query_ring_init(
+	struct gp_query_ring *ring, const struct gp_gl *gl, size_t width) {
 	ring->width = width;
 	ring->gen_names = GP_QUERY_FUNCTION(gl, glGenQueries);
 	ring->delete_names = GP_QUERY_FUNCTION(gl, glDeleteQueries);
@@ -36,8 +35,7 @@ void gp_query_ring_finish(struct gp_query_ring *ring) {
 }
 
 struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
-	if (ring->submitted - ring->taken == GP_QUERY_RING_DEPTH ||
-		ring->game->queries_listed) {
+	if (ring->submitted - ring->taken == GP_QUERY_RING_DEPTH) {
 		return NULL;
 	}
 	struct gp_query_set *set = set_at(ring, ring->submitted);
@@ -151,14 +149,6 @@ void gp_query_ring_cede(struct gp_query_ring *ring, GLuint name) {
 				set->sound &= ~(1U << i);
 				return;
 			}
-		}
-	}
-}
-
-void gp_query_ring_cede_all(struct gp_query_ring *ring) {
-	for (size_t at = 0; at < GP_QUERY_RING_DEPTH; at++) {
-		for (size_t i = 0; i < ring->width; i++) {
-			gp_query_ring_cede(ring, ring->sets[at].names[i]);
 		}
 	}
 }

@@ -25,41 +25,44 @@ void gp_mali_sample_clear(struct gp_mali_sample *sample) {
 		for (size_t i = 0; i < sums->wanted_count; i++) {
 			sums->values[sums->wanted[i]] = 0;
 		}
-		sums->known_count = 0;
+		sums->filled = false;
 	}
 	sample->saturated = false;
 	sample->stamp_ns = 0;
 }
 
+static void add(uint64_t *sum, uint64_t value) {
+	if (__builtin_add_overflow(*sum, value, sum)) {
+		*sum = GP_MALI_UNKNOWN;
+	}
+}
+
 void gp_mali_sample_add_block(struct gp_mali_sample *sample,
 	enum gp_mali_block block, const uint64_t *values, size_t count) {
 	struct gp_mali_sums *sums = &sample->blocks[block];
-	const uint8_t *end = sums->wanted + sums->wanted_count;
-	for (const uint8_t *index = sums->wanted; index < end; index++) {
-		if (*index < count) {
-			sums->values[*index] += values[*index];
-		}
+	for (size_t i = 0; i < sums->wanted_count; i++) {
+		uint8_t index = sums->wanted[i];
+		add(&sums->values[index],
+			index < count ? values[index] : GP_MALI_UNKNOWN);
 	}
-	sums->known_count = count;
+	sums->filled = true;
 }
 
 static void add_v5_block(struct gp_mali_sample *sample,
 	enum gp_mali_block block, const uint32_t *values) {
 	struct gp_mali_sums *sums = &sample->blocks[block];
-	const uint8_t *end = sums->wanted + sums->wanted_count;
-	for (const uint8_t *index = sums->wanted; index < end; index++) {
-		uint64_t *sum = &sums->values[*index];
-		if (*index >= GP_MALI_V5_VALUES || *sum == GP_MALI_UNKNOWN) {
-			continue;
-		}
-		if (values[*index] == UINT32_MAX) {
-			*sum = GP_MALI_UNKNOWN;
+	for (size_t i = 0; i < sums->wanted_count; i++) {
+		uint8_t index = sums->wanted[i];
+		if (index >= GP_MALI_V5_VALUES) {
+			sums->values[index] = GP_MALI_UNKNOWN;
+		} else if (values[index] == UINT32_MAX) {
+			sums->values[index] = GP_MALI_UNKNOWN;
 			sample->saturated = true;
 		} else {
-			*sum += values[*index];
+			add(&sums->values[index], values[index]);
 		}
 	}
-	sums->known_count = GP_MALI_V5_VALUES;
+	sums->filled = true;
 }
 
 size_t gp_mali_v5_size(const struct gp_mali_device *device) {
@@ -88,6 +91,5 @@ void gp_mali_sample_add_v5(struct gp_mali_sample *sample,
 uint64_t gp_mali_sample_get(const struct gp_mali_sample *sample,
 	enum gp_mali_block block, uint8_t index) {
 	const struct gp_mali_sums *sums = &sample->blocks[block];
-	return index < sums->known_count ? sums->values[index]
-					 : GP_MALI_UNKNOWN;
+	return sums->filled ? sums->values[index] : GP_MALI_UNKNOWN;
 }

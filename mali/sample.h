@@ -15,7 +15,7 @@ struct gp_mali_sums {
 	size_t wanted_count;
 	uint8_t wanted[GP_MALI_BLOCK_MAX];
 	uint64_t mask[2]; /* the same counters, a bit for each */
-	size_t known_count; /* of the values, from the first on */
+	bool filled;
 	uint64_t values[GP_MALI_BLOCK_MAX];
 };
 

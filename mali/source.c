@@ -79,7 +79,8 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 	if (!source->sync) {
 		gp_fence_maker_init(&sampler->fences, gl);
 	}
-	gp_mali_worker_join(source->worker);
+	source->worker->users++;
+	gp_bell_ring(&source->worker->bell);
 	return &sampler->base;
 }
 
@@ -136,7 +137,8 @@ static bool collect(struct gp_sampler *base) {
 static void close_sampler(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_of(base);
 	gp_mali_queue_abandon(&sampler->worker->queue, base);
-	gp_mali_worker_leave(sampler->worker);
+	sampler->worker->users--;
+	gp_bell_ring(&sampler->worker->bell);
 	free(sampler);
 }
 

@@ -8,7 +8,6 @@
 
 /* Shorter than the wait at a context's end, so that the user is told. */
 #define STUCK_NS (700 * GP_NS_PER_MS)
-#define START_NS (100 * GP_NS_PER_MS)
 
 /* With no swap for this long, as after logging stops, counters go off. */
 #define IDLE_NS (30 * GP_NS_PER_S)
@@ -20,7 +19,7 @@
 #define OVERLAP_DIVISOR 4
 
 /* Fewer late rows than this are a hiccup, and not worth a message. */
-#define LATE_ROWS_TO_TELL 100
+#define LATE_ROWS_TO_TELL 16
 
 static void note_silence(struct gp_mali_worker *worker) {
 	worker->silent = true;
@@ -46,7 +45,6 @@ static void switch_on(struct gp_mali_worker *worker) {
 	bool started = gp_mali_reader_start(
 		&worker->reader, &worker->device, &worker->sample, &why);
 	worker->in_driver_since_ns = 0;
-	gp_bell_ring(&worker->started);
 	if (!started) {
 		gp_log("cannot switch the Mali counters on, so their cells stay "
 		       "empty: %s",
@@ -238,24 +236,6 @@ struct gp_mali_worker *gp_mali_worker_create(
 		return NULL;
 	}
 	return worker;
-}
-
-void gp_mali_worker_join(struct gp_mali_worker *worker) {
-	worker->users++;
-	gp_bell_ring(&worker->bell);
-	/*
-	 * The first start can take as long as several frames, whose rows would
-	 * be lost. This is before the first swap, in a frame that is not timed.
-	 */
-	if (!worker->joined) {
-		worker->joined = true;
-		gp_bell_wait(&worker->started, START_NS);
-	}
-}
-
-void gp_mali_worker_leave(struct gp_mali_worker *worker) {
-	worker->users--;
-	gp_bell_ring(&worker->bell);
 }
 
 void gp_mali_worker_destroy(struct gp_mali_worker *worker) {

@@ -17,12 +17,10 @@ struct gp_mali_worker {
 	struct gp_thread thread;
 	struct gp_mali_device device;
 	const struct gp_request *request;
-	bool joined; /* ever */
 
 	/* Shared with the game's threads. */
 	struct gp_mali_queue queue;
 	struct gp_bell bell;
-	struct gp_bell started; /* rung after each try to switch counters on */
 	_Atomic uint32_t users; /* with none, the counters are switched off */
 	_Atomic int64_t last_swap_called_ns;
 	_Atomic int64_t in_driver_since_ns; /* 0 between calls */
@@ -43,10 +41,6 @@ struct gp_mali_worker *gp_mali_worker_create(
 
 /* Leaves one that is stuck in the driver behind. Accepts NULL. */
 void gp_mali_worker_destroy(struct gp_mali_worker *worker);
-
-/* For a sampler's start and end. The first to join switches counters on. */
-void gp_mali_worker_join(struct gp_mali_worker *worker);
-void gp_mali_worker_leave(struct gp_mali_worker *worker);
 
 /* For the game's threads: whether the driver has stopped answering. */
 bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker);

@@ -1,5 +1,5 @@
-# dlsym and dlopen must end in real tail calls, and run before a sanitizer has
-# started, so they are built the same way whatever the build type.
+# dlsym must end in a real tail call, and runs before a sanitizer has started,
+# so it is built the same way whatever the build type.
 loader_hooks = static_library(
 	'loader_hooks',
 	'hooks/loader.c',
@@ -11,11 +11,11 @@ loader_hooks = static_library(
 
 shim_files = files(
 	'context.c',
-	'hooks/deep_bind.c',
 	'hooks/lookup.c',
 	'hooks/routes.c',
 	'hooks/stubs.c',
 	'lifecycle.c',
+	'log/control.c',
 	'log/file.c',
 	'log/logger.c',
 	'log/path.c',
@@ -23,12 +23,10 @@ shim_files = files(
 	'log/row.c',
 	'log/sidecar.c',
 	'log/writer.c',
-	'main_thread.c',
 	'process.c',
 	'registry.c',
 	'session.c',
 	'settings.c',
-	'stray.c',
 	'swap.c',
 	'watch.c',
 	'winsys.c',

@@ -6,11 +6,10 @@
 
 #include "counters/selection.h"
 #include "shim/lifecycle.h"
-#include "shim/main_thread.h"
+#include "shim/log/control.h"
 #include "shim/process.h"
 #include "shim/registry.h"
 #include "shim/session.h"
-#include "shim/stray.h"
 #include "shim/thread.h"
 #include "sources/sources.h"
 #include "util/log.h"
@@ -111,10 +110,11 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 		return NULL;
 	}
 	gp_writer_add_sink(session->writer, gp_logger_sink(session->logger));
+	gp_writer_add_sink(session->writer,
+		gp_control_create(session->plan, session->logger));
 	if (!gp_writer_start(session->writer)) {
 		return NULL;
 	}
-	gp_main_thread_watch();
 	atexit(drain_at_exit);
 	return session;
 }
@@ -159,6 +159,5 @@ void gp_session_abandon(void) {
 	}
 	profiling = (struct profiling){PTHREAD_MUTEX_INITIALIZER};
 	gp_registry_abandon();
-	gp_stray_abandon();
 	gp_this_thread.context = NULL;
 }

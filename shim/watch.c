@@ -10,23 +10,9 @@ static GLint tell(struct gp_game_call call) {
 	return call.answer;
 }
 
-/* Before a query command that an open display list would take in. */
-static void note_listable(void) {
-	struct gp_context *context = gp_this_thread.context;
-	if (context && gp_context_is_compiling(context)) {
-		context->game.queries_listed = true;
-	}
-}
-
 void gp_watch_claim(GLenum target, GLuint name) {
-	note_listable();
 	tell((struct gp_game_call){
 		GP_GAME_CLAIMS_QUERY, target, &name, name != 0});
-}
-
-void gp_watch_use(GLuint name) {
-	note_listable();
-	gp_watch_names(1, &name);
 }
 
 void gp_watch_names(GLsizei count, const GLuint *names) {
@@ -49,23 +35,13 @@ bool gp_watch_disjoint(bool answer) {
 		!answer;
 }
 
-void gp_watch_new_list(GLuint list, GLenum mode) {
-	struct gp_context *context = gp_this_thread.context;
-	if (!context || list == 0 ||
-		(mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE)) {
-		return;
-	}
-	if (mode == GL_COMPILE_AND_EXECUTE) {
-		tell((struct gp_game_call){GP_GAME_RUNS_NEW_LIST});
-	}
-	context->game.display_list_open = true;
-}
-
-void gp_watch_end_list(void) {
+void gp_watch_display_list(bool open) {
 	if (gp_this_thread.context) {
-		gp_this_thread.context->game.display_list_open = false;
+		gp_this_thread.context->game.display_list_open = open;
 	}
-	tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
+	if (!open) {
+		tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
+	}
 }
 
 void gp_watch_monitor_begin(GLuint monitor) {

@@ -12,6 +12,7 @@
 #include "util/log.h"
 
 #define BATCH_BYTES 16384
+#define MAX_MARKS 10000
 
 /* Frames whose swap returns in this time are logged. */
 struct window {
@@ -27,6 +28,9 @@ struct gp_logger {
 		LOG_ENDED,
 	} state;
 	struct window window;
+	struct window earlier; /* its last rows may still be on their way */
+	size_t placed_marks;
+	bool sidecar_is_stale;
 	struct gp_log_file file;
 	struct gp_sidecar sidecar;
 	size_t batch_length;
@@ -60,8 +64,13 @@ static void write_batch(struct gp_logger *logger) {
 	logger->batch_length = 0;
 }
 
-static void write_sidecar(const struct gp_logger *logger) {
-	if (!logger->file.is_stream) {
+static bool has_file(const struct gp_logger *logger) {
+	return logger->file.size > 0 && !logger->file.is_stream;
+}
+
+static void write_sidecar(struct gp_logger *logger) {
+	logger->sidecar_is_stale = false;
+	if (has_file(logger)) {
 		gp_sidecar_write(&logger->sidecar, logger->file.path);
 	}
 }
@@ -102,13 +111,31 @@ static bool logger_wants_frames(struct gp_sink *sink) {
 		gp_now_ns() < logger->window.until_ns;
 }
 
+static void place_marks(
+	struct gp_logger *logger, const struct gp_frame *frame) {
+	for (; logger->placed_marks < logger->sidecar.mark_count;
+		logger->placed_marks++) {
+		struct gp_mark *mark =
+			&logger->sidecar.marks[logger->placed_marks];
+		if (mark->ns > frame->swap_returned_ns) {
+			return;
+		}
+		mark->surface = frame->surface;
+		mark->frame = frame->number;
+		logger->sidecar_is_stale = true;
+	}
+}
+
 static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 	const struct gp_value *values) {
 	struct gp_logger *logger = logger_of(sink);
+	int64_t ns = frame->swap_returned_ns;
 	if (logger->state != LOG_OPEN ||
-		!is_inside(logger->window, frame->swap_returned_ns)) {
+		!(is_inside(logger->window, ns) ||
+			is_inside(logger->earlier, ns))) {
 		return;
 	}
+	place_marks(logger, frame);
 	char *end = gp_row_put(logger->batch + logger->batch_length,
 		logger->sidecar.plan, values);
 	if (logger->file.size + (end - logger->batch) >
@@ -131,11 +158,11 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	if (logger->state == LOG_UNOPENED) {
 		open_log(logger);
 	}
-	if (logger->state != LOG_OPEN) {
-		return;
+	if (logger->state == LOG_OPEN) {
+		write_batch(logger);
 	}
-	write_batch(logger);
-	if (dropped_rows != logger->sidecar.dropped_rows) {
+	if (logger->sidecar_is_stale ||
+		dropped_rows != logger->sidecar.dropped_rows) {
 		logger->sidecar.dropped_rows = dropped_rows;
 		write_sidecar(logger);
 	}
@@ -174,4 +201,52 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 
 struct gp_sink *gp_logger_sink(struct gp_logger *logger) {
 	return &logger->sink;
+}
+
+bool gp_logger_is_logging(const struct gp_logger *logger) {
+	return logger->state == LOG_OPEN &&
+		is_inside(logger->window, gp_now_ns());
+}
+
+const char *gp_logger_path(const struct gp_logger *logger) {
+	return has_file(logger) ? logger->file.path : "";
+}
+
+const char *gp_logger_start(struct gp_logger *logger) {
+	if (logger->state != LOG_OPEN) {
+		return gp_output_is_none(logger->settings->output)
+			? "it was started with GPUPROF_OUTPUT=none"
+			: "its log is full or cannot be written; see the game's messages";
+	}
+	if (!gp_logger_is_logging(logger)) {
+		gp_logger_stop(logger);
+		logger->earlier = logger->window;
+		logger->window = window_from(logger, gp_now_ns());
+	}
+	return NULL;
+}
+
+void gp_logger_stop(struct gp_logger *logger) {
+	int64_t now = gp_now_ns();
+	if (logger->window.until_ns > now) {
+		logger->window.until_ns = now;
+	}
+}
+
+const char *gp_logger_mark(struct gp_logger *logger, const char *label) {
+	struct gp_sidecar *sidecar = &logger->sidecar;
+	if (!has_file(logger)) {
+		return "marks are kept beside a log file, and it has none";
+	}
+	struct gp_mark *marks = sidecar->mark_count < MAX_MARKS
+		? GP_GROW(sidecar->marks, sidecar->mark_count)
+		: NULL;
+	if (!marks) {
+		return "its log has no room for more marks";
+	}
+	sidecar->marks = marks;
+	marks[sidecar->mark_count++] =
+		(struct gp_mark){gp_now_ns(), strdup(label)};
+	logger->sidecar_is_stale = true;
+	return NULL;
 }

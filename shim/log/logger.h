@@ -12,4 +12,15 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	const struct gp_settings *settings, const struct gp_log_origin *origin);
 struct gp_sink *gp_logger_sink(struct gp_logger *logger);
 
+/* The rest run on the writer thread. Those with a text return NULL, or why not.
+ */
+const char *gp_logger_start(struct gp_logger *logger);
+void gp_logger_stop(struct gp_logger *logger);
+const char *gp_logger_mark(struct gp_logger *logger, const char *label);
+
+bool gp_logger_is_logging(const struct gp_logger *logger);
+
+/* Empty unless the log is a file. */
+const char *gp_logger_path(const struct gp_logger *logger);
+
 #endif

@@ -40,7 +40,6 @@ suites += {
 		'test_faults.c',
 		'test_sampling.c',
 		'test_selection.c',
-		'test_tables.c',
 		'test_values.c',
 	),
 }

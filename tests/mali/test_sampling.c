@@ -96,8 +96,8 @@ Test(sampling, a_slow_dump_fills_the_rows_of_slower_frames) {
 
 Test(sampling, dumps_that_cannot_keep_up_give_no_sums_and_no_waits) {
 	struct capture capture = play((struct play){"g52-vinstr",
-		.env = LIST("MALISIM_DUMP_US=60000"),
-		.game = NULL_GAME("300", "2", "1"), .free_running = true});
+		.env = LIST("MALISIM_DUMP_US=200000"),
+		.game = NULL_GAME("300", "1", "1"), .free_running = true});
 	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 299);
 	char *rows = work_picture(&capture, "g52-vinstr", 0);
 	cr_expect(!strchr(rows, '?'), "%s", rows);
