@@ -52,6 +52,7 @@ subdir('util')
 subdir('counters')
 subdir('amd')
 subdir('mali')
+subdir('nvidia')
 subdir('sources')
 
 core = declare_dependency(

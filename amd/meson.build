@@ -9,5 +9,7 @@ core_files += files(
 	'radeon_tables.c',
 	'raw.c',
 	'sampler.c',
+	'sensors.c',
+	'sensors_throttling.c',
 	'trial.c',
 )

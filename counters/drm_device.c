@@ -229,18 +229,21 @@ static gpu_set choose(const struct gp_gpus *gpus, const struct gp_gl *gl,
 	return set;
 }
 
+const char *gp_drm_device_override(void) {
+	const char *name = getenv("GPUPROF_DEVICE");
+	return name && name[0] != '\0' ? name : NULL;
+}
+
 bool gp_drm_device_find(struct gp_drm_device *device,
 	const struct gp_host *host, struct gp_status *status) {
 	struct gp_gpus gpus;
 	gp_gpus_list(&gpus);
-	const char *wanted = getenv("GPUPROF_DEVICE");
-	bool overridden = wanted && wanted[0] != '\0';
-	gpu_set set = overridden ? named(&gpus, wanted)
-				 : choose(&gpus, host->gl, status);
+	const char *wanted = gp_drm_device_override();
+	gpu_set set =
+		wanted ? named(&gpus, wanted) : choose(&gpus, host->gl, status);
 	if (set != 0) {
 		*device = gpus.devices[__builtin_ctz(set)];
-		device->overridden = overridden;
-	} else if (overridden) {
+	} else if (wanted) {
 		gp_status_set(status, "GPUPROF_DEVICE=%.100s names no GPU%s",
 			wanted, gpus.count == 0 ? "; unset it" : "");
 		offer_choice(status, &gpus);

@@ -1,10 +1,17 @@
 #ifndef GP_COUNTERS_DRM_DEVICE_H
 #define GP_COUNTERS_DRM_DEVICE_H
 
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "counters/source.h"
+
+/*
+ * How gpuprof opens a node. No driver does, as it could not map buffers, so
+ * ours are told from the game's clients and cost the fdinfo source nothing.
+ */
+#define GP_DRM_OBSERVER_ACCESS O_WRONLY
 
 /* A GPU as the kernel's DRM subsystem shows it. */
 struct gp_drm_device {
@@ -15,7 +22,6 @@ struct gp_drm_device {
 	char pci_address[16]; /* "0000:03:00.0"; empty on another bus */
 	uint16_t vendor_id, device_id; /* 0 on another bus */
 	char label[96]; /* for a status: "amdgpu 0000:03:00.0 (renderD128)" */
-	bool overridden; /* GPUPROF_DEVICE chose it */
 };
 
 /*
@@ -26,6 +32,9 @@ struct gp_drm_device {
  */
 bool gp_drm_device_find(struct gp_drm_device *device,
 	const struct gp_host *host, struct gp_status *status);
+
+/* What GPUPROF_DEVICE says; NULL if it is unset or empty. */
+const char *gp_drm_device_override(void);
 
 /* Whether a descriptor of this process is open on one of the device's nodes. */
 bool gp_drm_device_owns(const struct gp_drm_device *device, int descriptor);

@@ -1,8 +1,12 @@
 #include "counters/calls/sources.h"
 #include "amd/monitor.h"
+#include "amd/sensors.h"
 #include "counters/gl_sources.h"
+#include "counters/kernel/fdinfo.h"
+#include "counters/kernel/sysfs.h"
 #include "counters/times.h"
 #include "mali/source.h"
+#include "nvidia/sensors.h"
 #include "sources/sources.h"
 
 const struct gp_source_impl *const gp_sources[] = {
@@ -11,6 +15,10 @@ const struct gp_source_impl *const gp_sources[] = {
 	&gp_gl_statistics_source,
 	&gp_calls_source,
 	&gp_thread_source,
+	&gp_fdinfo_source,
+	&gp_amdgpu_source,
+	&gp_nvml_source,
+	&gp_sysfs_source,
 	&gp_monitor_source,
 	&gp_mali_source,
 	NULL,

@@ -20,19 +20,40 @@ bool gp_kernel_path(
 	return true;
 }
 
-bool gp_kernel_read(const char *path, char *text, size_t size) {
+size_t gp_kernel_read_bytes(const char *path, void *bytes, size_t size) {
 	int file = open(path, O_RDONLY | O_CLOEXEC);
 	if (file < 0) {
-		return false;
+		return 0;
 	}
-	/* The kernel makes such a file's whole text for the first read. */
-	ssize_t length = read(file, text, size);
+	/* The kernel makes such a file's whole content for the first read. */
+	ssize_t length = read(file, bytes, size);
 	close(file);
-	if (length < 0 || (size_t)length == size) {
+	return length < 0 ? 0 : (size_t)length;
+}
+
+bool gp_kernel_read(const char *path, char *text, size_t size) {
+	size_t length = gp_kernel_read_bytes(path, text, size);
+	if (length == 0 || length == size) {
 		return false;
 	}
 	text[length] = '\0';
 	return true;
+}
+
+const char *gp_kernel_number(const char *text, uint64_t *number) {
+	while (*text == ' ' || *text == '\t') {
+		text++;
+	}
+	const char *start = text;
+	uint64_t sum = 0;
+	for (unsigned digit; (digit = (unsigned)(*text - '0')) <= 9; text++) {
+		if (__builtin_mul_overflow(sum, 10U, &sum) ||
+			__builtin_add_overflow(sum, digit, &sum)) {
+			return NULL;
+		}
+	}
+	*number = sum;
+	return text == start ? NULL : text;
 }
 
 bool gp_kernel_read_line(

@@ -1,0 +1,82 @@
+#ifndef GP_COUNTERS_KERNEL_SENSORS_H
+#define GP_COUNTERS_KERNEL_SENSORS_H
+
+#include "counters/kernel/poller.h"
+
+/* What all sources of sensors share: the columns, and when they are read. */
+
+enum gp_sensor {
+	GP_SENSOR_CLOCK,
+	GP_SENSOR_CLOCK_LIMIT,
+	GP_SENSOR_MEMORY_CLOCK,
+	GP_SENSOR_TEMPERATURE,
+	GP_SENSOR_HOTSPOT,
+	GP_SENSOR_POWER,
+	GP_SENSOR_POWER_LIMIT,
+	GP_SENSOR_VOLTAGE,
+	GP_SENSOR_FAN,
+	GP_SENSOR_LOAD,
+	GP_SENSOR_VRAM,
+	GP_SENSOR_THROTTLED,
+	GP_SENSOR_THROTTLED_THERMAL,
+	GP_SENSOR_THROTTLED_POWER,
+	GP_SENSOR_COUNT,
+};
+
+/* A set of sensors. */
+#define GP_SENSOR_BIT(sensor) (1U << (sensor))
+#define GP_SENSORS_THROTTLING \
+	(GP_SENSOR_BIT(GP_SENSOR_THROTTLED) | \
+		GP_SENSOR_BIT(GP_SENSOR_THROTTLED_THERMAL) | \
+		GP_SENSOR_BIT(GP_SENSOR_THROTTLED_POWER))
+
+/* One look at the sensors, in their columns' units. */
+struct gp_sensor_reading {
+	unsigned wanted;
+	unsigned found;
+	double values[GP_SENSOR_COUNT];
+};
+
+static inline bool gp_sensor_is_wanted(
+	const struct gp_sensor_reading *reading, enum gp_sensor sensor) {
+	return (reading->wanted & GP_SENSOR_BIT(sensor)) != 0;
+}
+
+void gp_sensor_set(
+	struct gp_sensor_reading *reading, enum gp_sensor sensor, double value);
+
+/* Sets the three throttling sensors. */
+void gp_sensor_set_throttling(
+	struct gp_sensor_reading *reading, bool thermal, bool power);
+
+const char *gp_sensor_name(enum gp_sensor sensor);
+
+/* Embed it, zeroed, and set `offered` and `read`. */
+struct gp_sensor_source {
+	struct gp_source base;
+	unsigned offered;
+	/* Sets the wanted sensors that answer. It may take its time. */
+	void (*read)(struct gp_sensor_source *source,
+		struct gp_sensor_reading *reading);
+
+	struct gp_poller poller;
+	const struct gp_request *request;
+};
+
+/* For a gp_source_impl, which adds `name`, `create` and `destroy`. */
+#define GP_SENSOR_SOURCE_FUNCTIONS \
+	.list = gp_sensors_list, .knows = gp_sensors_know, \
+	.open = gp_sensors_open, .end = gp_sensors_end, \
+	.collect = gp_sensors_collect, .close = gp_sensors_close
+
+bool gp_sensors_list(struct gp_source *base, struct gp_catalogue *catalogue,
+	const char *wanted);
+bool gp_sensors_know(const char *name);
+struct gp_sampler *gp_sensors_open(struct gp_source *base,
+	const struct gp_request *request, const struct gp_gl *gl,
+	const struct gp_game_state *game);
+void gp_sensors_end(struct gp_sampler *base, struct gp_frame *frame);
+bool gp_sensors_collect(struct gp_sampler *base);
+void gp_sensors_close(struct gp_sampler *base);
+
+#endif

@@ -1,0 +1,4 @@
+core_files += files(
+	'nvml.c',
+	'sensors.c',
+)
