@@ -49,6 +49,11 @@ struct calibration {
 	int64_t cpu_ns; /* 0 if there is none */
 };
 
+struct timer_source {
+	struct gp_source base;
+	bool has_latency;
+};
+
 struct timer {
 	struct gp_sampler base;
 	const struct gp_request *request;
@@ -86,6 +91,12 @@ static int timestamp_bits(const struct gp_gl *gl) {
 	return bits < 64 ? bits : 64;
 }
 
+/* Mesa answers a GLES 2.0 context with an error, whatever the extension says.
+ */
+static bool can_read_clock(const struct gp_gl *gl) {
+	return !gl->es || gl->version >= 30;
+}
+
 static struct gp_source *timer_create_source(
 	const struct gp_host *host, struct gp_status *status) {
 	if (!host->gl) {
@@ -98,14 +109,21 @@ static struct gp_source *timer_create_source(
 			extension_name(host->gl));
 		return NULL;
 	}
-	gp_status_set(status, "%s, %d bits", extension_name(host->gl), bits);
-	return calloc(1, sizeof(struct gp_source));
+	struct timer_source *source = calloc(1, sizeof(*source));
+	if (!source) {
+		return NULL;
+	}
+	source->has_latency = can_read_clock(host->gl);
+	gp_status_set(status, "%s, %d bits%s", extension_name(host->gl), bits,
+		source->has_latency ? "" : "; latency needs GLES 3");
+	return &source->base;
 }
 
 static bool timer_list(struct gp_source *source, struct gp_catalogue *catalogue,
 	const char *wanted) {
-	for (size_t i = 0; i < GP_LENGTH(counters); i++) {
-		gp_catalogue_add(catalogue, source, &counters[i]);
+	gp_catalogue_add(catalogue, source, &counters[KEY_SPAN]);
+	if (GP_CONTAINER_OF(source, struct timer_source, base)->has_latency) {
+		gp_catalogue_add(catalogue, source, &counters[KEY_LATENCY]);
 	}
 	return true;
 }
@@ -151,12 +169,10 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 		return NULL;
 	}
 	for (size_t i = 0; i < request->input_count; i++) {
-		if (request->inputs[i].counter->key == KEY_LATENCY) {
+		if (request->inputs[i].counter->key == KEY_LATENCY &&
+			can_read_clock(gl)) {
 			timer->get_integer64 =
-				(PFNGLGETINTEGER64VPROC)gp_gl_lookup(gl,
-					gp_gl_has_version(gl, 10, 30)
-						? "glGetInteger64v"
-						: "glGetInteger64vEXT");
+				GP_GL_FUNCTION(gl, glGetInteger64v);
 		}
 	}
 	return &timer->base;
@@ -277,7 +293,7 @@ static void timer_close(struct gp_sampler *sampler) {
 }
 
 static void timer_destroy_source(struct gp_source *source) {
-	free(source);
+	free(GP_CONTAINER_OF(source, struct timer_source, base));
 }
 
 const struct gp_source_impl gp_gl_timer_source = {
