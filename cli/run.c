@@ -87,7 +87,9 @@ static void summarise(const char *log) {
 		strncmp(log, "/dev/std", strlen("/dev/std")) == 0) {
 		return;
 	}
-	if (!gp_report_summary(log, stderr)) {
+	if (gp_report_summary(log, stderr)) {
+		gp_log("the log is %s; 'gpuprof report' says more", log);
+	} else {
 		gp_log("%s holds no whole frames: the game ended before its second swap, "
 		       "or before logging began (--delay, --hold)",
 			log);

@@ -1,6 +1,6 @@
 #include "cli/compare/change.h"
 #include "tests/report/commands.h"
-#include "tests/report/random.h"
+#include "tests/support/random.h"
 
 /* 100 frames that swing by 1 ms about `mean`. */
 static void write_run(

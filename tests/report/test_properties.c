@@ -3,7 +3,7 @@
 #include "cli/capture/capture.h"
 #include "cli/capture/cell.h"
 #include "tests/report/commands.h"
-#include "tests/report/random.h"
+#include "tests/support/random.h"
 
 #define ROWS 12
 #define COLUMNS 4

@@ -1,5 +1,5 @@
-#ifndef TESTS_REPORT_RANDOM_H
-#define TESTS_REPORT_RANDOM_H
+#ifndef TESTS_SUPPORT_RANDOM_H
+#define TESTS_SUPPORT_RANDOM_H
 
 #include <stdlib.h>
 

@@ -76,6 +76,16 @@ bool file_exists(const char *path) {
 	return access(path, F_OK) == 0;
 }
 
+void await_text(const char *path, const char *text) {
+	int64_t deadline = gp_now_ns() + 60 * GP_NS_PER_S;
+	while (!file_exists(path) || !strstr(read_file(path), text)) {
+		if (gp_now_ns() > deadline) {
+			cr_assert_fail("%s never held '%s'", path, text);
+		}
+		gp_sleep_ns(10 * GP_NS_PER_MS);
+	}
+}
+
 size_t occurrences(const char *text, const char *part) {
 	size_t count = 0;
 	for (; (text = strstr(text, part)); text += strlen(part)) {

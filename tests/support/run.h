@@ -14,6 +14,13 @@
 #define GPUPROF BUILD_DIR "/cli/gpuprof"
 #define GAME(name) BUILD_DIR "/tests/games/" name
 
+/* A sanitizer's own memory hides ours. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED true
+#else
+#define SANITIZED false
+#endif
+
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct launch {
@@ -52,6 +59,9 @@ char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 char *read_file(const char *path);
 void write_file(const char *path, const char *text);
 bool file_exists(const char *path);
+
+/* Waits until the file exists and holds the text; fails after a minute. */
+void await_text(const char *path, const char *text);
 
 /* How often `part` occurs in `text`. */
 size_t occurrences(const char *text, const char *part);

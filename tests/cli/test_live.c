@@ -1,0 +1,231 @@
+/* start, stop, mark and top. Other games may be running, so each is named. */
+#include <criterion/criterion.h>
+#include <json-c/json.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/live/game.h"
+#include "tests/support/run.h"
+#include "tests/support/table.h"
+#include "util/clock.h"
+
+static struct run ask(
+	const struct run *game, const char *command, const char *argument) {
+	return run((struct launch){.argv = LIST(GPUPROF, command, "--pid",
+					   format("%d", game->pid), argument)});
+}
+
+/* Its name is this test's own. */
+static struct run start_game(const char *setting) {
+	char *name = format("%s/game%d", scratch(), getpid());
+	cr_assert(file_exists(name) || symlink(GAME("triangles"), name) == 0);
+	struct run game = run_start(
+		(struct launch){.argv = LIST(name, "glx", "1000000", "3"),
+			.env = LIST(setting),
+			.preload = SHIM});
+	await_text("/proc/net/unix", format("/%d/", game.pid));
+	return game;
+}
+
+static void end_game(struct run *game) {
+	kill(game->pid, SIGKILL);
+	run_wait(game);
+}
+
+static void await_more_rows(void) {
+	size_t wanted = occurrences(read_file("log.csv"), "\n") + 10;
+	for (int i = 0;
+		i < 3000 && occurrences(read_file("log.csv"), "\n") < wanted;
+		i++) {
+		gp_sleep_ns(10 * GP_NS_PER_MS);
+	}
+}
+
+Test(live, only_the_started_stretches_are_logged_with_their_marks) {
+	struct run game = start_game("GPUPROF_HOLD=1");
+	gp_sleep_ns(200 * GP_NS_PER_MS);
+	cr_expect_eq(table_read("log.csv").rows, 0);
+
+	cr_expect(strstr(ask(&game, "start", NULL).out, "): logging to "));
+	await_more_rows();
+	cr_expect_eq(ask(&game, "mark", "the \"boss\" <b>").status, 0);
+	await_more_rows();
+	cr_expect(strstr(ask(&game, "stop", NULL).out, "not logging"));
+	gp_sleep_ns(300 * GP_NS_PER_MS);
+	size_t first_stretch = table_read("log.csv").rows;
+	gp_sleep_ns(300 * GP_NS_PER_MS);
+	cr_expect_eq(table_read("log.csv").rows, first_stretch);
+	ask(&game, "start", NULL);
+	await_more_rows();
+	end_game(&game);
+
+	struct table log = table_read("log.csv");
+	double first = table_number(&log, 0, "frame"),
+	       last = table_number(&log, first_stretch - 1, "frame");
+	cr_expect_gt(first, 1);
+	cr_expect_eq(last - first + 1, first_stretch);
+	cr_expect_gt(table_number(&log, first_stretch, "frame"), last + 1);
+	for (size_t row = 0; row < log.rows; row++) {
+		const char *cell = table_text(&log, row, "primitives");
+		cr_expect(cell[0] == '\0' ||
+			atoi(cell) ==
+				(int)table_number(&log, row, "frame") % 97);
+	}
+
+	struct json_object *frame = NULL, *label = NULL,
+			   *sidecar = json_object_from_file("log.json");
+	json_pointer_get(sidecar, "/marks/0/frame", &frame);
+	json_pointer_get(sidecar, "/marks/0/label", &label);
+	cr_expect(json_object_get_int(frame) >= first + 10 &&
+		json_object_get_int(frame) < last);
+	cr_expect_str_eq(json_object_get_string(label), "the \"boss\" <b>");
+	cr_expect(strstr(
+		run((struct launch){.argv = LIST(GPUPROF, "report", "log.csv")})
+			.out,
+		"the \"boss\" <b>"));
+}
+
+Test(live, no_game_or_several_get_a_clear_message) {
+	struct run none = run((struct launch){
+		.argv = LIST(GPUPROF, "top", "--pid", "no-such-game")});
+	cr_expect(none.status == 2 && strstr(none.err, "no game of yours"));
+
+	struct run one = start_game(NULL), two = start_game(NULL);
+	struct run several =
+		run((struct launch){.argv = LIST(GPUPROF, "stop", "--pid",
+					    format("game%d", getpid()))});
+	cr_expect_eq(several.status, 2);
+	cr_expect(strstr(several.err, format("(pid %d)", one.pid)) &&
+		strstr(several.err, format("(pid %d)", two.pid)));
+	end_game(&one);
+	end_game(&two);
+}
+
+Test(live, a_game_with_no_log_can_be_watched_but_not_started) {
+	struct run game = start_game("GPUPROF_OUTPUT=none");
+	struct run start = ask(&game, "start", NULL),
+		   mark = ask(&game, "mark", NULL);
+	cr_expect(
+		start.status == 2 && strstr(start.err, "GPUPROF_OUTPUT=none"));
+	cr_expect(mark.status == 2 && strstr(mark.err, "log file"));
+	struct run top = run_start((struct launch){
+		.argv = LIST(GPUPROF, "top", "--pid", format("%d", game.pid))});
+	await_text(top.out_path, "primitives");
+	end_game(&game);
+	run_wait(&top);
+	cr_expect(strstr(top.out, "not logging") && strstr(top.out, " fps "),
+		"%s", top.out);
+	cr_expect(top.status == 0 && strstr(top.err, "has ended"));
+}
+
+Test(live, another_program_follows_the_same_rows) {
+	struct run game = start_game(NULL);
+	struct run followers[] = {
+		run_start((struct launch){
+			.argv = LIST(GPUPROF, "top", "--csv", "--pid",
+				format("%d", game.pid))}),
+		run_start((struct launch){
+			.argv = LIST(GPUPROF, "top", "--csv", "log.csv")}),
+	};
+	await_text(followers[0].out_path, "0,1,");
+	await_more_rows();
+	end_game(&game);
+	run_wait(&followers[0]);
+	run_wait(&followers[1]);
+	char *log = read_file("log.csv");
+	cr_expect_str_eq(followers[1].out, log);
+	cr_expect_gt(table_read(followers[0].out_path).rows, 0);
+	cr_expect(strstr(log, strchr(followers[0].out, '\n')));
+}
+
+Test(live, top_shows_a_logs_last_seconds) {
+	char *log = "frame,surface,time_s,frame_ms,cpu_ms,swap_ms,vertices\n";
+	double time_s = 0;
+	for (int frame = 1; frame <= 400; frame++) {
+		/* The last 2 s are 190 frames of 10 ms and one of 105 ms. */
+		int ms = frame <= 100 ? 40 : frame == 350 ? 105 : 10;
+		time_s += ms / 1000.0;
+		log = format(
+			"%s%d,1,%f,%d,%d,0,300\n", log, frame, time_s, ms, ms);
+	}
+	write_file("old.csv", format("%s401,1,7", log));
+	struct run top =
+		run((struct launch){.argv = LIST(GPUPROF, "top", "old.csv")});
+	cr_expect_eq(top.status, 0);
+	cr_expect(strstr(top.out, "95.26 fps"), "191 frames in 2.005 s:\n%s",
+		top.out);
+	cr_expect(
+		strstr(top.out, "Last hitch: 105") && strstr(top.out, ": cpu"),
+		"%s", top.out);
+
+	write_file("notes.txt", "not a log\n");
+	cr_expect_eq(
+		run((struct launch){.argv = LIST(GPUPROF, "top", "notes.txt")})
+			.status,
+		2);
+}
+
+static void tmux(const char *const *argv) {
+	const char *words[16] = {
+		"tmux", "-u", "-f", "/dev/null", "-S", "tmux.socket"};
+	for (size_t i = 0; argv[i]; i++) {
+		words[6 + i] = argv[i];
+	}
+	cr_assert_eq(run((struct launch){.argv = words}).status, 0);
+}
+
+static bool screen_shows(const char *text) {
+	for (int i = 0; i < 300; i++) {
+		tmux(LIST("capture-pane", ";", "save-buffer", "screen.txt"));
+		if (strstr(read_file("screen.txt"), text)) {
+			return true;
+		}
+		gp_sleep_ns(100 * GP_NS_PER_MS);
+	}
+	return false;
+}
+
+Test(live, top_runs_in_a_terminal_until_q) {
+	struct run game = start_game(NULL);
+	tmux(LIST("new-session", "-d", "-x", "80", "-y", "24",
+		format(GPUPROF " top -p %d; echo status $?; sleep 60",
+			game.pid)));
+	cr_expect(screen_shows("Limited by"));
+	cr_expect(screen_shows("q quits"));
+	tmux(LIST("send-keys", "q"));
+	cr_expect(screen_shows("status 0"));
+	tmux(LIST("kill-server"));
+	end_game(&game);
+}
+
+Test(live, another_user_is_refused) {
+	if (geteuid() != 0) {
+		cr_skip_test("only root can become another user");
+	}
+	struct run game = start_game(NULL);
+	struct gp_game found;
+	cr_assert(gp_game_find(&found, format("%d", game.pid)));
+	pid_t stranger = fork();
+	if (stranger == 0) {
+		struct sockaddr_un address;
+		socklen_t length =
+			gp_control_address(&address, found.socket_name);
+		struct gp_control_request request = {GP_CONTROL_STOP};
+		struct gp_control_reply reply;
+		int fd = setuid(65534) == 0 ? socket(AF_UNIX, SOCK_SEQPACKET, 0)
+					    : -1;
+		bool connected =
+			connect(fd, (struct sockaddr *)&address, length) == 0;
+		send(fd, &request, sizeof(request), MSG_NOSIGNAL);
+		_exit(connected && recv(fd, &reply, sizeof(reply), 0) <= 0 ? 0
+									   : 1);
+	}
+	int status = -1;
+	waitpid(stranger, &status, 0);
+	cr_expect_eq(status, 0);
+	cr_expect(strstr(ask(&game, "mark", NULL).out, "marked; logging"));
+	end_game(&game);
+}

@@ -1,0 +1,176 @@
+/*
+ * unruly STEP...: a GLX game that does as it is told, in order. A number draws
+ * that many frames, of one triangle each; `steps` lists the other words.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/games/scene.h"
+#include "tests/games/window.h"
+
+#define OWN_FILES 1000
+
+static struct window window;
+static char **later_steps;
+
+static void draw(int frames) {
+	if (!window.display) {
+		window = window_open("glx", 32, 32);
+		scene_init();
+	}
+	for (int i = 0; i < frames; i++) {
+		scene_draw(1);
+		window_swap(&window);
+	}
+}
+
+static void pause_a_while(void) {
+	usleep(600000);
+}
+
+static void play_on(void) {
+	for (;;) {
+		draw(1);
+		usleep(1000);
+	}
+}
+
+static void crash(void) {
+	signal(SIGSEGV, SIG_DFL);
+	raise(SIGSEGV);
+}
+
+static void die(void) {
+	raise(SIGKILL);
+}
+
+static void quit_at_once(void) {
+	_exit(0);
+}
+
+static void quit(int number) {
+	exit(7); // NOLINT(bugprone-signal-handler): games do
+}
+
+static void quit_on_sigterm(void) {
+	signal(SIGTERM, quit);
+}
+
+static void fork_and_exit(void) {
+	pid_t child = fork();
+	if (child == 0) {
+		exit(0);
+	}
+	int status = -1;
+	require(waitpid(child, &status, 0) == child && status == 0,
+		"a clean child");
+}
+
+static void execute_again(void) {
+	later_steps[-1] = "unruly";
+	execv("/proc/self/exe", later_steps - 1);
+	require(false, "exec");
+}
+
+static void change_folder(void) {
+	mkdir("elsewhere", 0700);
+	require(chdir("elsewhere") == 0, "chdir");
+}
+
+/* All but the X connection's, and then the game's own file takes each number.
+ */
+static void replace_descriptors(void) {
+	for (int fd = ConnectionNumber(window.display) + 1; fd < OWN_FILES;
+		fd++) {
+		close(fd);
+	}
+	int own = open("own.txt", O_WRONLY | O_CREAT | O_APPEND, 0600);
+	for (int fd = own + 1; fd < OWN_FILES; fd++) {
+		dup2(own, fd);
+	}
+}
+
+static void check_descriptors(void) {
+	for (int fd = OWN_FILES - 200; fd < OWN_FILES; fd++) {
+		require(fcntl(fd, F_GETFD) == 0, "the game's descriptors");
+	}
+}
+
+static void print_memory(void) {
+	long pages = 0;
+	FILE *file = fopen("/proc/self/statm", "r");
+	require(file && fscanf(file, "%*d %ld", &pages) == 1, "statm");
+	fclose(file);
+	printf("%ld\n", pages * (sysconf(_SC_PAGESIZE) / 1024));
+}
+
+static void churn_contexts(void) {
+	int count = 0;
+	XWindowAttributes attributes;
+	XGetWindowAttributes(window.display, window.id, &attributes);
+	XVisualInfo *visual = XGetVisualInfo(window.display, VisualIDMask,
+		&(XVisualInfo){
+			.visualid = XVisualIDFromVisual(attributes.visual)},
+		&count);
+	for (int i = 0; i < 500; i++) {
+		window_release(&window);
+		glXDestroyContext(window.display, window.glx_context);
+		window.glx_context =
+			glXCreateContext(window.display, visual, NULL, True);
+		window_make_current(&window);
+		window_swap(&window);
+		window_swap(&window);
+	}
+	XFree(visual);
+}
+
+static void draw_three(void) {
+	draw(3);
+}
+
+static void draw_at_exit(void) {
+	atexit(draw_three);
+}
+
+static const struct {
+	const char *word;
+	void (*take)(void);
+} steps[] = {
+	{"pause", pause_a_while},
+	{"play-on", play_on},
+	{"crash", crash},
+	{"kill", die},
+	{"_exit", quit_at_once},
+	{"quit-on-sigterm", quit_on_sigterm},
+	{"fork", fork_and_exit},
+	{"exec", execute_again},
+	{"chdir", change_folder},
+	{"replace-descriptors", replace_descriptors},
+	{"check-descriptors", check_descriptors},
+	{"memory", print_memory},
+	{"500-contexts", churn_contexts},
+	{"draw-at-exit", draw_at_exit},
+};
+
+static void take_step(const char *word) {
+	for (size_t i = 0; i < sizeof(steps) / sizeof(steps[0]); i++) {
+		if (strcmp(word, steps[i].word) == 0) {
+			steps[i].take();
+			return;
+		}
+	}
+	draw(atoi(word));
+}
+
+int main(int argc, char *argv[]) {
+	for (later_steps = argv + 1; *later_steps;) {
+		take_step(*later_steps++);
+	}
+	return 0;
+}
