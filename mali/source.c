@@ -8,6 +8,7 @@
 #include "util/clock.h"
 #include "util/log.h"
 
+#define CLOSE_WAIT_NS (100 * GP_NS_PER_MS)
 #define SYNC_WAIT_NS GP_NS_PER_S
 #define SYNC_SLICE_NS (50 * GP_NS_PER_MS)
 
@@ -136,6 +137,12 @@ static bool collect(struct gp_sampler *base) {
 
 static void close_sampler(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_of(base);
+	/* The shim cannot drain a context that it has no way to make current.
+	 */
+	int64_t deadline = gp_now_ns() + CLOSE_WAIT_NS;
+	while (collect(base) && gp_now_ns() < deadline) {
+		gp_sleep_ns(GP_NS_PER_MS);
+	}
 	gp_mali_queue_abandon(&sampler->worker->queue, base);
 	sampler->worker->users--;
 	gp_bell_ring(&sampler->worker->bell);

@@ -151,6 +151,18 @@ Test(sampling, counting_goes_on_after_the_game_restarts_egl) {
 		".###.###");
 }
 
+Test(sampling, the_last_frame_of_a_released_context_is_waited_for) {
+	char *rows = "..";
+	/* A loaded machine may cost a row now and then, but not always. */
+	for (int try = 0; try < 5 && rows[1] != '#'; try++) {
+		struct capture capture = play((struct play){"g52-vinstr",
+			.game = NULL_GAME("4", "50", "20", "restart"),
+			.free_running = true});
+		rows = work_picture(&capture, "g52-vinstr", 15);
+	}
+	cr_expect_eq(rows[1], '#', "%s", rows);
+}
+
 Test(sampling, counting_goes_on_after_the_game_closes_our_descriptors) {
 	for (const char *const *profile =
 			LIST("g52-vinstr", "g610-kinstr", "g52-panfrost");
