@@ -26,12 +26,13 @@
 
 struct fence {
 	int64_t passes_ns;
+	int era;
 	bool flushed;
 };
 
 static _Thread_local EGLContext current;
 static _Thread_local EGLint error = EGL_SUCCESS;
-static atomic_bool initialised;
+static atomic_int era; /* how often the display has been terminated */
 static atomic_int live_fences;
 static uint32_t drawn_units;
 static int64_t drawn_ns;
@@ -62,12 +63,12 @@ void null_gl_draw(uint32_t units, int64_t duration_ns) {
 }
 
 EGLBoolean eglInitialize(EGLDisplay display, EGLint *major, EGLint *minor) {
-	initialised = true;
+
 	return EGL_TRUE;
 }
 
 EGLBoolean eglTerminate(EGLDisplay display) {
-	initialised = false;
+	era++;
 	live_fences = 0;
 	return EGL_TRUE;
 }
@@ -112,6 +113,7 @@ static EGLSyncKHR create_sync(
 	}
 	require(++live_fences <= 40, "fences leak");
 	struct fence *fence = calloc(1, sizeof(*fence));
+	fence->era = era;
 	fence->passes_ns = is("stuck-fences") ? INT64_MAX : gpu_idle_ns;
 	return fence;
 }
@@ -119,7 +121,7 @@ static EGLSyncKHR create_sync(
 static EGLint wait_sync(
 	EGLDisplay display, EGLSyncKHR sync, EGLint flags, EGLTimeKHR timeout) {
 	struct fence *fence = sync;
-	require(initialised, "a wait on a terminated display");
+	require(fence->era == era, "a wait on a terminated display");
 	require(timeout == 0 || !current, "a wait on the game's thread");
 	require(timeout == 0 || !is("old-mesa"), "a wait that blocks swaps");
 	if (current && flags & EGL_SYNC_FLUSH_COMMANDS_BIT_KHR) {
@@ -128,15 +130,16 @@ static EGLint wait_sync(
 	int64_t passes_ns = fence->flushed ? fence->passes_ns : INT64_MAX;
 	int64_t timeout_ns = gp_now_ns() + (int64_t)timeout;
 	sleep_until(passes_ns < timeout_ns ? passes_ns : timeout_ns);
-	require(initialised, "the display was terminated during a wait");
+	require(fence->era == era, "the display was terminated during a wait");
 	return passes_ns <= timeout_ns ? EGL_CONDITION_SATISFIED_KHR
 				       : EGL_TIMEOUT_EXPIRED_KHR;
 }
 
 static EGLBoolean destroy_sync(EGLDisplay display, EGLSyncKHR sync) {
-	require(initialised, "a fence destroyed on a terminated display");
+	struct fence *fence = sync;
+	require(fence->era == era, "a fence destroyed on a terminated display");
 	live_fences--;
-	free(sync);
+	free(fence);
 	return EGL_TRUE;
 }
 
