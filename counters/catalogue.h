@@ -9,6 +9,7 @@ struct gp_probe {
 	struct gp_source *source; /* NULL if it does not work here */
 	struct gp_status status;
 	bool fully_listed;
+	char missed[256]; /* if it does not work: the names asked of it */
 	bool explained; /* its status has been given as a reason */
 };
 

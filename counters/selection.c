@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,10 +58,41 @@ static void select_group(struct gp_plan *plan, const char *group) {
 	}
 }
 
+/* A source that does not work gets one message, however many names it has. */
+static bool note_missed(const struct gp_plan *plan, const char *name) {
+	struct gp_probe *owner = gp_catalogue_owner(plan->catalogue, name);
+	if (!owner || owner->source) {
+		return false;
+	}
+	size_t used = strlen(owner->missed);
+	size_t room = sizeof(owner->missed) - used;
+	if ((size_t)snprintf(owner->missed + used, room, "%s'%s'",
+		    used > 0 ? ", " : "", name) >= room) {
+		strcpy(owner->missed + sizeof(owner->missed) - sizeof("..."),
+			"...");
+	}
+	return true;
+}
+
+static void explain_missed(struct gp_probe *probe) {
+	if (probe->missed[0] == '\0') {
+		return;
+	}
+	bool several = strchr(probe->missed, ',') != NULL;
+	gp_log("%s %s %s not available: %s; logging the others",
+		several ? "counters" : "counter", probe->missed,
+		several ? "are" : "is", probe->status.text);
+	probe->explained = true;
+	probe->missed[0] = '\0';
+}
+
 static void select_name(struct gp_plan *plan, const char *name) {
 	struct gp_status why;
 	const struct gp_counter *counter =
 		gp_catalogue_find(plan->catalogue, name);
+	if (!counter && note_missed(plan, name)) {
+		return;
+	}
 	if (!counter) {
 		gp_catalogue_explain(plan->catalogue, name, &why);
 		gp_log("%s; logging the others", why.text);
@@ -95,5 +127,8 @@ void gp_select(struct gp_plan *plan, const char *list) {
 		}
 		free(item);
 		list += length + (list[length] == ',');
+	}
+	for (size_t i = 0; i < plan->catalogue->probe_count; i++) {
+		explain_missed(&plan->catalogue->probes[i]);
 	}
 }
