@@ -46,8 +46,10 @@ Test(faults, no_device_is_mentioned_only_to_those_who_ask) {
 Test(faults, no_permission) {
 	expect_refusal((struct play){"g52-vinstr", "default", "denied"},
 		LIST("/dev/mali0", "Permission denied", "usermod"));
-	expect_refusal((struct play){"g52-vinstr", "Tiles", "denied"},
-		LIST("/dev/mali0", "Permission denied", "usermod"));
+	expect_refusal(
+		(struct play){"g52-vinstr", "Tiles,GpuCycles,Pixels", "denied"},
+		LIST("'Tiles', 'GpuCycles', 'Pixels'", "/dev/mali0",
+			"Permission denied", "usermod"));
 	expect_refusal((struct play){"g52-panfrost", "default", "denied"},
 		LIST("/dev/dri/renderD128", "Permission denied", "usermod"));
 }

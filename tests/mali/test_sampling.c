@@ -1,9 +1,11 @@
 /* Which row holds which work, on a GPU that takes time over each frame. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 
 #include "tests/mali/play.h"
+#include "util/clock.h"
 
 /*
  * As `picture`, against the work that the null game gives each frame. A row
@@ -13,9 +15,15 @@ static char *work_picture(
 	const struct capture *capture, const char *profile, double slack) {
 	double unit = golden(profile, "MaliFragTile");
 	char *rows = picture(&capture->log, "Tiles", NAN);
+	/* With two windows, a frame's number is not the game's count of swaps.
+	 */
+	bool by_number = table_number(&capture->log, 1, "surface") == 1;
 	for (size_t row = 0; rows[row] != '\0'; row++) {
 		double units = table_number(&capture->log, row, "Tiles") / unit;
-		if (fabs(units - (double)(16 * ((row + 1) % 4 + 1))) <= slack) {
+		int frame = by_number
+			? (int)table_number(&capture->log, row, "frame")
+			: (int)row + 1;
+		if (fabs(units - 16 * (frame % 4 + 1)) <= slack) {
 			rows[row] = '#';
 		}
 	}
@@ -125,18 +133,40 @@ Test(sampling, fences_that_never_pass_are_left_before_the_display_goes) {
 	cr_expect_eq(table_filled(&capture.log, "Tiles"), 0);
 }
 
-Test(sampling, the_frames_before_a_delay_are_in_no_row) {
-	struct capture capture = play(
-		(struct play){"g52-vinstr", .env = LIST("GPUPROF_DELAY=0.5"),
-			.game = NULL_GAME("20", "40", "1")});
-	cr_assert_gt(capture.log.rows, 1);
-	double unit = golden("g52-vinstr", "MaliFragTile");
-	bool first_is_empty = isnan(table_number(&capture.log, 0, "Tiles"));
-	for (size_t row = first_is_empty; row < capture.log.rows; row++) {
-		int frame = (int)table_number(&capture.log, row, "frame");
-		cr_expect_eq(table_number(&capture.log, row, "Tiles"),
-			unit * 16 * (frame % 4 + 1));
+static void await_lines(size_t count) {
+	int64_t deadline = gp_now_ns() + 30 * GP_NS_PER_S;
+	while (!file_exists("log.csv") ||
+		occurrences(read_file("log.csv"), "\n") < count) {
+		cr_assert_lt(gp_now_ns(), deadline);
+		gp_sleep_ns(20 * GP_NS_PER_MS);
 	}
+}
+
+Test(sampling, the_frames_of_a_pause_in_logging_are_in_no_row) {
+	struct run game = run_start((struct launch){
+		.argv = NULL_GAME("10000", "10", "1"),
+		.env = LIST("MALISIM=g610-kinstr", "GPUPROF_COUNTERS=Tiles",
+			"GPUPROF_SYNC=1"),
+		.preload = SHIM ":" MALISIM,
+	});
+	const char *pid = format("%d", game.pid);
+	await_lines(4);
+	cr_assert_eq(
+		run((struct launch){LIST(GPUPROF, "stop", "-p", pid)}).status,
+		0);
+	gp_sleep_ns(500 * GP_NS_PER_MS);
+	size_t lines = occurrences(read_file("log.csv"), "\n");
+	cr_assert_eq(
+		run((struct launch){LIST(GPUPROF, "start", "-p", pid)}).status,
+		0);
+	await_lines(lines + 4);
+	kill(game.pid, SIGKILL);
+	run_wait(&game);
+
+	struct capture capture = {game, table_read("log.csv")};
+	cr_assert_gt(table_number(&capture.log, capture.log.rows - 1, "frame"),
+		capture.log.rows);
+	expect_mostly_filled(work_picture(&capture, "g610-kinstr", 0));
 }
 
 Test(sampling, two_windows_share_the_counters) {
