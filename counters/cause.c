@@ -7,6 +7,8 @@
 
 /* What is blamed accounts for at least this share of the lost time. */
 #define ENOUGH 0.4
+/* Waiting for a core is blamed only if under this share is left without it. */
+#define LEFT_WITHOUT_QUEUE 0.1
 /* A first draw this long shows a driver that compiles there and not later. */
 #define COMPILING_DRAW_MS 3.0
 /* A slow copy into fresh memory: what the size of an upload can explain. */
@@ -77,12 +79,6 @@ static double time_in(const double *value, enum place place) {
 	}
 }
 
-/* How much longer than usual the hitch stayed there; 0 if unknown. */
-static double lost_in(const struct inquiry *inquiry, enum place place) {
-	return positive(time_in(inquiry->value, place) -
-		time_in(inquiry->suspects->usual.values, place));
-}
-
 /* By how much a column was above its median, `back` frames before. */
 static double excess(
 	const struct inquiry *inquiry, size_t back, enum gp_fact fact) {
@@ -133,13 +129,6 @@ static bool blame_large_upload(const struct inquiry *inquiry) {
 		!(value[GP_FACT_UPLOAD_BACKGROUND_MS] > 0) &&
 		blame(inquiry, GP_CAUSE_UPLOAD, "%.0f MB uploaded",
 			value[GP_FACT_UPLOAD_BYTES] / 1e6);
-}
-
-static bool blame_core_wait(const struct inquiry *inquiry, double lost_ms) {
-	double ms = inquiry->value[GP_FACT_CORE_WAIT_MS];
-	double usual_ms = inquiry->suspects->usual.values[GP_FACT_CORE_WAIT_MS];
-	return ms - positive(usual_ms) > lost_ms / 2 &&
-		blame(inquiry, GP_CAUSE_WAIT, "%.0f ms waiting for a core", ms);
 }
 
 static bool blame_gpu(const struct inquiry *inquiry, size_t back, double ms) {
@@ -193,7 +182,6 @@ static bool blame_sync_calls(const struct inquiry *inquiry, double ms) {
 static bool blame_swap(const struct inquiry *inquiry, double ms) {
 	const double *value = inquiry->value;
 	if (blame_busy_gpu(inquiry) ||
-		blame_core_wait(inquiry, inquiry->lost_ms) ||
 		blame_new_programs(inquiry, 0, "a long swap") ||
 		blame_new_programs(inquiry, 1, "a long swap") ||
 		blame_queued_compiles(inquiry) || blame_large_upload(inquiry) ||
@@ -216,12 +204,6 @@ static bool blame_running(const struct inquiry *inquiry, double ms) {
 
 static bool blame_not_running(const struct inquiry *inquiry, double ms) {
 	const double *value = inquiry->value;
-	if (blame_core_wait(inquiry, lost_in(inquiry, PLACE_NOT_RUNNING))) {
-		/* On a crowded machine, long work also means long queueing. */
-		return !explains(
-			       inquiry, 2 * lost_in(inquiry, PLACE_RUNNING)) ||
-			blame_running(inquiry, value[GP_FACT_CPU_MS]);
-	}
 	if (value[GP_FACT_MAJOR_FAULTS] > 0) {
 		return blame(inquiry, GP_CAUSE_WAIT,
 			"%.0f ms not running; major page faults: %.0f", ms,
@@ -260,37 +242,51 @@ static bool blame_place(const struct inquiry *inquiry, enum place place) {
 	}
 }
 
-static enum place worst_place(const struct inquiry *inquiry, enum place first,
-	enum place end, double *total_ms) {
+/* The greatest loss among some places, if together they explain the hitch. */
+static bool blame_worst(const struct inquiry *inquiry,
+	const double lost_ms[PLACE_COUNT], enum place first, enum place end) {
 	enum place worst = first;
-	*total_ms = 0;
+	double total_ms = 0;
 	for (enum place place = first; place < end; place++) {
-		*total_ms += lost_in(inquiry, place);
-		if (lost_in(inquiry, place) > lost_in(inquiry, worst)) {
-			worst = place;
-		}
+		total_ms += lost_ms[place];
+		worst = lost_ms[place] > lost_ms[worst] ? place : worst;
 	}
-	return worst;
+	return explains(inquiry, total_ms) && blame_place(inquiry, worst);
 }
 
 void gp_find_cause(const struct gp_suspects *suspects, struct gp_hitch *hitch) {
-	const struct inquiry inquiry = {
-		.suspects = suspects,
-		.value = suspects->frames[0]->values,
-		.lost_ms = hitch->frame_ms - hitch->usual_ms,
-		.hitch = hitch,
-	};
-	/* Timed calls come first: they are part of the thread's other times. */
-	double total_ms;
-	enum place place = worst_place(
-		&inquiry, PLACE_SHADER_CALLS, PLACE_SWAP, &total_ms);
-	if (!explains(&inquiry, total_ms)) {
-		place = worst_place(
-			&inquiry, PLACE_SWAP, PLACE_COUNT, &total_ms);
+	const double *value = suspects->frames[0]->values;
+	const double *usual = suspects->usual.values;
+	struct inquiry inquiry = {
+		suspects, value, hitch->frame_ms - hitch->usual_ms, hitch};
+	double lost_ms[PLACE_COUNT];
+	for (enum place place = 0; place < PLACE_COUNT; place++) {
+		lost_ms[place] =
+			positive(time_in(value, place) - time_in(usual, place));
 	}
-	if (explains(&inquiry, total_ms)) {
-		blame_place(&inquiry, place);
-	} else if (!blame_busy_gpu(&inquiry)) {
+
+	/* On a crowded machine long work queues too, and is still the cause. */
+	double queued_ms = positive(value[GP_FACT_CORE_WAIT_MS] -
+		positive(usual[GP_FACT_CORE_WAIT_MS]));
+	double left_ms = inquiry.lost_ms - queued_ms;
+	if (queued_ms > left_ms &&
+		(left_ms < LEFT_WITHOUT_QUEUE * inquiry.lost_ms ||
+			left_ms < GP_LEAST_HITCH_MS)) {
+		blame(&inquiry, GP_CAUSE_WAIT, "%.0f ms waiting for a core",
+			value[GP_FACT_CORE_WAIT_MS]);
+		return;
+	}
+
+	/* Timed calls come first: they are part of the thread's other times. */
+	if (blame_worst(&inquiry, lost_ms, PLACE_SHADER_CALLS, PLACE_SWAP)) {
+		return;
+	}
+	double in_swap_ms = positive(queued_ms - lost_ms[PLACE_NOT_RUNNING]);
+	lost_ms[PLACE_SWAP] = positive(lost_ms[PLACE_SWAP] - in_swap_ms);
+	lost_ms[PLACE_NOT_RUNNING] -= queued_ms - in_swap_ms;
+	inquiry.lost_ms = left_ms;
+	if (!blame_worst(&inquiry, lost_ms, PLACE_SWAP, PLACE_COUNT) &&
+		!blame_busy_gpu(&inquiry)) {
 		blame(&inquiry, GP_CAUSE_UNKNOWN, "no column accounts for it");
 	}
 }

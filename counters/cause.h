@@ -5,6 +5,9 @@
 
 #include "counters/hitch.h"
 
+/* A hitch outlasts the usual frame by at least this. */
+#define GP_LEAST_HITCH_MS 8.0
+
 /* Drivers queue up to this many frames, so work can stall one that far on. */
 #define GP_QUEUED_FRAMES 3
 

@@ -7,8 +7,7 @@
 
 #define WINDOW (2 * GP_HITCH_REACH + 1)
 
-/* A hitch outlasts the usual frame by all three of these. */
-#define LEAST_EXCESS_MS 8.0
+/* A hitch outlasts the usual frame by both of these too. */
 #define LEAST_EXCESS_SHARE 0.5
 #define LEAST_EXCESS_SPREADS 4.0
 
@@ -93,7 +92,7 @@ static double median(const struct window *window, enum gp_fact fact) {
 
 /* The longest usual frame beside which `frame_ms` could be a hitch. */
 static double longest_usual_ms(double frame_ms) {
-	double by_time = frame_ms - LEAST_EXCESS_MS;
+	double by_time = frame_ms - GP_LEAST_HITCH_MS;
 	double by_share = frame_ms * (1 / (1 + LEAST_EXCESS_SHARE));
 	return by_time < by_share ? by_time : by_share;
 }
