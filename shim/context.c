@@ -21,6 +21,7 @@ void gp_context_destroy(struct gp_context *context) {
 		context->samplers[i]->impl->close(context->samplers[i]);
 	}
 	free(context->samplers);
+	gp_programs_finish(&context->programs);
 	gp_gl_finish(&context->gl);
 	free(context);
 }

@@ -2,6 +2,8 @@
 #define GP_SHIM_CONTEXT_H
 
 #include "counters/plan.h"
+#include "shim/calls/programs.h"
+#include "shim/calls/uploads.h"
 #include "shim/winsys.h"
 #include "util/table.h"
 
@@ -16,6 +18,8 @@ struct gp_context {
 	uintptr_t handle;
 	struct gp_winsys winsys;
 	struct gp_game_state game;
+	struct gp_programs programs;
+	struct gp_upload_functions upload_functions;
 
 	/* From its first swap on. */
 	bool described;

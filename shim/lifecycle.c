@@ -18,6 +18,7 @@ static pthread_key_t exit_key;
 static void lose_current(void) {
 	struct gp_context *context = gp_this_thread.context;
 	gp_this_thread.context = NULL;
+	gp_this_thread.plain_draws = NULL;
 	if (context) {
 		gp_registry_lose_track(context);
 		gp_registry_release(context);
@@ -35,6 +36,7 @@ static void make_key(void) {
 static void set_current(struct gp_context *context) {
 	gp_registry_release(gp_this_thread.context);
 	gp_this_thread.context = context;
+	gp_this_thread.plain_draws = NULL;
 	pthread_once(&key_made, make_key);
 	pthread_setspecific(exit_key, &gp_this_thread);
 }

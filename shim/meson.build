@@ -10,6 +10,9 @@ loader_hooks = static_library(
 )
 
 shim_files = files(
+	'calls/pixels.c',
+	'calls/programs.c',
+	'calls/uploads.c',
 	'context.c',
 	'hooks/lookup.c',
 	'hooks/routes.c',

@@ -160,4 +160,5 @@ void gp_session_abandon(void) {
 	profiling = (struct profiling){PTHREAD_MUTEX_INITIALIZER};
 	gp_registry_abandon();
 	gp_this_thread.context = NULL;
+	gp_this_thread.plain_draws = NULL;
 }

@@ -11,6 +11,8 @@ struct gp_game_thread {
 	uint32_t
 		serial; /* 0 until it swaps; unlike a thread id, never reused */
 	struct gp_context *context; /* the current one, if any */
+	/* Its tally while draws need only counting; NULL with a new context. */
+	struct gp_tally *plain_draws;
 };
 
 extern __attribute__((visibility(

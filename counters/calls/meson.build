@@ -1,1 +1,1 @@
-core_files += files('calls.c', 'pixels.c', 'run_queue.c', 'tally.c', 'thread.c')
+core_files += files('calls.c', 'run_queue.c', 'tally.c', 'thread.c')

@@ -7,7 +7,7 @@
 
 #define TIMING 1
 
-_Thread_local struct gp_thread_tally gp_thread_tally;
+_Thread_local struct gp_tally *gp_thread_tally;
 
 /* Tallies are used again but never freed, so the list is walked unlocked. */
 static struct gp_tally *_Atomic all_tallies;
@@ -33,7 +33,7 @@ static void change_total(enum gp_total total, int64_t change) {
 }
 
 static bool is_timing(enum gp_total total) {
-	const struct gp_tally *tally = gp_thread_tally.tally;
+	const struct gp_tally *tally = gp_thread_tally;
 	return tally && (load_total(tally, total) & TIMING);
 }
 
@@ -67,13 +67,13 @@ static void end_thread(void *value) {
 	for (enum gp_total total = 0; total < GP_TOTAL_TIMES; total++) {
 		gp_tally_stop(total);
 	}
-	gp_thread_tally = (struct gp_thread_tally){0};
+	gp_thread_tally = NULL;
 	atomic_fetch_sub(&tally->users, 1);
 }
 
 static void forget_parent(void) {
 	all_tallies = NULL;
-	gp_thread_tally = (struct gp_thread_tally){0};
+	gp_thread_tally = NULL;
 }
 
 static void watch_threads(void) {
@@ -106,7 +106,7 @@ struct gp_tally *gp_tally_claim(void) {
 	if (has_exit_key) {
 		pthread_setspecific(exit_key, tally);
 	}
-	gp_thread_tally.tally = tally;
+	gp_thread_tally = tally;
 	errno = game_errno;
 	return tally;
 }

@@ -58,21 +58,16 @@ struct gp_tally {
 	struct gp_tally *next;
 };
 
-struct gp_thread_tally {
-	struct gp_tally *tally; /* NULL until the thread needs one */
-	/* `tally` while a draw needs nothing but counting; otherwise NULL. */
-	struct gp_tally *plain_draws;
-};
-
-extern _Thread_local struct gp_thread_tally gp_thread_tally
-	__attribute__((tls_model("initial-exec"), visibility("hidden")));
+/* NULL until the thread needs one. */
+extern _Thread_local struct gp_tally *gp_thread_tally
+	__attribute__((visibility("hidden")));
 
 /* NULL if there is no memory. Keeps errno. */
 struct gp_tally *gp_tally_claim(void);
 
 /* The calling thread's, or NULL. */
 static inline struct gp_tally *gp_tally_get(void) {
-	return gp_thread_tally.tally ? gp_thread_tally.tally : gp_tally_claim();
+	return gp_thread_tally ? gp_thread_tally : gp_tally_claim();
 }
 
 static inline void gp_tally_draw(struct gp_tally *tally) {

@@ -6,6 +6,7 @@
  * function. They also see `route`, and `result` after the call if there is one.
  */
 
+#include "shim/hooks/call_handlers.h"
 #include "shim/hooks/lookup.h"
 #include "shim/lifecycle.h"
 #include "shim/swap.h"
@@ -50,7 +51,8 @@
 
 #define AMEND(call, action) OUTERMOST(call, call; action)
 
-#define QUERY_RESULT(call, ...) WATCH(call, gp_watch_names(1, &a1))
+#define QUERY_RESULT(call, ...) \
+	OUTERMOST(call, gp_watch_names(1, &a1); TIMED(call, GP_TOTAL_SYNC_TIME))
 
 #define GET_STATE(call, type) \
 	if (a1 == GL_GPU_DISJOINT_EXT) { \

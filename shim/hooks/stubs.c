@@ -34,18 +34,20 @@
 /*
  * `id` is the function's name behind an underscore, which keeps it from
  * libepoxy's macros. `give` is "return", or nothing for a void function.
+ * `shortcut` may deal with the call before its handler sees it.
  */
-#define ENTRY(type, id, types, give, index) \
+#define ENTRY(type, id, types, give, shortcut, index) \
 	static type entry##index##id(PARAMETERS types) { \
+		shortcut(CALL(type, types, REAL_OF(&gp_routes[GP_HOOK##id][index]))) \
 		give handle##id(LEADING_ARGUMENTS types &gp_routes[GP_HOOK##id][index]); \
 	}
 
-#define ENTRIES(type, id, symbol, types, give, nothing) \
-	ENTRY(type, id, types, give, 1) \
-	ENTRY(type, id, types, give, 2) \
-	ENTRY(type, id, types, give, 3) \
-	ENTRY(type, id, types, give, 4) \
-	ENTRY(type, id, types, give, 5) \
+#define ENTRIES(type, id, symbol, types, give, nothing, shortcut) \
+	ENTRY(type, id, types, give, shortcut, 1) \
+	ENTRY(type, id, types, give, shortcut, 2) \
+	ENTRY(type, id, types, give, shortcut, 3) \
+	ENTRY(type, id, types, give, shortcut, 4) \
+	ENTRY(type, id, types, give, shortcut, 5) \
 	__attribute__((cold, noinline)) \
 	static type link##id(LEADING_PARAMETERS types uintptr_t caller) { \
 		if (!gp_route_link(GP_HOOK##id, caller)) { \
@@ -56,29 +58,37 @@
 	__attribute__((visibility("default"))) \
 	type entry0##id(PARAMETERS types) __asm__(symbol); \
 	type entry0##id(PARAMETERS types) { \
-		if (!atomic_load_explicit(&gp_routes[GP_HOOK##id][0].real, memory_order_acquire)) { \
+		gp_function real = atomic_load_explicit(&gp_routes[GP_HOOK##id][0].real, memory_order_acquire); \
+		if (!real) { \
 			give link##id(LEADING_ARGUMENTS types (uintptr_t)__builtin_return_address(0)); \
 		} else { \
+			shortcut(CALL(type, types, real)) \
 			give handle##id(LEADING_ARGUMENTS types &gp_routes[GP_HOOK##id][0]); \
 		} \
 	}
 
-#define REAL(type, types) \
-	((type (*)(PARAMETERS types))atomic_load_explicit(&route->real, memory_order_relaxed))(ARGUMENTS types)
+#define REAL_OF(route) atomic_load_explicit(&(route)->real, memory_order_relaxed)
+#define CALL(type, types, function) ((type (*)(PARAMETERS types))(function))(ARGUMENTS types)
+#define REAL(type, types) CALL(type, types, REAL_OF(route))
+
+/* A handler has a shortcut if it defines HANDLER_SHORTCUT as ", MACRO". */
+#define NO_SHORTCUT(call)
+#define SECOND(first, second, ...) second
+#define SHORTCUT_OF(...) SECOND(__VA_ARGS__, NO_SHORTCUT, )
 
 #define GP_PROC(name, types, handler, ...) \
-	static inline void handle_##name(LEADING_PARAMETERS types const struct gp_route *route) { \
+	__attribute__((noinline)) static void handle_##name(LEADING_PARAMETERS types const struct gp_route *route) { \
 		handler(REAL(void, types), __VA_ARGS__) \
 	} \
-	ENTRIES(void, _##name, #name, types, , )
+	ENTRIES(void, _##name, #name, types, , , SHORTCUT_OF(handler##_SHORTCUT))
 
 #define GP_FUNC(type, name, types, handler, ...) \
-	static inline type handle_##name(LEADING_PARAMETERS types const struct gp_route *route) { \
+	__attribute__((noinline)) static type handle_##name(LEADING_PARAMETERS types const struct gp_route *route) { \
 		type result; \
 		handler(result = REAL(type, types), __VA_ARGS__) \
 		return result; \
 	} \
-	ENTRIES(type, _##name, #name, types, return, 0)
+	ENTRIES(type, _##name, #name, types, return, 0, NO_SHORTCUT)
 
 #include "shim/hooks/table.h"
 #undef GP_PROC

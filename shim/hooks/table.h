@@ -72,3 +72,5 @@ GP_PROC(glEndList, (), AMEND, gp_watch_display_list(false))
 GP_PROC(glBeginPerfMonitorAMD, (GLuint), WATCH, gp_watch_monitor_begin(a1))
 GP_PROC(glEndPerfMonitorAMD, (GLuint), WATCH, gp_watch_monitors_end(1, &a1))
 GP_PROC(glDeletePerfMonitorsAMD, (GLsizei, GLuint *), WATCH, gp_watch_monitors_end(a1, a2))
+
+#include "shim/hooks/call_table.h"

@@ -1,8 +1,17 @@
 work = files('work.c')
 fixtures += executable('hitches', 'hitches.c', work, dependencies: game_kit)
+fixtures += executable(
+	'script',
+	'script.c',
+	'script_data.c',
+	'script_draws.c',
+	'script_programs.c',
+	'script_threads.c',
+	work,
+	dependencies: [game_kit, dependency('gl'), cc.find_library('dl', required: false)],
+)
 
 suites += {
 	'name': 'calls',
-	'files': files('test_rule.c'),
-	'deps': [core],
+	'files': files('test_hitches.c', 'test_references.c', 'test_rule.c', 'test_script.c'),
 }

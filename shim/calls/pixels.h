@@ -1,5 +1,5 @@
-#ifndef GP_COUNTERS_CALLS_PIXELS_H
-#define GP_COUNTERS_CALLS_PIXELS_H
+#ifndef GP_SHIM_CALLS_PIXELS_H
+#define GP_SHIM_CALLS_PIXELS_H
 
 #include "counters/gl.h"
 

@@ -1,4 +1,4 @@
-#include "counters/calls/pixels.h"
+#include "shim/calls/pixels.h"
 
 static int components(GLenum format) {
 	switch (format) {

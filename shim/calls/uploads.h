@@ -1,0 +1,45 @@
+#ifndef GP_SHIM_CALLS_UPLOADS_H
+#define GP_SHIM_CALLS_UPLOADS_H
+
+#include "counters/calls/tally.h"
+#include "counters/gl.h"
+
+/* The size of the game's uploads. One that cannot be found spoils the total. */
+
+/* How a call names its buffer. */
+enum gp_buffer_naming {
+	GP_BUFFER_BOUND,
+	GP_BUFFER_NAMED,
+	GP_BUFFER_NAMED_EXT,
+	GP_BUFFER_NAMINGS,
+};
+
+/* A context's, looked up when first needed. */
+struct gp_upload_functions {
+	PFNGLGETINTEGERVPROC get_integer;
+	PFNGLGETBUFFERPARAMETERIVPROC get_buffer_parameter[GP_BUFFER_NAMINGS];
+};
+
+void gp_uploaded(int64_t bytes);
+
+/* Whether a call that defines an image also fills it. */
+bool gp_has_pixels(const void *pixels);
+
+int64_t gp_image_bytes(GLsizei width, GLsizei height, GLsizei depth,
+	GLenum format, GLenum type);
+
+/* Only for a buffer that has just been mapped, and so is sure to exist. */
+int64_t gp_buffer_bytes(enum gp_buffer_naming naming, GLuint buffer);
+
+/* Mapping a buffer to read it is a read-back. */
+static inline enum gp_total gp_map_total(bool reads) {
+	return reads ? GP_TOTAL_SYNC_TIME : GP_TOTAL_UPLOAD_TIME;
+}
+
+/* Otherwise only the ranges that the game flushes are known to be written. */
+static inline bool gp_map_writes_all(GLbitfield access) {
+	return (access & GL_MAP_WRITE_BIT) &&
+		!(access & (GL_MAP_FLUSH_EXPLICIT_BIT | GL_MAP_PERSISTENT_BIT));
+}
+
+#endif
