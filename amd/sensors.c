@@ -100,16 +100,21 @@ static void read_sensors(
 static bool probe(struct source *source, struct gp_status *status) {
 	const struct gp_drm_device *device = &source->device;
 	if (!open_node(source)) {
-		gp_status_set(status,
-			"cannot open %s: %s (join the group that owns it)",
-			device->render_node, strerror(errno));
+		status->curable = errno == EACCES;
+		gp_status_set(status, "cannot open %s: %s%s",
+			device->render_node, strerror(errno),
+			status->curable ? " (join the group that owns it)"
+					: "");
 		return false;
 	}
 	struct gp_sensor_reading reading = {.wanted = ~0U};
 	read_node(source->node.number, &reading);
-	if (reading.found == 0) {
-		gp_status_set(status, "%s refuses to read its sensors: %s",
+	if ((reading.found & ~GP_SENSOR_BIT(GP_SENSOR_VRAM)) == 0) {
+		gp_status_set(status,
+			"%s refuses to read its sensors: %s (is power "
+			"management off, as with amdgpu.dpm=0?)",
 			device->label, strerror(errno));
+		status->curable = true;
 		return false;
 	}
 	source->base.offered = reading.found;

@@ -15,11 +15,11 @@ struct sighting {
 	char path[sizeof(((struct gp_client *)NULL)->path)];
 };
 
-static bool read_usage(
-	struct gp_clients *clients, const char *path, struct gp_usage *usage) {
+static bool read_usage(struct gp_clients *clients, const char *path,
+	struct gp_usage *usage, enum gp_usage_extent extent) {
 	char text[8192];
 	return gp_kernel_read(path, text, sizeof(text)) &&
-		gp_usage_parse(usage, &clients->layout, text);
+		gp_usage_parse(usage, &clients->layout, text, extent);
 }
 
 static bool sight(
@@ -32,7 +32,8 @@ static bool sight(
 	snprintf(sighting->path, sizeof(sighting->path), "/proc/self/fdinfo/%d",
 		descriptor);
 	struct gp_usage usage;
-	if (!read_usage(clients, sighting->path, &usage)) {
+	if (!read_usage(
+		    clients, sighting->path, &usage, GP_USAGE_ENGINES_ONLY)) {
 		return false;
 	}
 	sighting->id = usage.client_id;
@@ -151,14 +152,14 @@ static void add_memory(struct gp_usage *sum, const struct gp_usage *usage,
 	sum->malformed[field] |= usage->malformed[field];
 }
 
-bool gp_clients_read(
-	struct gp_clients *clients, struct gp_usage *sum, int64_t now_ns) {
+bool gp_clients_read(struct gp_clients *clients, struct gp_usage *sum,
+	enum gp_usage_extent extent, int64_t now_ns) {
 	for (size_t i = 0; i < clients->count; i++) {
 		struct gp_client *client = &clients->clients[i];
 		/* The first also gives what belongs to the GPU: its clocks. */
 		struct gp_usage later;
 		struct gp_usage *usage = i == 0 ? sum : &later;
-		if (!read_usage(clients, client->path, usage) ||
+		if (!read_usage(clients, client->path, usage, extent) ||
 			usage->client_id != client->id) {
 			return false;
 		}

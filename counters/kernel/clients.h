@@ -36,7 +36,7 @@ void gp_clients_scan(struct gp_clients *clients);
  * Adds up the clients' work and memory. A value is present only if each
  * client's share is sound. False if there are none, or one has gone.
  */
-bool gp_clients_read(
-	struct gp_clients *clients, struct gp_usage *sum, int64_t now_ns);
+bool gp_clients_read(struct gp_clients *clients, struct gp_usage *sum,
+	enum gp_usage_extent extent, int64_t now_ns);
 
 #endif

@@ -40,6 +40,7 @@ struct boundary {
 struct track {
 	struct boundary boundaries[2];
 	unsigned newest;
+	int64_t memory_due_ns;
 };
 
 struct source {
@@ -99,8 +100,10 @@ static bool measure(struct source *source, struct gp_frame *frame) {
 	track->newest ^= 1;
 	struct boundary *end = &track->boundaries[track->newest];
 
-	bool read = gp_clients_read(
-		&source->clients, &end->usage, frame->swap_returned_ns);
+	bool memory_due = frame->swap_returned_ns >= track->memory_due_ns;
+	bool read = gp_clients_read(&source->clients, &end->usage,
+		memory_due ? GP_USAGE_EVERYTHING : GP_USAGE_ENGINES_ONLY,
+		frame->swap_returned_ns);
 	end->read_ns = gp_now_ns();
 	end->generation = source->clients.generation;
 	bool in_time = atomic_load(&source->last_swapped[tray]) ==
@@ -108,6 +111,10 @@ static bool measure(struct source *source, struct gp_frame *frame) {
 	end->swap_returned_ns = read && in_time ? frame->swap_returned_ns : 0;
 	if (read && in_time) {
 		fill(source, frame, start, end);
+		if (memory_due) {
+			track->memory_due_ns =
+				frame->swap_returned_ns + PERIOD_NS;
+		}
 	}
 	return read || source->clients.count == 0;
 }
@@ -219,7 +226,8 @@ static bool probe(struct source *source, struct gp_status *status) {
 	source->scanned_ns = gp_now_ns();
 
 	struct gp_usage usage;
-	if (!gp_clients_read(clients, &usage, source->scanned_ns)) {
+	if (!gp_clients_read(
+		    clients, &usage, GP_USAGE_EVERYTHING, source->scanned_ns)) {
 		gp_status_set(status,
 			"/proc/self/fdinfo has no usage stats for %s: the "
 			"driver keeps none, or the process has not opened it",

@@ -113,19 +113,32 @@ static void parse_field(struct gp_usage *usage, struct gp_usage_layout *layout,
 	}
 }
 
-static const struct key *find_key(const char *text) {
+/* Judges by a letter or two, as this runs for every line of every frame. */
+static bool may_be_about_engines(const char *text) {
+	return text[0] == 'e' || (text[0] == 'c' && text[1] == 'y') ||
+		(text[0] == 'm' && text[1] == 'a') ||
+		(text[0] == 't' && strncmp(text, "total-c", 7) == 0);
+}
+
+static const struct key *find_key(
+	const char *text, enum gp_usage_extent extent) {
+	if (extent == GP_USAGE_ENGINES_ONLY && !may_be_about_engines(text)) {
+		return NULL;
+	}
 	for (const struct key *key = keys; key < keys + GP_LENGTH(keys);
 		key++) {
 		if (key->prefix[0] == text[0] &&
 			strncmp(key->prefix, text, key->length) == 0) {
-			return key;
+			bool wanted = extent == GP_USAGE_EVERYTHING ||
+				key->quantity != SIZE;
+			return wanted ? key : NULL;
 		}
 	}
 	return NULL;
 }
 
 bool gp_usage_parse(struct gp_usage *usage, struct gp_usage_layout *layout,
-	const char *text) {
+	const char *text, enum gp_usage_extent extent) {
 	memset(usage, 0, offsetof(struct gp_usage, values));
 	bool is_client = false;
 	/* A last line with no newline was cut short, and so is left out. */
@@ -134,7 +147,7 @@ bool gp_usage_parse(struct gp_usage *usage, struct gp_usage_layout *layout,
 			continue;
 		}
 		text += 4;
-		const struct key *key = find_key(text);
+		const struct key *key = find_key(text, extent);
 		if (key) {
 			parse_field(
 				usage, layout, key, text + key->length, end);

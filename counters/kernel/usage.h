@@ -54,8 +54,13 @@ static inline bool gp_usage_has(
 int gp_usage_name_index(
 	struct gp_usage_names *names, const char *name, size_t length);
 
+enum gp_usage_extent {
+	GP_USAGE_ENGINES_ONLY, /* most of the text is about memory */
+	GP_USAGE_EVERYTHING,
+};
+
 /* False unless the text is a DRM client's. New names join the layout. */
 bool gp_usage_parse(struct gp_usage *usage, struct gp_usage_layout *layout,
-	const char *text);
+	const char *text, enum gp_usage_extent extent);
 
 #endif
