@@ -10,6 +10,10 @@
 /* Followed for each context from the moment that it is first made current. */
 struct gp_game_state {
 	bool display_list_open;
+	unsigned open_queries; /* of those that count what is drawn */
+	unsigned open_feedbacks;
+	bool conditional_render;
+	bool sets_subroutines; /* a choice that glUseProgram forgets */
 	size_t active_monitor_count;
 	GLuint active_monitors[16];
 };

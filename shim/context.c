@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "shim/context.h"
+#include "shim/overlay/overlay.h"
 #include "util/clock.h"
 
 struct gp_context *gp_context_create(
@@ -22,6 +23,7 @@ void gp_context_destroy(struct gp_context *context) {
 	}
 	free(context->samplers);
 	gp_programs_finish(&context->programs);
+	free(context->overlay);
 	gp_gl_finish(&context->gl);
 	free(context);
 }
@@ -166,6 +168,7 @@ void gp_context_drain(struct gp_context *context) {
 		gp_sleep_ns(GP_NS_PER_MS);
 		gp_context_collect(context);
 	}
+	gp_overlay_release(context);
 	/* What has not come by now is not waited for a second time. */
 	context->holds_frames = false;
 }

@@ -31,6 +31,7 @@ struct gp_context {
 	bool holds_frames;
 	struct gp_sampler **samplers;
 	size_t sampler_count;
+	struct gp_overlay *overlay; /* one block of memory, or NULL */
 
 	/* Guarded by the registry. */
 	unsigned users; /* threads on which it is, or is becoming, current */

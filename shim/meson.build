@@ -9,6 +9,8 @@ loader_hooks = static_library(
 	override_options: ['optimization=2', 'b_coverage=false', 'b_lto=false'],
 )
 
+subdir('overlay')
+
 shim_files = files(
 	'calls/pixels.c',
 	'calls/programs.c',
@@ -38,6 +40,7 @@ shim_files = files(
 shim = shared_library(
 	'gpuprof',
 	shim_files,
+	overlay_files,
 	c_args: [strict_args, tls_args],
 	dependencies: core,
 	gnu_symbol_visibility: 'hidden',

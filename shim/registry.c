@@ -139,6 +139,16 @@ struct gp_swap_return gp_registry_count_swap(uintptr_t display,
 	return previous;
 }
 
+uint32_t gp_registry_surface_number(uintptr_t display, uintptr_t handle) {
+	struct surface_key key = {display, handle};
+	struct surface *surface = NULL;
+	pthread_mutex_lock(&registry.lock);
+	HASH_FIND(hh, registry.surfaces, &key, sizeof(key), surface);
+	uint32_t number = surface ? surface->number : 0;
+	pthread_mutex_unlock(&registry.lock);
+	return number;
+}
+
 void gp_registry_forget_surface(uintptr_t display, uintptr_t handle) {
 	pthread_mutex_lock(&registry.lock);
 	struct surface *surface, *next;

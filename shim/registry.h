@@ -45,6 +45,9 @@ struct gp_swap_return {
 struct gp_swap_return gp_registry_count_swap(uintptr_t display,
 	uintptr_t handle, struct gp_swap_return now, struct gp_frame *frame);
 
+/* 0 until its first swap has been counted. */
+uint32_t gp_registry_surface_number(uintptr_t display, uintptr_t handle);
+
 /* Handle 0 stands for all of the display's. */
 void gp_registry_forget_surface(uintptr_t display, uintptr_t handle);
 

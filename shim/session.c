@@ -7,6 +7,7 @@
 #include "counters/selection.h"
 #include "shim/lifecycle.h"
 #include "shim/log/control.h"
+#include "shim/overlay/board.h"
 #include "shim/process.h"
 #include "shim/registry.h"
 #include "shim/session.h"
@@ -98,6 +99,11 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	}
 	gp_settings_read(&session->settings);
 	session->plan = make_plan(&session->settings, gl);
+	if (session->plan && session->settings.overlay &&
+		session->settings.counters) {
+		session->board = gp_board_create(
+			session->plan, session->settings.counters);
+	}
 	if (!session->plan || !gp_plan_seal(session->plan)) {
 		return NULL;
 	}
@@ -112,6 +118,10 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	gp_writer_add_sink(session->writer, gp_logger_sink(session->logger));
 	gp_writer_add_sink(session->writer,
 		gp_control_create(session->plan, session->logger));
+	if (session->board) {
+		gp_writer_add_sink(
+			session->writer, gp_board_sink(session->board));
+	}
 	if (!gp_writer_start(session->writer)) {
 		return NULL;
 	}

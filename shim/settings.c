@@ -14,6 +14,8 @@
 #define MAX_AMOUNT 1e9
 #define BYTES_PER_MB (INT64_C(1) << 20)
 #define DEFAULT_MAX_MB 1024
+#define LEAST_SCALE 0.5
+#define MOST_SCALE 8
 
 /* A blank value counts as unset. */
 static const char *read_text(const char *variable) {
@@ -60,6 +62,38 @@ static double read_amount(
 	return fallback;
 }
 
+static unsigned read_corner(const char *variable) {
+	static const char corners[][16] = {
+		"top-left", "top-right", "bottom-left", "bottom-right"};
+	const char *text = read_text(variable);
+	for (unsigned i = 0; text && i < GP_LENGTH(corners); i++) {
+		if (gp_name_equals(text, corners[i])) {
+			return i;
+		}
+	}
+	if (text) {
+		gp_log("ignoring %s='%.40s': it must be top-left, top-right, bottom-left or bottom-right",
+			variable, text);
+	}
+	return 0;
+}
+
+static double read_scale(const char *variable) {
+	const char *text = read_text(variable);
+	if (!text || gp_name_equals(text, "auto")) {
+		return 0;
+	}
+	const char *end = NULL;
+	double scale = gp_parse_real(text, &end);
+	if (end[strspn(end, SPACES)] == '\0' && scale >= LEAST_SCALE &&
+		scale <= MOST_SCALE) {
+		return scale;
+	}
+	gp_log("ignoring %s='%.40s': it must be auto, or a number from 0.5 to 8",
+		variable, text);
+	return 0;
+}
+
 static int64_t limit_of(double amount, int64_t unit) {
 	return amount > 0 ? (int64_t)(amount * (double)unit) : GP_FOREVER;
 }
@@ -70,6 +104,9 @@ void gp_settings_read(struct gp_settings *settings) {
 	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
 	settings->sync = read_switch("GPUPROF_SYNC");
 	settings->hold = read_switch("GPUPROF_HOLD");
+	settings->overlay = read_switch("GPUPROF_OVERLAY");
+	settings->overlay_corner = read_corner("GPUPROF_OVERLAY_CORNER");
+	settings->overlay_scale = read_scale("GPUPROF_OVERLAY_SCALE");
 	settings->delay_ns =
 		(int64_t)(read_amount("GPUPROF_DELAY", "seconds", 0) *
 			(double)GP_NS_PER_S);

@@ -6,6 +6,12 @@
 
 #define GP_FOREVER INT64_MAX
 
+/* Top left is 0. */
+enum gp_corner {
+	GP_CORNER_RIGHT = 1 << 0,
+	GP_CORNER_BOTTOM = 1 << 1,
+};
+
 /* The GPUPROF_ variables. A bad value gets a message, and its default. */
 struct gp_settings {
 	char *output; /* NULL for the default name */
@@ -13,6 +19,9 @@ struct gp_settings {
 	char *notify; /* a file to which each log's path is added, or NULL */
 	bool sync;
 	bool hold;
+	bool overlay;
+	unsigned overlay_corner; /* of enum gp_corner */
+	double overlay_scale; /* 0 to go by the window's size */
 	int64_t delay_ns;
 	int64_t duration_ns; /* or GP_FOREVER */
 	int64_t max_bytes; /* or GP_FOREVER */

@@ -1,6 +1,7 @@
 #include <errno.h>
 
 #include "shim/lifecycle.h"
+#include "shim/overlay/overlay.h"
 #include "shim/registry.h"
 #include "shim/session.h"
 #include "shim/swap.h"
@@ -36,6 +37,9 @@ static void end_frame(struct gp_swap *swap) {
 	}
 	if (swap->context && (swap->frame || context->measuring)) {
 		swap->samplers_ended = gp_context_end(context, swap->frame);
+	}
+	if (swap->context && swap->session->board) {
+		gp_overlay_draw(swap->session, context, swap->surface);
 	}
 	swap->entered_ns = gp_now_ns();
 }

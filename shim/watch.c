@@ -10,7 +10,19 @@ static GLint tell(struct gp_game_call call) {
 	return call.answer;
 }
 
+static void count_open(unsigned *count, bool opens) {
+	if (opens) {
+		++*count;
+	} else if (*count > 0) {
+		--*count;
+	}
+}
+
 void gp_watch_claim(GLenum target, GLuint name) {
+	if (gp_this_thread.context && target != GL_TIME_ELAPSED) {
+		count_open(
+			&gp_this_thread.context->game.open_queries, name != 0);
+	}
 	tell((struct gp_game_call){
 		GP_GAME_CLAIMS_QUERY, target, &name, name != 0});
 }
@@ -33,6 +45,24 @@ bool gp_watch_disjoint(bool answer) {
 	return tell((struct gp_game_call){
 		       GP_GAME_READ_DISJOINT, .answer = answer}) != 0 &&
 		!answer;
+}
+
+void gp_watch_feedback(bool open) {
+	if (gp_this_thread.context) {
+		count_open(&gp_this_thread.context->game.open_feedbacks, open);
+	}
+}
+
+void gp_watch_conditional_render(bool open) {
+	if (gp_this_thread.context) {
+		gp_this_thread.context->game.conditional_render = open;
+	}
+}
+
+void gp_watch_subroutines(void) {
+	if (gp_this_thread.context) {
+		gp_this_thread.context->game.sets_subroutines = true;
+	}
 }
 
 void gp_watch_display_list(bool open) {

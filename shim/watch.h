@@ -16,6 +16,9 @@ void gp_watch_query_state(GLenum target, GLenum parameter, GLint *answer);
 /* Whether the driver answered "no" only because we had read the flag first. */
 bool gp_watch_disjoint(bool answer);
 
+void gp_watch_feedback(bool open);
+void gp_watch_conditional_render(bool open);
+void gp_watch_subroutines(void);
 void gp_watch_display_list(bool open);
 void gp_watch_monitor_begin(GLuint monitor);
 void gp_watch_monitors_end(GLsizei count, const GLuint *monitors);

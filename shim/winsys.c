@@ -49,12 +49,17 @@ bool gp_winsys_can_bind_alone(
 	return extensions && strstr(extensions, "EGL_KHR_surfaceless_context");
 }
 
-bool gp_winsys_bind_alone(const struct gp_winsys *winsys, uintptr_t context) {
+bool gp_winsys_bind(const struct gp_winsys *winsys, uintptr_t draw,
+	uintptr_t read, uintptr_t context) {
 	if (winsys->api == GP_API_EGL) {
 		return ((PFNEGLMAKECURRENTPROC)winsys->make_current)(
-			(EGLDisplay)winsys->display, EGL_NO_SURFACE,
-			EGL_NO_SURFACE, (EGLContext)context);
+			(EGLDisplay)winsys->display, (EGLSurface)draw,
+			(EGLSurface)read, (EGLContext)context);
 	}
 	return ((PFNGLXMAKECONTEXTCURRENTPROC)winsys->make_current)(
-		(Display *)winsys->display, None, None, (GLXContext)context);
+		(Display *)winsys->display, draw, read, (GLXContext)context);
+}
+
+bool gp_winsys_bind_alone(const struct gp_winsys *winsys, uintptr_t context) {
+	return gp_winsys_bind(winsys, 0, 0, context);
 }

@@ -29,6 +29,9 @@ uintptr_t gp_winsys_current_context(const struct gp_winsys *winsys);
 bool gp_winsys_can_bind_alone(
 	const struct gp_winsys *winsys, const struct gp_gl *gl);
 
+bool gp_winsys_bind(const struct gp_winsys *winsys, uintptr_t draw,
+	uintptr_t read, uintptr_t context);
+
 /* Makes the context current with no surface; 0 releases it. */
 bool gp_winsys_bind_alone(const struct gp_winsys *winsys, uintptr_t context);
 

@@ -9,6 +9,7 @@
 #include "shim/hooks/call_handlers.h"
 #include "shim/hooks/lookup.h"
 #include "shim/lifecycle.h"
+#include "shim/overlay/overlay.h"
 #include "shim/swap.h"
 #include "shim/thread.h"
 #include "shim/watch.h"
@@ -31,6 +32,19 @@
 		window_system, route->origin, (uintptr_t)a1, (uintptr_t)a2}; \
 	OUTERMOST(call, gp_swap_before(&swap); call; \
 		  gp_swap_after(&swap, succeeded))
+
+#define ADD_DAMAGE() gp_overlay_add_damage(&damage, (uintptr_t)a2, &a3, &a4)
+
+#define SWAP_WITH_DAMAGE(call, ...) \
+	struct gp_damage damage; \
+	struct gp_swap swap = { \
+		GP_API_EGL, route->origin, (uintptr_t)a1, (uintptr_t)a2}; \
+	OUTERMOST(call, gp_swap_before(&swap); ADD_DAMAGE(); call; \
+		  gp_swap_after(&swap, result))
+
+#define SET_DAMAGE(call, ...) \
+	struct gp_damage damage; \
+	OUTERMOST(call, ADD_DAMAGE(); call)
 
 #define MAKE_CURRENT(call, window_system, display, context) \
 	struct gp_switch change = {window_system, route->origin, \

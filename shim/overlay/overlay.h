@@ -1,0 +1,26 @@
+#ifndef GP_SHIM_OVERLAY_OVERLAY_H
+#define GP_SHIM_OVERLAY_OVERLAY_H
+
+#include "shim/context.h"
+
+/* Draws the panel into the game's windows. All of it runs inside a hook. */
+
+struct gp_session;
+
+/* Between the samplers' end and the real swap, with the context current. */
+void gp_overlay_draw(const struct gp_session *session,
+	struct gp_context *context, uintptr_t surface);
+
+/* Deletes its GL objects. The context is current; it may draw again later. */
+void gp_overlay_release(struct gp_context *context);
+
+/* Room for an EGL list of rectangles that is longer than the game's. */
+struct gp_damage {
+	EGLint rects[4 * 64];
+};
+
+/* Adds the panel to the game's list, if the current context draws one there. */
+void gp_overlay_add_damage(struct gp_damage *room, uintptr_t surface,
+	EGLint **rects, EGLint *count);
+
+#endif
