@@ -1,5 +1,5 @@
-# dlsym must end in a real tail call, and runs before a sanitizer has started,
-# so it is built the same way whatever the build type.
+# dlsym and dlopen must end in real tail calls, and run before a sanitizer has
+# started, so they are built the same way whatever the build type.
 loader_hooks = static_library(
 	'loader_hooks',
 	'hooks/loader.c',
@@ -16,6 +16,7 @@ shim_files = files(
 	'calls/programs.c',
 	'calls/uploads.c',
 	'context.c',
+	'hooks/deep_bind.c',
 	'hooks/lookup.c',
 	'hooks/routes.c',
 	'hooks/stubs.c',

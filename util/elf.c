@@ -1,133 +1,30 @@
-#include <link.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "util/array.h"
-#include "util/elf.h"
-
-#define VERSION_HIDDEN 0x8000
-
-typedef ElfW(Dyn) elf_dynamic;
-typedef ElfW(Sym) elf_symbol;
-
-struct object {
-	uintptr_t base;
-	const char *file_name;
-	const elf_dynamic *dynamic;
-	/* Read from `dynamic` when first needed. */
-	const elf_symbol *symbols;
-	const char *strings;
-	const uint16_t *versions;
-	const uint32_t *gnu_hash, *sysv_hash;
-	bool visited;
-};
+#include "util/elf_object.h"
 
 /* One look-up, and the loaded objects in load order. */
 struct search {
 	gp_function (*run)(struct search *search);
 	const char *name;
 	uintptr_t address;
+	bool only_after_us;
+	gp_elf_redirector choose;
 	gp_function result;
 
-	struct object *objects;
+	struct gp_elf_object *objects;
 	size_t count;
 	size_t ours, at_address; /* SIZE_MAX if there is none */
 };
 
-static void read_tables(struct object *object) {
-	if (object->strings) {
-		return;
-	}
-	for (const elf_dynamic *entry = object->dynamic;
-		entry && entry->d_tag != DT_NULL; entry++) {
-		/* The loader relocates these, except in a read-only section. */
-		uintptr_t table = entry->d_un.d_ptr;
-		table += table < object->base ? object->base : 0;
-		switch (entry->d_tag) {
-		case DT_SYMTAB:
-			object->symbols = (const elf_symbol *)table;
-			break;
-		case DT_STRTAB:
-			object->strings = (const char *)table;
-			break;
-		case DT_VERSYM:
-			object->versions = (const uint16_t *)table;
-			break;
-		case DT_GNU_HASH:
-			object->gnu_hash = (const uint32_t *)table;
-			break;
-		case DT_HASH:
-			object->sysv_hash = (const uint32_t *)table;
-			break;
-		default:
-			break;
-		}
-	}
-}
-
-static bool defines(
-	const struct object *object, uint32_t index, const char *name) {
-	const elf_symbol *symbol = &object->symbols[index];
-	unsigned type = ELF32_ST_TYPE(symbol->st_info);
-	return symbol->st_shndx != SHN_UNDEF &&
-		(type == STT_FUNC || type == STT_NOTYPE) &&
-		!(object->versions &&
-			object->versions[index] & VERSION_HIDDEN) &&
-		strcmp(object->strings + symbol->st_name, name) == 0;
-}
-
-static uint32_t search_gnu_hash(const struct object *object, const char *name) {
-	const uint32_t *table = object->gnu_hash;
-	uint32_t hash = 5381;
-	for (const char *c = name; *c != '\0'; c++) {
-		hash = hash * 33 + (unsigned char)*c;
-	}
-	uint32_t bucket_count = table[0], first_hashed = table[1];
-	const uint32_t *buckets =
-		table + 4 + table[2] * (sizeof(uintptr_t) / sizeof(uint32_t));
-	const uint32_t *chain = buckets + bucket_count;
-	uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0;
-	for (; index != 0; index++) {
-		uint32_t link = chain[index - first_hashed];
-		if ((link | 1) == (hash | 1) && defines(object, index, name)) {
-			return index;
-		}
-		if (link & 1) {
-			break;
-		}
-	}
-	return 0;
-}
-
-static uint32_t search_sysv_hash(
-	const struct object *object, const char *name) {
-	const uint32_t *table = object->sysv_hash;
-	uint32_t hash = 0;
-	for (const char *c = name; *c != '\0'; c++) {
-		hash = (hash << 4) + (unsigned char)*c;
-		hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
-	}
-	const uint32_t *buckets = table + 2, *chain = buckets + table[0];
-	uint32_t index = table[0] ? buckets[hash % table[0]] : 0;
-	while (index != 0 && !defines(object, index, name)) {
-		index = chain[index];
-	}
-	return index;
-}
-
 static gp_function find_in(struct search *search, size_t index) {
-	struct object *object = &search->objects[index];
-	read_tables(object);
-	uint32_t symbol = 0;
-	if (object->gnu_hash) {
-		symbol = search_gnu_hash(object, search->name);
-	} else if (object->sysv_hash) {
-		symbol = search_sysv_hash(object, search->name);
-	}
-	return symbol != 0 && index != search->ours
-		? (gp_function)(object->base + object->symbols[symbol].st_value)
-		: NULL;
+	bool passed_over = index == search->ours ||
+		(search->only_after_us && index < search->ours);
+	return passed_over
+		? NULL
+		: gp_elf_object_find(&search->objects[index], search->name);
 }
 
 static gp_function find_after_us(struct search *search, size_t end) {
@@ -139,15 +36,15 @@ static gp_function find_after_us(struct search *search, size_t end) {
 }
 
 /* A library opened as libGL.so also serves those that need libGL.so.1. */
-static bool answers_to(struct object *object, const char *needed) {
+static bool answers_to(struct gp_elf_object *object, const char *needed) {
 	if (strcmp(object->file_name, basename(needed)) == 0) {
 		return true;
 	}
 	if (strncmp(object->file_name, needed, strlen("libX")) != 0) {
 		return false;
 	}
-	read_tables(object);
-	for (const elf_dynamic *entry = object->dynamic;
+	gp_elf_object_read_tables(object);
+	for (const gp_elf_dynamic *entry = object->dynamic;
 		entry && entry->d_tag != DT_NULL; entry++) {
 		if (entry->d_tag == DT_SONAME) {
 			return strcmp(object->strings + entry->d_un.d_val,
@@ -160,13 +57,13 @@ static bool answers_to(struct object *object, const char *needed) {
 /* Queues the dependencies of one object, and returns the queue's new length. */
 static size_t queue_needed(
 	struct search *search, size_t index, size_t *queue, size_t length) {
-	struct object *object = &search->objects[index];
-	read_tables(object);
-	for (const elf_dynamic *entry = object->dynamic;
+	struct gp_elf_object *object = &search->objects[index];
+	gp_elf_object_read_tables(object);
+	for (const gp_elf_dynamic *entry = object->dynamic;
 		entry && entry->d_tag != DT_NULL; entry++) {
 		for (size_t i = 0;
 			entry->d_tag == DT_NEEDED && i < search->count; i++) {
-			struct object *other = &search->objects[i];
+			struct gp_elf_object *other = &search->objects[i];
 			if (!other->visited &&
 				answers_to(other,
 					object->strings + entry->d_un.d_val)) {
@@ -225,6 +122,22 @@ static gp_function search_anywhere(struct search *search) {
 	return found ? found : find_after_us(search, search->count);
 }
 
+static gp_function search_after_us(struct search *search) {
+	search->only_after_us = true;
+	return search_anywhere(search);
+}
+
+static gp_function redirect_imports(struct search *search) {
+	walk_dependencies(search, search->at_address, false);
+	for (size_t i = search->at_address; i < search->count; i++) {
+		if (search->objects[i].visited) {
+			gp_elf_object_redirect(&search->objects[i],
+				search->choose, search->address);
+		}
+	}
+	return NULL;
+}
+
 static bool contains(const struct dl_phdr_info *info, uintptr_t address) {
 	for (size_t i = 0; i < info->dlpi_phnum; i++) {
 		const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
@@ -251,19 +164,12 @@ static int note_place(struct dl_phdr_info *info, size_t size, void *data) {
 
 static int note_object(struct dl_phdr_info *info, size_t size, void *data) {
 	struct search *search = data;
-	struct object *objects = GP_GROW(search->objects, search->count);
+	struct gp_elf_object *objects = GP_GROW(search->objects, search->count);
 	if (!objects) {
 		return -1;
 	}
 	search->objects = objects;
-	struct object *object = &objects[search->count];
-	*object = (struct object){info->dlpi_addr, basename(info->dlpi_name)};
-	for (size_t i = 0; i < info->dlpi_phnum; i++) {
-		if (info->dlpi_phdr[i].p_type == PT_DYNAMIC) {
-			object->dynamic = (const elf_dynamic *)(object->base +
-				info->dlpi_phdr[i].p_vaddr);
-		}
-	}
+	gp_elf_object_init(&objects[search->count], info);
 	return note_place(info, size, data);
 }
 
@@ -295,6 +201,16 @@ gp_function gp_elf_find_in_dependencies(const char *name, uintptr_t address) {
 
 gp_function gp_elf_find(const char *name, uintptr_t address) {
 	return run_search(search_anywhere, name, address);
+}
+
+gp_function gp_elf_find_after_us(const char *name, uintptr_t address) {
+	return run_search(search_after_us, name, address);
+}
+
+void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose) {
+	struct search search = {redirect_imports, .address = root,
+		.choose = choose, .ours = SIZE_MAX, .at_address = SIZE_MAX};
+	dl_iterate_phdr(search_locked, &search);
 }
 
 enum gp_elf_place gp_elf_place_of(uintptr_t address) {

@@ -23,6 +23,20 @@ gp_function gp_elf_find_in_dependencies(const char *name, uintptr_t address);
 /* As above, then in any object that follows ours. */
 gp_function gp_elf_find(const char *name, uintptr_t address);
 
+/* As above, but never in an object that precedes ours. */
+gp_function gp_elf_find_after_us(const char *name, uintptr_t address);
+
+/* An import is left alone if `from` is NULL. */
+struct gp_elf_redirection {
+	gp_function from, to;
+};
+
+typedef struct gp_elf_redirection (*gp_elf_redirector)(
+	const char *name, uintptr_t root);
+
+/* Rebinds imports of the object at `root`, and of those loaded for it. */
+void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose);
+
 enum gp_elf_place {
 	GP_ELF_UNLOADED,
 	GP_ELF_BEFORE_US,

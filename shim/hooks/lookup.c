@@ -8,8 +8,7 @@ gp_function gp_lookup_proc_address(
 	const char *name, gp_function real, const struct gp_route *getter) {
 	enum gp_hook hook =
 		real && name ? gp_hook_by_name(name) : GP_HOOK_COUNT;
-	/* Drivers make up stubs outside any library, so the getter dates them.
-	 */
+	/* Drivers make up stubs outside any library: use the getter's. */
 	return hook != GP_HOOK_COUNT ? gp_route_bind(hook, real, getter->origin)
 				     : real;
 }
@@ -30,6 +29,17 @@ static gp_function find_behind_us(const struct gp_symbol_query *query) {
 	return real;
 }
 
+static gp_function find_first(const struct gp_symbol_query *query) {
+	gp_function own = query->deep && query->handle == RTLD_DEFAULT
+		? gp_elf_find_in_dependencies(query->name, query->caller)
+		: NULL;
+	if (own) {
+		dlerror();
+		return own;
+	}
+	return (gp_function)query->next_dlsym(query->handle, query->name);
+}
+
 bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 	enum gp_hook hook = gp_hook_by_name(query->name);
 	if (hook == GP_HOOK_COUNT) {
@@ -45,8 +55,7 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 	}
 
 	gp_function exported = gp_hook_entry(hook, 0);
-	gp_function real =
-		(gp_function)query->next_dlsym(query->handle, query->name);
+	gp_function real = find_first(query);
 	if (real == exported) {
 		real = find_behind_us(query);
 		if (real && !gp_routes[hook][0].real) {

@@ -15,6 +15,7 @@ struct gp_symbol_query {
 	void *handle;
 	const char *name;
 	uintptr_t caller;
+	bool deep; /* the caller was opened with RTLD_DEEPBIND */
 	gp_dlsym libc_dlsym;
 	gp_dlsym next_dlsym; /* another tool's hook, or glibc's */
 };

@@ -59,8 +59,8 @@ bool gp_route_link(enum gp_hook hook, uintptr_t caller) {
 	int saved_errno = errno;
 	gp_function real = gp_elf_find_in_program(name_of(hook));
 	if (!real) {
-		/* A plug-in, whose libraries are private to it. */
-		real = gp_elf_find(name_of(hook), caller);
+		/* GL came later. A caller before us may be a wrapper itself. */
+		real = gp_elf_find_after_us(name_of(hook), caller);
 	}
 	gp_routes[hook][0].origin = (uintptr_t)real;
 	gp_routes[hook][0].real = real;
@@ -73,7 +73,13 @@ gp_function gp_route_bind(
 	struct gp_route *routes = gp_routes[hook];
 	for (unsigned i = 0; i < GP_ROUTE_COUNT; i++) {
 		gp_function entry = gp_hook_entry(hook, i);
-		if (routes[i].real == real || entry == real) {
+		if (entry == real) {
+			return entry;
+		}
+		if (routes[i].real == real) {
+			uintptr_t unused = 0;
+			atomic_compare_exchange_strong(
+				&routes[i].origin, &unused, origin);
 			return entry;
 		}
 	}
@@ -91,6 +97,18 @@ gp_function gp_route_bind(
 	return real;
 }
 
+/*
+ * An entry that was handed out goes on leading where it did, like the pointer
+ * that it stands for: the function may outlive the library that named it.
+ */
+static void forget(struct gp_route *route, bool exported) {
+	uintptr_t real = (uintptr_t)route->real;
+	if (exported) {
+		route->real = NULL;
+	}
+	route->origin = gp_elf_place_of(real) == GP_ELF_UNLOADED ? 0 : real;
+}
+
 void gp_routes_forget_unloaded(void) {
 	uintptr_t known_loaded = 0;
 	for (size_t hook = 0; hook < GP_HOOK_COUNT; hook++) {
@@ -101,8 +119,7 @@ void gp_routes_forget_unloaded(void) {
 				continue;
 			}
 			if (gp_elf_place_of(origin) == GP_ELF_UNLOADED) {
-				route->real = NULL;
-				route->origin = 0;
+				forget(route, i == 0);
 			} else {
 				known_loaded = origin;
 			}
