@@ -14,15 +14,17 @@ struct gp_game_state {
 	unsigned open_feedbacks;
 	bool conditional_render;
 	bool sets_subroutines; /* a choice that glUseProgram forgets */
+	/* Calling a list may use any query, unseen, so samplers use none. */
+	bool queries_listed;
 	size_t active_monitor_count;
 	GLuint active_monitors[16];
 };
 
 enum gp_game_call_kind {
 	/* Told before the driver sees the call. */
-	GP_GAME_CLAIMS_QUERY, /* begins or ends one on `target`; maybe `names`
-			       */
+	GP_GAME_CLAIMS_QUERY, /* begins `names` on `target`, or ends it */
 	GP_GAME_NAMES_QUERIES, /* any other call on the queries in `names` */
+	GP_GAME_RUNS_NEW_LIST, /* opens one with GL_COMPILE_AND_EXECUTE */
 	GP_GAME_BEGINS_MONITOR, /* the one in `names` */
 
 	/* Told after the driver has answered. */

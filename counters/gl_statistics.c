@@ -73,7 +73,6 @@ struct statistics_sampler {
 	size_t cells[GP_QUERY_RING_WIDTH];
 	unsigned active; /* our query is running */
 	unsigned contested; /* the game's may be */
-	unsigned listed; /* any display list of the game's may begin one */
 	struct gp_query_ring ring;
 };
 
@@ -186,7 +185,7 @@ static struct gp_sampler *statistics_open(struct gp_source *source,
 	sampler->begin_query = GP_GL_FUNCTION(gl, glBeginQuery);
 	sampler->end_query = GP_GL_FUNCTION(gl, glEndQuery);
 	sampler->get_query = GP_GL_FUNCTION(gl, glGetQueryiv);
-	if (!gp_query_ring_init(&sampler->ring, gl, width)) {
+	if (!gp_query_ring_init(&sampler->ring, gl, game, width)) {
 		free(sampler);
 		return NULL;
 	}
@@ -210,9 +209,7 @@ static void statistics_begin(struct gp_sampler *base) {
 	}
 	for (size_t i = 0; i < sampler->ring.width; i++) {
 		unsigned bit = 1U << i;
-		if (sampler->listed & bit ||
-			(sampler->contested & bit &&
-				game_has_target(sampler, i))) {
+		if (sampler->contested & bit && game_has_target(sampler, i)) {
 			continue;
 		}
 		sampler->begin_query(sampler->targets[i], set->names[i]);
@@ -293,7 +290,6 @@ static void statistics_game_call(
 	switch (call->kind) {
 	case GP_GAME_CLAIMS_QUERY:
 		sampler->contested |= bit;
-		sampler->listed |= sampler->game->display_list_open ? bit : 0;
 		step_aside(sampler, bit);
 		/* fall through */
 	case GP_GAME_NAMES_QUERIES:
@@ -306,7 +302,15 @@ static void statistics_game_call(
 			call->answer = 0;
 		}
 		break;
+	case GP_GAME_RUNS_NEW_LIST:
+		/* It may begin a query at a time when we cannot end ours. */
+		step_aside(sampler, ~0U);
+		break;
 	case GP_GAME_ENDED_DISPLAY_LIST:
+		if (sampler->game->queries_listed) {
+			step_aside(sampler, ~0U);
+			gp_query_ring_cede_all(&sampler->ring);
+		}
 		if (sampler->ring.open) {
 			end_queries(sampler, ~sampler->ring.open->sound);
 		}

@@ -58,8 +58,7 @@ struct timer {
 	struct gp_sampler base;
 	const struct gp_request *request;
 	PFNGLQUERYCOUNTERPROC query_counter;
-	PFNGLGETINTEGER64VPROC
-	get_integer64; /* NULL if latency is not wanted */
+	PFNGLGETINTEGER64VPROC get_integer64; /* NULL without latency */
 	int bits;
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
@@ -164,7 +163,7 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	timer->can_be_disjoint = gl->es;
 	timer->query_counter = GP_QUERY_FUNCTION(gl, glQueryCounter);
 	if (!timer->query_counter ||
-		!gp_query_ring_init(&timer->ring, gl, EDGES)) {
+		!gp_query_ring_init(&timer->ring, gl, game, EDGES)) {
 		free(timer);
 		return NULL;
 	}
@@ -277,6 +276,9 @@ static void timer_game_call(
 		for (size_t i = 0; i < call->name_count; i++) {
 			gp_query_ring_cede(&timer->ring, call->names[i]);
 		}
+	} else if (call->kind == GP_GAME_ENDED_DISPLAY_LIST &&
+		timer->ring.game->queries_listed) {
+		gp_query_ring_cede_all(&timer->ring);
 	} else if (call->kind == GP_GAME_READ_DISJOINT) {
 		if (call->answer) {
 			forget_the_clock(timer);

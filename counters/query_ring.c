@@ -7,8 +7,9 @@ static struct gp_query_set *set_at(struct gp_query_ring *ring, size_t count) {
 	return &ring->sets[count % GP_QUERY_RING_DEPTH];
 }
 
-bool gp_query_ring_init(
-	struct gp_query_ring *ring, const struct gp_gl *gl, size_t width) {
+bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
+	const struct gp_game_state *game, size_t width) {
+	ring->game = game;
 	ring->width = width;
 	ring->gen_names = GP_QUERY_FUNCTION(gl, glGenQueries);
 	ring->delete_names = GP_QUERY_FUNCTION(gl, glDeleteQueries);
@@ -35,7 +36,8 @@ void gp_query_ring_finish(struct gp_query_ring *ring) {
 }
 
 struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
-	if (ring->submitted - ring->taken == GP_QUERY_RING_DEPTH) {
+	if (ring->submitted - ring->taken == GP_QUERY_RING_DEPTH ||
+		ring->game->queries_listed) {
 		return NULL;
 	}
 	struct gp_query_set *set = set_at(ring, ring->submitted);
@@ -149,6 +151,14 @@ void gp_query_ring_cede(struct gp_query_ring *ring, GLuint name) {
 				set->sound &= ~(1U << i);
 				return;
 			}
+		}
+	}
+}
+
+void gp_query_ring_cede_all(struct gp_query_ring *ring) {
+	for (size_t at = 0; at < GP_QUERY_RING_DEPTH; at++) {
+		for (size_t i = 0; i < ring->width; i++) {
+			gp_query_ring_cede(ring, ring->sets[at].names[i]);
 		}
 	}
 }

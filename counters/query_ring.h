@@ -10,8 +10,7 @@
 struct gp_query_set {
 	GLuint names[GP_QUERY_RING_WIDTH];
 	GLuint64 results[GP_QUERY_RING_WIDTH];
-	/* A bit for each query that covers the whole frame and is to be read.
-	 */
+	/* A bit for each query that covers its whole frame and is wanted. */
 	unsigned sound;
 	unsigned unread;
 	struct gp_frame *frame; /* held; NULL if the results are not wanted */
@@ -24,9 +23,9 @@ struct gp_query_ring {
 	PFNGLGETQUERYOBJECTUIVPROC get_uint;
 	PFNGLGETQUERYOBJECTUI64VPROC get_uint64;
 	PFNGLGETINTEGERVPROC get_integer;
-	PFNGLBINDBUFFERPROC
-	bind_buffer; /* NULL if there are no query buffers */
+	PFNGLBINDBUFFERPROC bind_buffer; /* NULL without query buffers */
 
+	const struct gp_game_state *game;
 	size_t width;
 	/* Counts of sets: taken <= finished <= submitted. */
 	size_t taken, finished, submitted;
@@ -40,13 +39,14 @@ struct gp_query_ring {
 		gl, (gl)->es ? #name "EXT" : #name))
 
 /* The ring starts as all zero. False if the driver lacks a function. */
-bool gp_query_ring_init(
-	struct gp_query_ring *ring, const struct gp_gl *gl, size_t width);
+bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
+	const struct gp_game_state *game, size_t width);
 
 /* Releases the frames that it holds. */
 void gp_query_ring_finish(struct gp_query_ring *ring);
 
-/* Starts a frame's set. NULL if the GPU is a whole ring behind. */
+/* Starts a frame's set. NULL if the GPU is a whole ring behind, or the game's
+ * display lists hold queries. */
 struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring);
 
 /* Queues the open set, whose queries have all ended. */
@@ -63,8 +63,8 @@ bool gp_query_ring_is_waiting(const struct gp_query_ring *ring);
 /* Marks every query in flight, and the open ones, as not to be believed. */
 void gp_query_ring_spoil(struct gp_query_ring *ring);
 
-/* Gives up `name`, if it is ours, to a game that picked it. It is not active.
- */
+/* Gives up `name`, which is not active, if the game picked one of ours. */
 void gp_query_ring_cede(struct gp_query_ring *ring, GLuint name);
+void gp_query_ring_cede_all(struct gp_query_ring *ring);
 
 #endif

@@ -70,8 +70,21 @@ void gp_context_open(
 	}
 }
 
+bool gp_context_is_compiling(struct gp_context *context) {
+	if (context->game.display_list_open && context->described) {
+		/* The game's glNewList may have failed. */
+		GLint list = 0;
+		if (context->gl.compatibility) {
+			GP_GL_FUNCTION(&context->gl, glGetIntegerv)
+			(GL_LIST_INDEX, &list);
+		}
+		context->game.display_list_open = list != 0;
+	}
+	return context->game.display_list_open;
+}
+
 void gp_context_begin(struct gp_context *context) {
-	if (context->game.display_list_open) {
+	if (gp_context_is_compiling(context)) {
 		return;
 	}
 	for (size_t i = 0; i < context->sampler_count; i++) {
@@ -85,7 +98,7 @@ void gp_context_begin(struct gp_context *context) {
 
 bool gp_context_end(struct gp_context *context, struct gp_frame *frame) {
 	/* Our calls would be compiled into the game's list, and not run. */
-	if (context->game.display_list_open) {
+	if (gp_context_is_compiling(context)) {
 		context->overran = context->measuring;
 		return false;
 	}

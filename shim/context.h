@@ -35,8 +35,7 @@ struct gp_context {
 
 	/* Guarded by the registry. */
 	unsigned users; /* threads on which it is, or is becoming, current */
-	bool bindings_known; /* we have seen every time that it was made current
-			      */
+	bool bindings_known; /* we saw each time that it was made current */
 	atomic_bool destroyed;
 	UT_hash_handle hh;
 };
@@ -58,6 +57,9 @@ bool gp_context_describe(struct gp_context *context);
 /* Opens the samplers. Off the plan's GPU, only those that hold on any. */
 void gp_context_open(
 	struct gp_context *context, const struct gp_plan *plan, bool same_gpu);
+
+/* Whether the game has a display list open. */
+bool gp_context_is_compiling(struct gp_context *context);
 
 void gp_context_begin(struct gp_context *context);
 

@@ -18,13 +18,27 @@ static void count_open(unsigned *count, bool opens) {
 	}
 }
 
+/* Before a query command that an open display list would take in. */
+static void note_listable(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (context && gp_context_is_compiling(context)) {
+		context->game.queries_listed = true;
+	}
+}
+
 void gp_watch_claim(GLenum target, GLuint name) {
 	if (gp_this_thread.context && target != GL_TIME_ELAPSED) {
 		count_open(
 			&gp_this_thread.context->game.open_queries, name != 0);
 	}
+	note_listable();
 	tell((struct gp_game_call){
 		GP_GAME_CLAIMS_QUERY, target, &name, name != 0});
+}
+
+void gp_watch_use(GLuint name) {
+	note_listable();
+	gp_watch_names(1, &name);
 }
 
 void gp_watch_names(GLsizei count, const GLuint *names) {
@@ -65,13 +79,23 @@ void gp_watch_subroutines(void) {
 	}
 }
 
-void gp_watch_display_list(bool open) {
+void gp_watch_new_list(GLuint list, GLenum mode) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!context || list == 0 ||
+		(mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE)) {
+		return;
+	}
+	if (mode == GL_COMPILE_AND_EXECUTE) {
+		tell((struct gp_game_call){GP_GAME_RUNS_NEW_LIST});
+	}
+	context->game.display_list_open = true;
+}
+
+void gp_watch_end_list(void) {
 	if (gp_this_thread.context) {
-		gp_this_thread.context->game.display_list_open = open;
+		gp_this_thread.context->game.display_list_open = false;
 	}
-	if (!open) {
-		tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
-	}
+	tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
 }
 
 void gp_watch_monitor_begin(GLuint monitor) {

@@ -3,11 +3,13 @@
 
 #include "counters/gl.h"
 
-/* Tells the current context's samplers of the game's calls (counters/game.h).
- */
+/* Tells the context's samplers of the game's calls (counters/game.h). */
 
 /* The game begins the query `name` on `target`, or ends one if it is 0. */
 void gp_watch_claim(GLenum target, GLuint name);
+
+/* It writes a timestamp to the query, or makes rendering depend on it. */
+void gp_watch_use(GLuint name);
 void gp_watch_names(GLsizei count, const GLuint *names);
 
 /* After glGetQueryiv, whose answer it may change. */
@@ -19,7 +21,11 @@ bool gp_watch_disjoint(bool answer);
 void gp_watch_feedback(bool open);
 void gp_watch_conditional_render(bool open);
 void gp_watch_subroutines(void);
-void gp_watch_display_list(bool open);
+
+/* Before glNewList, and after glEndList. */
+void gp_watch_new_list(GLuint list, GLenum mode);
+void gp_watch_end_list(void);
+
 void gp_watch_monitor_begin(GLuint monitor);
 void gp_watch_monitors_end(GLsizei count, const GLuint *monitors);
 
