@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "shim/lifecycle.h"
@@ -14,6 +15,11 @@ __attribute__((tls_model(
 static pthread_once_t key_made = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 
+/* What C++ uses for thread_local objects; NULL before glibc 2.18. */
+typedef int (*thread_atexit)(
+	void (*run)(void *), void *argument, void *library);
+static thread_atexit at_thread_exit;
+
 /* Lets go of the thread's context, which the driver may still have bound. */
 static void lose_current(void) {
 	struct gp_context *context = gp_this_thread.context;
@@ -25,12 +31,52 @@ static void lose_current(void) {
 	}
 }
 
+static bool has_work_left(const struct gp_context *context) {
+	return context->measuring || context->holds_frames;
+}
+
+static void drain_current(void) {
+	struct gp_context *current = gp_this_thread.context;
+	if (current && has_work_left(current) &&
+		gp_context_is_current(current)) {
+		gp_context_drain(current);
+	}
+}
+
+static uintptr_t blocked_signals(void) {
+	sigset_t blocked;
+	pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+	uintptr_t bits = 0;
+	for (int number = 1; number <= SIGSYS; number++) {
+		bits |= (uintptr_t)(sigismember(&blocked, number) == 1)
+			<< number;
+	}
+	return bits;
+}
+
+/*
+ * Runs before the keys' destructors, in which libglvnd forgets the context. It
+ * also runs in exit, perhaps from a signal handler that cut into the driver.
+ */
+static void drain_before_thread_exits(void *usually_blocked) {
+	const struct gp_context *context = gp_this_thread.context;
+	/* Another thread may have closed the display under a destroyed one. */
+	if (context && !context->destroyed &&
+		(blocked_signals() & ~(uintptr_t)usually_blocked) == 0 &&
+		gp_hook_enter()) {
+		drain_current();
+		gp_hook_leave();
+	}
+}
+
 static void thread_exits(void *thread) {
 	lose_current();
 }
 
 static void make_key(void) {
 	pthread_key_create(&exit_key, thread_exits);
+	at_thread_exit = (thread_atexit)gp_elf_find(
+		"__cxa_thread_atexit_impl", (uintptr_t)make_key);
 }
 
 static void set_current(struct gp_context *context) {
@@ -38,11 +84,13 @@ static void set_current(struct gp_context *context) {
 	gp_this_thread.context = context;
 	gp_this_thread.plain_draws = NULL;
 	pthread_once(&key_made, make_key);
-	pthread_setspecific(exit_key, &gp_this_thread);
-}
-
-static bool has_work_left(const struct gp_context *context) {
-	return context->measuring || context->holds_frames;
+	if (!pthread_getspecific(exit_key)) {
+		pthread_setspecific(exit_key, &gp_this_thread);
+		if (at_thread_exit) {
+			at_thread_exit(drain_before_thread_exits,
+				(void *)blocked_signals(), &exit_key);
+		}
+	}
 }
 
 /* Games switch contexts all the time, so only a dying one is waited for. */
@@ -182,14 +230,6 @@ void gp_context_destroyed(uintptr_t handle) {
 void gp_surface_destroyed(uintptr_t display, uintptr_t surface) {
 	if (surface != 0) {
 		gp_registry_forget_surface(display, surface);
-	}
-}
-
-static void drain_current(void) {
-	struct gp_context *current = gp_this_thread.context;
-	if (current && has_work_left(current) &&
-		gp_context_is_current(current)) {
-		gp_context_drain(current);
 	}
 }
 

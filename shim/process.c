@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "shim/main_thread.h"
 #include "shim/process.h"
 #include "shim/session.h"
 #include "util/clock.h"
@@ -14,6 +15,7 @@ static struct gp_process process;
 
 static void start_child(void) {
 	process.started_ns = gp_now_ns();
+	gp_main_thread_init();
 	gp_session_abandon();
 }
 
@@ -52,6 +54,7 @@ __attribute__((constructor)) static void start_process(void) {
 	if (getcwd(process.folder, sizeof(process.folder))) {
 		pin_output_path();
 	}
+	gp_main_thread_init();
 	pthread_atfork(NULL, NULL, start_child);
 	errno = saved_errno;
 }

@@ -7,10 +7,12 @@
 #include "counters/selection.h"
 #include "shim/lifecycle.h"
 #include "shim/log/control.h"
+#include "shim/main_thread.h"
 #include "shim/overlay/board.h"
 #include "shim/process.h"
 #include "shim/registry.h"
 #include "shim/session.h"
+#include "shim/stray.h"
 #include "shim/thread.h"
 #include "sources/sources.h"
 #include "util/log.h"
@@ -125,6 +127,7 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	if (!gp_writer_start(session->writer)) {
 		return NULL;
 	}
+	gp_main_thread_watch();
 	atexit(drain_at_exit);
 	return session;
 }
@@ -169,6 +172,7 @@ void gp_session_abandon(void) {
 	}
 	profiling = (struct profiling){PTHREAD_MUTEX_INITIALIZER};
 	gp_registry_abandon();
+	gp_stray_abandon();
 	gp_this_thread.context = NULL;
 	gp_this_thread.plain_draws = NULL;
 }

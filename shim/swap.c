@@ -4,6 +4,7 @@
 #include "shim/overlay/overlay.h"
 #include "shim/registry.h"
 #include "shim/session.h"
+#include "shim/stray.h"
 #include "shim/swap.h"
 #include "shim/thread.h"
 #include "util/clock.h"
@@ -26,10 +27,16 @@ static void end_frame(struct gp_swap *swap) {
 	}
 	swap->context =
 		context && gp_context_describe(context) ? context : NULL;
+	if (!swap->context && gp_stray_reserve()) {
+		swap->stray = true;
+		swap->entered_ns = gp_now_ns();
+		return;
+	}
 	swap->session = gp_session_join(swap->context);
 	if (!swap->session) {
 		return;
 	}
+	gp_stray_submit(swap->session);
 
 	swap->frame = gp_writer_claim_frame(swap->session->writer);
 	if (swap->frame) {
@@ -55,7 +62,7 @@ void gp_swap_before(struct gp_swap *swap) {
 static void time_frame(const struct gp_swap *swap) {
 	int64_t left_ns = gp_now_ns();
 	struct gp_swap_return now = {left_ns, .thread = thread_serial()};
-	if (swap->session->settings.sync && swap->context && swap->frame) {
+	if (swap->context && swap->frame && swap->session->settings.sync) {
 		GP_GL_FUNCTION(&swap->context->gl, glFinish)();
 		now.ns = gp_now_ns();
 	}
@@ -88,7 +95,19 @@ static void begin_frame(const struct gp_swap *swap) {
 	}
 }
 
+static void keep_stray(struct gp_swap swap) {
+	int saved_errno = errno;
+	struct gp_frame frame = {.swap_called_ns = swap.entered_ns};
+	swap.frame = &frame;
+	time_frame(&swap);
+	gp_stray_keep(&frame);
+	errno = saved_errno;
+}
+
 void gp_swap_after(struct gp_swap *swap, bool succeeded) {
+	if (swap->stray && succeeded) {
+		keep_stray(*swap);
+	}
 	if (!swap->session) {
 		return;
 	}

@@ -12,9 +12,13 @@ enum bell_state {
 	BELL_AWAITED,
 };
 
+static atomic_uint running;
+
 static void *run_thread(void *argument) {
 	struct gp_thread *thread = argument;
+	running++;
 	thread->run(thread);
+	running--;
 	return NULL;
 }
 
@@ -37,6 +41,14 @@ bool gp_thread_join(struct gp_thread *thread, int64_t deadline_ns) {
 	struct timespec until = gp_timespec(
 		gp_clock_ns(CLOCK_REALTIME) + deadline_ns - gp_now_ns());
 	return pthread_timedjoin_np(thread->id, NULL, &until) == 0;
+}
+
+unsigned gp_threads_running(void) {
+	return running;
+}
+
+void gp_threads_forget(void) {
+	running = 0;
 }
 
 void gp_bell_ring(struct gp_bell *bell) {

@@ -19,6 +19,10 @@ bool gp_thread_start(struct gp_thread *thread, const char *name,
 /* False if it was still running at the deadline: leave its memory alone. */
 bool gp_thread_join(struct gp_thread *thread, int64_t deadline_ns);
 
+/* How many of ours are in their `run`. A forked child must forget them. */
+unsigned gp_threads_running(void);
+void gp_threads_forget(void);
+
 /* Wakes one sleeping thread with no lock and no descriptor. Zero is unrung. */
 struct gp_bell {
 	_Atomic uint32_t state;
