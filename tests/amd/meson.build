@@ -1,9 +1,12 @@
 fixtures += shared_library(
 	'amdrig',
+	'rig/buffers.c',
+	'rig/chips.c',
 	'rig/drm.c',
 	'rig/kms.c',
 	'rig/libc.c',
 	'rig/pm4.c',
+	'rig/submits.c',
 	# It replaces libc calls whose arguments are declared never to be NULL.
 	c_args: ['-fno-delete-null-pointer-checks', '-Wno-nonnull-compare'],
 	dependencies: core_deps,

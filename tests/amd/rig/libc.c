@@ -1,7 +1,7 @@
 /*
  * The libc calls through which a program finds and uses the device.
  *
- * Paths of the device are redirected into the tree that make-tree made.  An open
+ * Paths of the device are redirected into the tree that make-tree made. An open
  * device node is a pipe with a telltale mode: it can be polled and read for
  * page-flip events, and is still recognised after dup(), exec() or a trip
  * through a socket.
@@ -26,15 +26,16 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "rig.h"
+#include "tests/amd/rig/rig.h"
 
 #pragma GCC visibility push(default)
 
 /* A second name for a function, such as its large-file twin. */
-#define ALIAS(name, target) __asm__(".globl " #name "\n.set " #name ", " #target)
+#define ALIAS(name, target) \
+	__asm__(".globl " #name "\n.set " #name ", " #target)
 
-#define DRM_MAJOR	226
-#define PCI_DIR		"/sys/devices/pci0000:00/0000:03:00.0"
+#define DRM_MAJOR 226
+#define PCI_DIR "/sys/devices/pci0000:00/0000:03:00.0"
 
 FILE *_IO_fopen(const char *path, const char *mode);
 
@@ -43,56 +44,59 @@ static const struct node {
 	unsigned int minor;
 	mode_t mark;
 } nodes[] = {
-	{ "/dev/dri/card0", 0, S_ISVTX | 0601 },
-	{ "/dev/dri/renderD128", 128, S_ISVTX | 0602 },
+	{"/dev/dri/card0", 0, S_ISVTX | 0601},
+	{"/dev/dri/renderD128", 128, S_ISVTX | 0602},
 };
 
-static const char *after(const char *s, const char *prefix)
-{
+static const char *after(const char *s, const char *prefix) {
 	size_t n = strlen(prefix);
 
 	return s && !strncmp(s, prefix, n) ? s + n : NULL;
 }
 
-static const char *redirect(const char *path, char buf[PATH_MAX])
-{
+static const char *redirect(const char *path, char buf[PATH_MAX]) {
 	static const char *const ours[] = {
-		"/dev/dri", "/sys/dev/char/226:", "/sys/class/drm", PCI_DIR,
+		"/dev/dri",
+		"/sys/dev/char/226:",
+		"/sys/class/drm",
+		PCI_DIR,
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(ours); i++) {
+	for (size_t i = 0; i < GP_LENGTH(ours); i++) {
 		if (after(path, ours[i]) && getenv("AMDRIG_ROOT")) {
-			snprintf(buf, PATH_MAX, "%s%s", getenv("AMDRIG_ROOT"), path);
+			snprintf(buf, PATH_MAX, "%s%s", getenv("AMDRIG_ROOT"),
+				path);
 			return buf;
 		}
 	}
 	return path;
 }
 
-static const struct node *node_by_path(const char *path)
-{
-	for (size_t i = 0; path && i < ARRAY_SIZE(nodes); i++)
-		if (!strcmp(path, nodes[i].path))
+static const struct node *node_by_path(const char *path) {
+	for (size_t i = 0; path && i < GP_LENGTH(nodes); i++) {
+		if (!strcmp(path, nodes[i].path)) {
 			return &nodes[i];
+		}
+	}
 	return NULL;
 }
 
-static const struct node *node_by_mode(mode_t mode)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(nodes); i++)
-		if (mode == (S_IFIFO | nodes[i].mark))
+static const struct node *node_by_mode(mode_t mode) {
+	for (size_t i = 0; i < GP_LENGTH(nodes); i++) {
+		if (mode == (S_IFIFO | nodes[i].mark)) {
 			return &nodes[i];
+		}
+	}
 	return NULL;
 }
 
-static const struct node *node_by_fd(int fd, struct stat *st)
-{
+static const struct node *node_by_fd(int fd, struct stat *st) {
 	return syscall(SYS_fstat, fd, st) ? NULL : node_by_mode(st->st_mode);
 }
 
 /* The node that /proc/self/DIR/N stands for, if any. */
-static const struct node *node_by_proc(const char *path, const char *dir, struct stat *st)
-{
+static const struct node *node_by_proc(
+	const char *path, const char *dir, struct stat *st) {
 	const char *rest = after(path, "/proc/self/");
 	char own[32];
 
@@ -101,59 +105,67 @@ static const struct node *node_by_proc(const char *path, const char *dir, struct
 		rest = after(path, own);
 	}
 	rest = after(rest, dir);
-	return rest && *rest >= '0' && *rest <= '9' ? node_by_fd(atoi(rest), st) : NULL;
+	return rest && *rest >= '0' && *rest <= '9' ? node_by_fd(atoi(rest), st)
+						    : NULL;
 }
 
-static int open_node(const struct node *node, int flags)
-{
+static int open_node(const struct node *node, int flags) {
 	char path[32];
 	int ends[2], fd;
 
-	if (pipe2(ends, O_CLOEXEC))
+	if (pipe2(ends, O_CLOEXEC)) {
 		return -1;
+	}
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", ends[0]);
-	fd = syscall(SYS_openat, AT_FDCWD, path, O_RDWR | (flags & (O_CLOEXEC | O_NONBLOCK)));
+	fd = syscall(SYS_openat, AT_FDCWD, path,
+		O_RDWR | (flags & (O_CLOEXEC | O_NONBLOCK)));
 	close(ends[0]);
 	close(ends[1]);
-	if (fd >= 0)
+	if (fd >= 0) {
 		fchmod(fd, node->mark);
+	}
 	return fd;
 }
 
 /* Opens the files whose text is made on demand; -1 for any other path. */
-static int open_generated(const char *path)
-{
+static int open_generated(const char *path) {
 	char buf[PATH_MAX];
 	struct stat st;
 	bool fdinfo = node_by_proc(path, "fdinfo/", &st);
 	int fd;
 
-	if (!fdinfo && (redirect(path, buf) == path || strcmp(basename(path), "device") ||
-			syscall(SYS_newfstatat, AT_FDCWD, buf, &st, 0) || !S_ISREG(st.st_mode)))
+	if (!fdinfo &&
+		(redirect(path, buf) == path ||
+			strcmp(basename(path), "device") != 0 ||
+			syscall(SYS_newfstatat, AT_FDCWD, buf, &st, 0) ||
+			!S_ISREG(st.st_mode))) {
 		return -1;
+	}
 	fd = memfd_create("amdrig-text", MFD_CLOEXEC);
-	if (fdinfo)
+	if (fdinfo) {
 		drm_fdinfo(fd, st.st_ino);
-	else
+	} else {
 		dprintf(fd, "0x%04x\n", rig_chip()->pci_id);
+	}
 	lseek(fd, 0, SEEK_SET);
 	return fd;
 }
 
-static int do_open(int dir, const char *path, int flags, mode_t mode)
-{
+static int do_open(int dir, const char *path, int flags, mode_t mode) {
 	const struct node *node = node_by_path(path);
 	char buf[PATH_MAX];
 	int fd;
 
-	if (node)
+	if (node) {
 		return open_node(node, flags);
+	}
 	fd = open_generated(path);
-	return fd >= 0 ? fd : syscall(SYS_openat, dir, redirect(path, buf), flags, mode);
+	return fd >= 0
+		? fd
+		: syscall(SYS_openat, dir, redirect(path, buf), flags, mode);
 }
 
-int openat(int dir, const char *path, int flags, ...)
-{
+int openat(int dir, const char *path, int flags, ...) {
 	va_list ap;
 	mode_t mode;
 
@@ -164,8 +176,7 @@ int openat(int dir, const char *path, int flags, ...)
 }
 ALIAS(openat64, openat);
 
-int open(const char *path, int flags, ...)
-{
+int open(const char *path, int flags, ...) {
 	va_list ap;
 	mode_t mode;
 
@@ -178,8 +189,7 @@ ALIAS(open64, open);
 ALIAS(__open_2, open);
 ALIAS(__open64_2, open);
 
-FILE *fopen(const char *path, const char *mode)
-{
+FILE *fopen(const char *path, const char *mode) {
 	char buf[PATH_MAX];
 	int fd = open_generated(path);
 
@@ -187,19 +197,18 @@ FILE *fopen(const char *path, const char *mode)
 }
 ALIAS(fopen64, fopen);
 
-DIR *opendir(const char *path)
-{
+DIR *opendir(const char *path) {
 	char buf[PATH_MAX];
 	int fd = syscall(SYS_openat, AT_FDCWD, redirect(path, buf),
-			 O_RDONLY | O_DIRECTORY | O_NONBLOCK | O_CLOEXEC);
+		O_RDONLY | O_DIRECTORY | O_NONBLOCK | O_CLOEXEC);
 
 	return fd < 0 ? NULL : fdopendir(fd);
 }
 
-static int as_device(struct stat *st, const struct node *node)
-{
-	if (!node)
+static int as_device(struct stat *st, const struct node *node) {
+	if (!node) {
 		node = node_by_mode(st->st_mode);
+	}
 	if (node) {
 		st->st_mode = S_IFCHR | 0666;
 		st->st_rdev = makedev(DRM_MAJOR, node->minor);
@@ -207,91 +216,86 @@ static int as_device(struct stat *st, const struct node *node)
 	return 0;
 }
 
-static int do_stat(int dir, const char *path, struct stat *st, int flags)
-{
+static int do_stat(int dir, const char *path, struct stat *st, int flags) {
 	char buf[PATH_MAX];
 
-	if (syscall(SYS_newfstatat, dir, redirect(path, buf), st, flags))
+	if (syscall(SYS_newfstatat, dir, redirect(path, buf), st, flags)) {
 		return -1;
+	}
 	return as_device(st, node_by_path(path));
 }
 
-int fstatat(int dir, const char *path, struct stat *st, int flags)
-{
+int fstatat(int dir, const char *path, struct stat *st, int flags) {
 	return do_stat(dir, path, st, flags);
 }
 ALIAS(fstatat64, fstatat);
 
-int stat(const char *path, struct stat *st)
-{
+int stat(const char *path, struct stat *st) {
 	return do_stat(AT_FDCWD, path, st, 0);
 }
 ALIAS(stat64, stat);
 
-int lstat(const char *path, struct stat *st)
-{
+int lstat(const char *path, struct stat *st) {
 	return do_stat(AT_FDCWD, path, st, AT_SYMLINK_NOFOLLOW);
 }
 ALIAS(lstat64, lstat);
 
-int fstat(int fd, struct stat *st)
-{
+int fstat(int fd, struct stat *st) {
 	return syscall(SYS_fstat, fd, st) ? -1 : as_device(st, NULL);
 }
 ALIAS(fstat64, fstat);
 
 /* What stat() and fstat() became in code built before glibc 2.33. */
-int __xstat(int version, const char *path, struct stat *st)
-{
+int __xstat(int version, const char *path, struct stat *st) {
 	return stat(path, st);
 }
 ALIAS(__xstat64, __xstat);
 
-int __fxstat(int version, int fd, struct stat *st)
-{
+int __fxstat(int version, int fd, struct stat *st) {
 	return fstat(fd, st);
 }
 ALIAS(__fxstat64, __fxstat);
 
-int access(const char *path, int mode)
-{
+int access(const char *path, int mode) {
 	char buf[PATH_MAX];
 
 	return syscall(SYS_faccessat, AT_FDCWD, redirect(path, buf), mode);
 }
 
-ssize_t readlink(const char *path, char *out, size_t size)
-{
+ssize_t readlink(const char *path, char *out, size_t size) {
 	char buf[PATH_MAX];
 	struct stat st;
 	const struct node *node = node_by_proc(path, "fd/", &st);
 
-	if (!node)
-		return syscall(SYS_readlinkat, AT_FDCWD, redirect(path, buf), out, size);
+	if (!node) {
+		return syscall(SYS_readlinkat, AT_FDCWD, redirect(path, buf),
+			out, size);
+	}
 	size = strnlen(node->path, size);
 	memcpy(out, node->path, size);
 	return size;
 }
 
-char *realpath(const char *path, char *out)
-{
+char *realpath(const char *path, char *out) {
 	char buf[PATH_MAX];
 	const char *from = redirect(path, buf);
 	char *real = canonicalize_file_name(from);
-	const char *inside = from != path ? after(real, getenv("AMDRIG_ROOT")) : NULL;
+	const char *inside =
+		from != path ? after(real, getenv("AMDRIG_ROOT")) : NULL;
 
-	if (inside)
+	if (inside) {
 		memmove(real, inside, strlen(inside) + 1);
-	if (!real || !out)
+	}
+	if (!real || !out) {
 		return real;
+	}
 	strcpy(out, real);
 	free(real);
 	return out;
 }
 ALIAS(__realpath_chk, realpath);
 
-int ioctl(int fd, unsigned long request, ...)
-{
+int ioctl(int fd, unsigned long request, ...) {
 	struct stat st;
 	va_list ap;
 	void *arg;
@@ -300,20 +304,22 @@ int ioctl(int fd, unsigned long request, ...)
 	va_start(ap, request);
 	arg = va_arg(ap, void *);
 	va_end(ap);
-	if (_IOC_TYPE(request) != 'd' || !node_by_fd(fd, &st))
+	if (_IOC_TYPE(request) != 'd' || !node_by_fd(fd, &st)) {
 		return syscall(SYS_ioctl, fd, request, arg);
+	}
 	err = drm_ioctl(fd, st.st_ino, request, arg);
-	if (err)
+	if (err) {
 		errno = -err;
+	}
 	return err ? -1 : 0;
 }
 
-void *mmap(void *addr, size_t size, int prot, int flags, int fd, off_t offset)
-{
+void *mmap(void *addr, size_t size, int prot, int flags, int fd, off_t offset) {
 	struct stat st;
 
-	if (fd >= 0 && (flags & MAP_SHARED) && node_by_fd(fd, &st))
+	if (fd >= 0 && (flags & MAP_SHARED) && node_by_fd(fd, &st)) {
 		fd = drm_arena_fd();
+	}
 	return (void *)syscall(SYS_mmap, addr, size, prot, flags, fd, offset);
 }
 ALIAS(mmap64, mmap);
