@@ -162,6 +162,7 @@ static void consider(struct suggestion best[SUGGESTIONS], const char *typed,
 	}
 }
 
+/* Adds the nearest names to what `why` says. */
 static void suggest(struct gp_catalogue *catalogue, const char *typed,
 	struct gp_status *why) {
 	struct suggestion best[SUGGESTIONS] = {0};
@@ -174,10 +175,9 @@ static void suggest(struct gp_catalogue *catalogue, const char *typed,
 			consider(best, typed, entry->counter.name);
 		}
 	}
-	gp_status_set(why,
-		"unknown counter '%.*s' (nearest: %s, %s, %s; "
-		"'gpuprof list' shows all)",
-		GP_NAME_MAX, typed, best[0].name, best[1].name, best[2].name);
+	struct gp_status start = *why;
+	gp_status_set(why, "%s (nearest: %s, %s, %s; 'gpuprof list' shows all)",
+		start.text, best[0].name, best[1].name, best[2].name);
 }
 
 struct gp_probe *gp_catalogue_owner(
@@ -197,12 +197,12 @@ void gp_catalogue_explain(struct gp_catalogue *catalogue, const char *name,
 	struct gp_status *why) {
 	struct gp_probe *owner = gp_catalogue_owner(catalogue, name);
 	if (!owner) {
+		gp_status_set(why, "unknown counter '%.*s'", GP_NAME_MAX, name);
 		suggest(catalogue, name, why);
 	} else if (owner->source) {
-		gp_status_set(why,
-			"this GPU or driver has no counter '%s' (%s; "
-			"'gpuprof list' shows what it has)",
+		gp_status_set(why, "this GPU or driver has no counter '%s': %s",
 			name, owner->status.text);
+		suggest(catalogue, name, why);
 	} else {
 		owner->explained = true;
 		gp_status_set(why, "counter '%s' is not available: %s", name,
