@@ -11,6 +11,7 @@ foreach folder : [
 	'calls',
 	'cli',
 	'counters',
+	'fakegl',
 	'kernel',
 	'machine',
 	'mali',

@@ -1,0 +1,129 @@
+/* EGL with one display, one surface and one context. */
+#include <EGL/egl.h>
+#include <string.h>
+
+#include "tests/fakegl/fake.h"
+#include "util/array.h"
+
+static char display, surface, context;
+static bool is_current;
+
+EGLDisplay eglGetDisplay(EGLNativeDisplayType native) {
+	return &display;
+}
+
+EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor) {
+	return EGL_TRUE;
+}
+
+EGLBoolean eglTerminate(EGLDisplay dpy) {
+	return EGL_TRUE;
+}
+
+EGLint eglGetError(void) {
+	return EGL_SUCCESS;
+}
+
+const char *eglQueryString(EGLDisplay dpy, EGLint name) {
+	return name == EGL_VERSION ? "1.4" : "";
+}
+
+EGLenum eglQueryAPI(void) {
+	return EGL_OPENGL_ES_API;
+}
+
+EGLSurface eglCreateWindowSurface(EGLDisplay dpy, EGLConfig config,
+	EGLNativeWindowType window, const EGLint *attributes) {
+	return &surface;
+}
+
+EGLContext eglCreateContext(EGLDisplay dpy, EGLConfig config, EGLContext share,
+	const EGLint *attributes) {
+	return &context;
+}
+
+EGLBoolean eglDestroyContext(EGLDisplay dpy, EGLContext ctx) {
+	return EGL_TRUE;
+}
+
+EGLBoolean eglMakeCurrent(
+	EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLContext ctx) {
+	is_current = ctx != EGL_NO_CONTEXT;
+	return EGL_TRUE;
+}
+
+EGLContext eglGetCurrentContext(void) {
+	return is_current ? &context : EGL_NO_CONTEXT;
+}
+
+EGLDisplay eglGetCurrentDisplay(void) {
+	return is_current ? &display : EGL_NO_DISPLAY;
+}
+
+EGLSurface eglGetCurrentSurface(EGLint which) {
+	return is_current ? &surface : EGL_NO_SURFACE;
+}
+
+EGLBoolean eglSwapBuffers(EGLDisplay dpy, EGLSurface drawable) {
+	unsigned lag = fake_setting("FAKEGL_LAG", 0);
+	if (fake.frame > fake.finished_frame + lag) {
+		fake.finished_frame = fake.frame - lag;
+	}
+	fake.frame++;
+	return EGL_TRUE;
+}
+
+#define ENTRY(name) \
+	{ #name, (__eglMustCastToProperFunctionPointerType)name }
+
+static const struct {
+	const char *name;
+	__eglMustCastToProperFunctionPointerType function;
+} entries[] = {
+	ENTRY(eglGetCurrentContext),
+	ENTRY(eglGetCurrentDisplay),
+	ENTRY(eglGetCurrentSurface),
+	ENTRY(eglGetError),
+	ENTRY(eglMakeCurrent),
+	ENTRY(eglQueryAPI),
+	ENTRY(eglQueryString),
+	ENTRY(eglSwapBuffers),
+	ENTRY(glDisable),
+	ENTRY(glDrawArrays),
+	ENTRY(glEnable),
+	ENTRY(glFinish),
+	ENTRY(glFlush),
+	ENTRY(glGetError),
+	ENTRY(glGetInteger64v),
+	ENTRY(glGetIntegerv),
+	ENTRY(glGetString),
+	ENTRY(glIsEnabled),
+
+	ENTRY(glDeleteQueriesEXT),
+	ENTRY(glGenQueriesEXT),
+	ENTRY(glGetQueryObjectui64vEXT),
+	ENTRY(glGetQueryObjectuivEXT),
+	ENTRY(glGetQueryivEXT),
+	ENTRY(glQueryCounterEXT),
+
+	ENTRY(glBeginPerfMonitorAMD),
+	ENTRY(glDeletePerfMonitorsAMD),
+	ENTRY(glEndPerfMonitorAMD),
+	ENTRY(glGenPerfMonitorsAMD),
+	ENTRY(glGetPerfMonitorCounterDataAMD),
+	ENTRY(glGetPerfMonitorCounterInfoAMD),
+	ENTRY(glGetPerfMonitorCounterStringAMD),
+	ENTRY(glGetPerfMonitorCountersAMD),
+	ENTRY(glGetPerfMonitorGroupStringAMD),
+	ENTRY(glGetPerfMonitorGroupsAMD),
+	ENTRY(glSelectPerfMonitorCountersAMD),
+};
+
+__eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
+	for (size_t i = 0; i < GP_LENGTH(entries); i++) {
+		if (strcmp(entries[i].name, name) == 0) {
+			return entries[i].function;
+		}
+	}
+	return NULL;
+}

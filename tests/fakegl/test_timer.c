@@ -1,0 +1,64 @@
+#include <criterion/criterion.h>
+
+#include "tests/fakegl/launch.h"
+
+#define TIMER "GPUPROF_COUNTERS=gpu_ms"
+
+Test(timer, late_results_join_their_frames) {
+	struct run ended;
+	struct table log = play(
+		LIST(FAKE_GAME, "10"), LIST(TIMER, "FAKEGL_LAG=3"), &ended);
+	expect_column(&log, "gpu_ms", 1, ".xxxxxxxxx");
+	cr_expect_str_empty(ended.out);
+}
+
+Test(timer, a_36_bit_clock_wraps_unnoticed) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "8"),
+		LIST(TIMER, "FAKEGL_TIMER_BITS=36"), &ended);
+	expect_column(&log, "gpu_ms", 1, ".xxxxxxx");
+}
+
+Test(timer, a_clock_of_no_bits_is_explained) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "4"),
+		LIST(TIMER, "FAKEGL_TIMER_BITS=0"), &ended);
+	cr_expect_eq(log.rows, 4);
+	cr_expect(!table_has(&log, "gpu_ms"));
+	cr_expect_eq(
+		occurrences(ended.err, "no timestamps"), 1, "%s", ended.err);
+}
+
+Test(timer, the_game_sees_a_disjoint_event_that_we_read_first) {
+	struct run ended;
+	struct table log = play(
+		LIST(FAKE_GAME, "10", "disjoint@3", "disjoint@7", "disjoint@8"),
+		LIST(TIMER, "FAKEGL_DISJOINT_FRAME=5"), &ended);
+	expect_column(&log, "gpu_ms", 1, ".xxx.xxxxx");
+	cr_expect_str_eq(ended.out,
+		"frame 3: disjoint 0\nframe 7: disjoint 1\nframe 8: disjoint 0\n");
+}
+
+Test(timer, we_see_a_disjoint_event_that_the_game_reads_first) {
+	struct run ended;
+	struct table log =
+		play(LIST(FAKE_GAME, "10", "disjoint@5", "disjoint@6"),
+			LIST(TIMER, "FAKEGL_DISJOINT_FRAME=5"), &ended);
+	expect_column(&log, "gpu_ms", 1, ".xxx.xxxxx");
+	cr_expect_str_eq(
+		ended.out, "frame 5: disjoint 1\nframe 6: disjoint 0\n");
+}
+
+Test(timer, a_disjoint_event_empties_every_frame_in_flight) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "10"),
+		LIST(TIMER, "FAKEGL_DISJOINT_FRAME=6", "FAKEGL_LAG=2"), &ended);
+	expect_column(&log, "gpu_ms", 1, ".xx...xxxx");
+}
+
+Test(timer, a_lost_context_gives_no_times) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "10"),
+		LIST(TIMER, "FAKEGL_LOST_FRAME=7", "FAKEGL_LAG=1"), &ended);
+	expect_column(&log, "gpu_ms", 1, ".xxx......");
+}
