@@ -25,7 +25,7 @@ static const char *advice(const struct gp_gl *gl) {
 		return "; freedreno's hardware counters need FD_MESA_DEBUG=perfcntrs";
 	}
 	if (strstr(gl->vendor, "AMD") && strstr(gl->renderer, "DRM ")) {
-		return "; counters are named from GFX8 to GFX10.3, and Mesa has none for RDNA 3 and later, where gpu_busy_ms and the sensors remain";
+		return "; named counters need GFX8 to GFX10.3, and Mesa has none from RDNA 3 on (use gpu_busy_ms)";
 	}
 	return "";
 }

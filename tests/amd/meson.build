@@ -23,3 +23,21 @@ fixtures += custom_target(
 foreach wrapper : ['on-rig', 'on-rig-desktop']
 	configure_file(input: 'rig' / wrapper, output: wrapper, copy: true)
 endforeach
+
+monitor_games = ['own_monitor']
+if cc.has_header('valgrind/callgrind.h')
+	monitor_games += 'bare_monitors'
+endif
+foreach game : monitor_games
+	fixtures += executable(
+		game.replace('_', '-'),
+		game + '.c',
+		'monitor_kit.c',
+		dependencies: game_kit,
+	)
+endforeach
+
+suites += {
+	'name': 'amd',
+	'files': files('play.c', 'test_monitors.c', 'test_named.c'),
+}

@@ -1,0 +1,167 @@
+/*
+ * Each named counter against AMD's published formula and selectors, under the
+ * rig's rule: a draw adds (selector + 1) to each instance that Mesa reads.
+ */
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+#include "tests/amd/play.h"
+
+#define ALL_PRESETS "GPUPROF_COUNTERS=default,geometry,fragment,shader,memory"
+#define FRAMES 13
+
+/* What one draw adds to one instance of each event; 0 where there is none. */
+struct events {
+	double cycles, busy;
+	double valu, salu, valu_cycles, salu_cycles;
+	double valu_cycle_weight, simds_per_unit;
+	double l2_misses, l2_requests;
+	double read_bytes, write_bytes;
+	bool has_l0_and_l1, has_pixel_load;
+};
+
+static const struct events gfx8 = {1, 3, 27, 31, 82, 87, 4, 4, .l2_misses = 20,
+	.l2_requests = 19 + 20, .read_bytes = 32 * 36, .write_bytes = 32 * 27,
+	.has_pixel_load = true};
+static const struct events gfx9 = {1, 24, 27, 31, 72, 85, 4, 4, .l2_misses = 23,
+	.l2_requests = 21 + 23, .read_bytes = 32 * 43 + 64 * (42 - 43),
+	.write_bytes = 32 * (30 - 31) + 64 * 31, .has_pixel_load = true};
+static const struct events gfx10 = {1, 25, 65, 61, 118, 61, 1, 2,
+	.l2_misses = 36, .l2_requests = 4,
+	.read_bytes = 32 * 90 + 64 * 91 + 96 * 92 + 128 * 93,
+	.write_bytes = 32 * (76 - 77) + 64 * 77, .has_l0_and_l1 = true,
+	.has_pixel_load = true};
+static const struct events gfx10_3 = {1, 25, 65, 61, 118, 61, 1, 2,
+	.l2_misses = 44, .l2_requests = 4,
+	.read_bytes = 32 * 100 + 64 * 101 + 96 * 102 + 128 * 103,
+	.write_bytes = 32 * (84 - 86) + 64 * 86, .has_l0_and_l1 = true};
+
+struct chip {
+	const char *name;
+	const struct events *events;
+	double engines, units, l2_slices;
+};
+
+static void expect_count(
+	const struct table *log, const char *column, double per_draw) {
+	cr_expect_geq(
+		count_exact_cells(log, column, per_draw), 3, "%s", column);
+	for (size_t row = 0; row < log->rows; row++) {
+		cr_expect(!strchr(table_text(log, row, column), '.'));
+	}
+}
+
+static void expect_ratio(
+	const struct table *log, const char *column, double expected) {
+	cr_expect_geq(table_filled(log, column), 3, "%s", column);
+	for (size_t row = 0; row < log->rows; row++) {
+		double value = table_number(log, row, column);
+		cr_expect(isnan(value) || fabs(value - expected) < 0.001,
+			"%s is %f, not %f", column, value, expected);
+	}
+}
+
+static void expect_shaders(const struct table *log, const struct chip *chip) {
+	const struct events *events = chip->events;
+	double engines = chip->engines, busy = events->busy;
+	double valu_load = 100 * engines * events->valu_cycles *
+		events->valu_cycle_weight /
+		(chip->units * events->simds_per_unit) / busy;
+
+	expect_count(log, "gpu_active_cycles", busy);
+	expect_ratio(log, "gpu_active_percent", 100 * busy / events->cycles);
+	expect_count(log, "waves", 5 * engines);
+	expect_count(log, "valu_instructions", events->valu * engines);
+	expect_count(log, "salu_instructions", events->salu * engines);
+	expect_ratio(log, "valu_instructions_per_wave", events->valu / 5);
+	expect_ratio(log, "valu_busy_percent", valu_load);
+	expect_ratio(log, "salu_busy_percent",
+		100 * engines * events->salu_cycles / chip->units / busy);
+	expect_ratio(log, "texture_busy_percent", 100 * 16 / busy);
+
+	expect_count(log, "pixel_waves", 5 * engines);
+	expect_count(log, "pixel_valu_instructions", events->valu * engines);
+	expect_ratio(log, "pixel_valu_instructions_per_wave", events->valu / 5);
+	if (events->has_pixel_load) {
+		expect_ratio(log, "pixel_valu_busy_percent", valu_load);
+	} else {
+		cr_expect(!table_has(log, "pixel_valu_busy_percent"));
+	}
+}
+
+static void expect_memory(const struct table *log, const struct chip *chip) {
+	const struct events *events = chip->events;
+	double slices = chip->l2_slices;
+	if (events->has_l0_and_l1) {
+		expect_ratio(log, "l0_hit_percent", 100 * (1 - 19.0 / 10));
+		expect_ratio(log, "l1_hit_percent", 100 * (1 - 19.0 / 15));
+	} else {
+		cr_expect(!table_has(log, "l0_hit_percent"));
+		cr_expect(!table_has(log, "l1_hit_percent"));
+	}
+	expect_ratio(log, "l2_hit_percent",
+		100 * (1 - events->l2_misses / events->l2_requests));
+	expect_count(log, "l2_requests", events->l2_requests * slices);
+	expect_count(log, "memory_read_bytes", events->read_bytes * slices);
+	expect_count(log, "memory_write_bytes", events->write_bytes * slices);
+}
+
+static void expect_named_counters(struct chip chip) {
+	const char *which = format("AMDRIG_CHIP=%s", chip.name);
+	struct run ended;
+	struct table log = play_triangles("glx", FRAMES,
+		LIST(ALL_PRESETS, which, "AMDRIG_LAG=1"), &ended);
+	cr_expect_str_empty(ended.err);
+	expect_shaders(&log, &chip);
+	expect_memory(&log, &chip);
+	expect_ratio(
+		&log, "early_z_rejected_percent", 100.0 * 179 / (178 + 179));
+	expect_count(&log, "primitives_in", 9 * chip.engines);
+	expect_count(&log, "primitives_out", 62 * chip.engines);
+	expect_count(
+		&log, "primitives_culled", (15 + 55 + 56 + 57) * chip.engines);
+	expect_ratio(&log, "primitives_kept_percent", 100.0 * 62 / 9);
+
+	static const char *const defaults[] = {"gpu_active_percent", "waves",
+		"valu_busy_percent", "texture_busy_percent", "l2_hit_percent",
+		"primitives_in"};
+	log = play_triangles("glx", 5, LIST(which), &ended);
+	for (size_t i = 0; i < 6; i++) {
+		cr_expect_eq(
+			table_filled(&log, defaults[i]), 4, "%s", defaults[i]);
+	}
+}
+
+Test(named, polaris10) {
+	expect_named_counters((struct chip){"polaris10", &gfx8, 4, 36, 8});
+}
+
+Test(named, vega10) {
+	expect_named_counters((struct chip){"vega10", &gfx9, 4, 64, 16});
+}
+
+Test(named, raven) {
+	expect_named_counters((struct chip){"raven", &gfx9, 1, 11, 4});
+}
+
+Test(named, navi10) {
+	expect_named_counters((struct chip){"navi10", &gfx10, 2, 40, 16});
+}
+
+Test(named, navi21) {
+	expect_named_counters((struct chip){"navi21", &gfx10_3, 4, 80, 16});
+}
+
+Test(named, vangogh) {
+	expect_named_counters((struct chip){"vangogh", &gfx10_3, 1, 8, 4});
+}
+
+Test(named, light_has_none) {
+	struct run ended;
+	struct table log = play_triangles(
+		"glx", 3, LIST("GPUPROF_COUNTERS=light"), &ended);
+	cr_expect(table_has(&log, "gpu_ms"));
+	cr_expect_not(strstr(read_file("log.json"), "CPF."));
+	cr_expect(!table_has(&log, "waves"));
+}
