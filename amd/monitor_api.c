@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "amd/monitor_api.h"
 
 bool gp_monitor_api_init(struct gp_monitor_api *api, const struct gp_gl *gl) {
@@ -44,34 +42,6 @@ bool gp_monitor_counter_init(struct gp_monitor_counter *counter,
 		counter->most = most;
 	}
 	return true;
-}
-
-struct gp_value gp_monitor_value(GLenum type, const GLuint *words) {
-	if (type == GL_UNSIGNED_INT64_AMD) {
-		uint64_t count;
-		memcpy(&count, words, sizeof(count));
-		return gp_value_count(count);
-	}
-	if (type == GL_UNSIGNED_INT) {
-		return gp_value_count(words[0]);
-	}
-	GLfloat real;
-	memcpy(&real, words, sizeof(real));
-	return gp_value_real(real);
-}
-
-bool gp_monitor_value_in_range(
-	const struct gp_monitor_counter *counter, struct gp_value value) {
-	if (value.kind != counter->most.kind) {
-		return true;
-	}
-	if (value.kind == GP_VALUE_REAL) {
-		return value.real >= counter->least.real &&
-			value.real <= counter->most.real;
-	}
-	return value.kind == GP_VALUE_ABSENT ||
-		(value.count >= counter->least.count &&
-			value.count <= counter->most.count);
 }
 
 bool gp_monitor_has_result(const struct gp_monitor_api *api, GLuint monitor) {

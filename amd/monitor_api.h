@@ -1,6 +1,8 @@
 #ifndef GP_AMD_MONITOR_API_H
 #define GP_AMD_MONITOR_API_H
 
+#include <string.h>
+
 #include "counters/gl.h"
 #include "counters/value.h"
 
@@ -41,10 +43,34 @@ static inline size_t gp_monitor_value_words(GLenum type) {
 	return type == GL_UNSIGNED_INT64_AMD ? 2 : 1;
 }
 
-struct gp_value gp_monitor_value(GLenum type, const GLuint *words);
+static inline struct gp_value gp_monitor_value(
+	GLenum type, const GLuint *words) {
+	if (type == GL_UNSIGNED_INT64_AMD) {
+		uint64_t count;
+		memcpy(&count, words, sizeof(count));
+		return gp_value_count(count);
+	}
+	if (type == GL_UNSIGNED_INT) {
+		return gp_value_count(words[0]);
+	}
+	GLfloat real;
+	memcpy(&real, words, sizeof(real));
+	return gp_value_real(real);
+}
 
-bool gp_monitor_value_in_range(
-	const struct gp_monitor_counter *counter, struct gp_value value);
+static inline bool gp_monitor_value_in_range(
+	const struct gp_monitor_counter *counter, struct gp_value value) {
+	if (value.kind != counter->most.kind) {
+		return true;
+	}
+	if (value.kind == GP_VALUE_REAL) {
+		return value.real >= counter->least.real &&
+			value.real <= counter->most.real;
+	}
+	return value.kind == GP_VALUE_ABSENT ||
+		(value.count >= counter->least.count &&
+			value.count <= counter->most.count);
+}
 
 /* Never waits. Ask before reading a result: an early read may block. */
 bool gp_monitor_has_result(const struct gp_monitor_api *api, GLuint monitor);

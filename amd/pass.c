@@ -29,13 +29,19 @@ GLuint gp_pass_create_monitor(
 	return monitor;
 }
 
+static bool is_record_of(
+	const struct gp_pass_entry *entry, const GLuint *record) {
+	return entry->counter.group_id == record[0] &&
+		entry->counter.id == record[1];
+}
+
 static const struct gp_pass_entry *find_entry(
 	const struct gp_pass *pass, const GLuint *record, size_t position) {
-	struct gp_pass_entry key = {.counter = {record[0], record[1]}};
 	if (position < pass->count &&
-		rank(&pass->entries[position]) == rank(&key)) {
+		is_record_of(&pass->entries[position], record)) {
 		return &pass->entries[position];
 	}
+	struct gp_pass_entry key = {.counter = {record[0], record[1]}};
 	return bsearch(
 		&key, pass->entries, pass->count, sizeof(key), compare_entries);
 }
