@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/capture/csv.h"
 #include "cli/capture/sidecar.h"
 #include "cli/memory.h"
 #include "counters/name.h"
@@ -43,7 +44,8 @@ static size_t length_of(struct json_object *array) {
 
 static void take_columns(
 	struct gp_capture *capture, struct json_object *columns) {
-	for (size_t i = 0; i < length_of(columns); i++) {
+	for (size_t i = 0; i < length_of(columns) && i < GP_CSV_COLUMNS_MAX;
+		i++) {
 		struct json_object *entry =
 			json_object_array_get_idx(columns, i);
 		const char *name = text_of(entry, "name");
