@@ -88,9 +88,9 @@ Test(report, terminal_form_fits_a_screen_and_ends_in_findings) {
 Test(report, a_time_range_keeps_the_hitches_of_the_whole) {
 	write_game("quake", "boss");
 	struct json_object *report =
-		REPORT("--from", "2.29", "--until", "2.31", "game.csv");
-	expect_number(report, "/frames", 3);
-	expect_number(report, "/frame_ms/mean", 230.0 / 3);
+		REPORT("--from", "2.08", "--until", "2.31", "game.csv");
+	expect_number(report, "/frames", 4);
+	expect_number(report, "/frame_ms/mean", 240.0 / 4);
 	cr_assert_eq(length_at(report, "/hitches"), 1);
 	expect_number(report, "/hitches/0/frame", 100);
 	expect_number(report, "/hitches/0/time_s", 2.29);
