@@ -5,6 +5,7 @@ suites += {
 		'test_compare.c',
 		'test_export.c',
 		'test_files.c',
+		'test_games.c',
 		'test_html.c',
 		'test_other_tools.c',
 		'test_properties.c',

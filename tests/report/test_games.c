@@ -1,0 +1,80 @@
+#include "tests/calls/hitches.h"
+#include "tests/report/commands.h"
+#include "tests/support/table.h"
+
+/* On a machine so crowded that work mostly queues, the queue is the cause. */
+static bool was_starved(struct json_object *hitch, int frame) {
+	struct table log = table_read("log.csv");
+	return strcmp(text_at(hitch, "/cause"), "wait") == 0 &&
+		table_number(&log, frame - 1, "core_wait_ms") >
+		0.75 * number_at(hitch, "/frame_ms");
+}
+
+/* A loaded machine adds hitches of its own, so only these are looked for. */
+static void expect_cause(
+	struct json_object *report, int frame, const char *cause) {
+	for (size_t i = 0; i < length_at(report, "/hitches"); i++) {
+		struct json_object *hitch =
+			json_at(report, format("/hitches/%zu", i));
+		if (number_at(hitch, "/frame") == frame) {
+			cr_expect(
+				strcmp(text_at(hitch, "/cause"), cause) == 0 ||
+					was_starved(hitch, frame),
+				"not %s: %s", cause,
+				json_object_to_json_string(hitch));
+			return;
+		}
+	}
+	cr_expect_fail("frame %d (%s) is no hitch", frame, cause);
+}
+
+static void expect_planted_hitches(struct json_object *report) {
+	expect_number(report, "/frames", HITCHES_FRAMES);
+	expect_cause(report, CPU_FRAME, "cpu");
+	expect_cause(report, GPU_FRAME, "gpu");
+	expect_cause(report, COMPILE_FRAME, "shader");
+	expect_cause(report, UPLOAD_FRAME, "upload");
+	expect_cause(report, SYNC_FRAME, "sync");
+	expect_cause(report, SLEEP_FRAME, "wait");
+	expect_cause(report, FIRST_DRAW_FRAME, "shader");
+}
+
+Test(games, each_planted_hitch_gets_its_cause) {
+	run_profiled((struct launch){
+		.argv = LIST(BUILD_DIR "/tests/calls/hitches", "glx")});
+	struct json_object *report = REPORT("log.csv");
+	cr_expect_str_eq(text_at(report, "/program"), "hitches");
+	expect_planted_hitches(report);
+}
+
+/* Never record this capture again: it stands for the logs that people keep. */
+Test(games, a_capture_of_format_1_opens_whole) {
+	const char *path = SOURCE_DIR "/tests/report/captures/format-1.csv";
+	struct run ran = COMMAND("report", "--json", path);
+	cr_expect_str_empty(ran.err);
+	struct json_object *report = json_of(ran);
+	struct table table = table_read(path);
+	expect_number(report, "/frames", table.rows);
+	cr_assert_eq(length_at(report, "/counters"), table.columns - 4);
+	for (size_t i = 4; i < table.columns; i++) {
+		const char *name = table.cells[i];
+		struct json_object *counter =
+			json_at(report, format("/counters/%zu", i - 4));
+		double sum = 0;
+		for (size_t row = 0; row < table.rows; row++) {
+			double value = table_number(&table, row, name);
+			sum += isnan(value) ? 0 : value;
+		}
+		cr_expect_str_eq(text_at(counter, "/name"), name);
+		cr_expect_not_null(text_at(counter, "/description"));
+		expect_number(counter, "/samples", table_filled(&table, name));
+		expect_number(
+			counter, "/mean", sum / table_filled(&table, name));
+	}
+	cr_expect_str_eq(text_at(report, "/program"), "triangles");
+	EXPECT_IN(text_at(report, "/gpu"), "llvmpipe");
+	cr_expect_str_eq(text_at(report, "/marks/0/label"), "half way");
+	/* Without the clocks, this would warn. */
+	cr_expect_str_empty(
+		COMMAND("export", "--to=perfetto", "-otrace", path).err);
+}
