@@ -1,6 +1,7 @@
 criterion = dependency('criterion')
 
 subdir('support')
+subdir('fuzz')
 subdir('games')
 
 # Each suite adds to `suites`: its name, its sources and optionally 'deps'.

@@ -81,8 +81,10 @@ static bool take_text(
 		content->text = gp_format("%.40s", text);
 		content->text_line = reader->csv->line_number;
 	}
-	return (!content->has_number && !field->rule) ||
-		refuse_text(reader, field->column);
+	/* "1 234" and "5 ms" are numbers gone wrong, not notes. */
+	bool is_note = !content->has_number && !field->rule &&
+		!strchr("0123456789+-", content->text[0]);
+	return is_note || refuse_text(reader, field->column);
 }
 
 /* With both marks in one file, one of them may be grouping thousands. */

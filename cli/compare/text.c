@@ -24,12 +24,14 @@ static void format_amount(
 
 static void print_row(
 	const char *name, const struct gp_change *change, FILE *out) {
-	char amount[16], low[16], high[16];
-	format_amount(amount, change, change->after - change->before);
+	char amount[16] = "none", low[16], high[16];
+	if (change->after != change->before) {
+		format_amount(amount, change, change->after - change->before);
+	}
 	gp_print_cell(out, name, NAME_WIDTH);
 	fprintf(out, " %9s %9s %9s", gp_figure_of(change->before).text,
 		gp_figure_of(change->after).text, amount);
-	if (!isnan(change->low)) {
+	if (fabs(change->low) + fabs(change->high) > 0) {
 		format_amount(low, change, change->low);
 		format_amount(high, change, change->high);
 		fprintf(out, " %9s to %8s%s", low, high,
@@ -58,6 +60,15 @@ static void print_frame_rows(
 		(double)comparison->after.hitch_count, out);
 }
 
+static void print_counter_rows(
+	const struct gp_comparison *comparison, FILE *out) {
+	fputs(comparison->column_count > 1 ? "\nMeans of counters\n" : "", out);
+	for (size_t i = 1; i < comparison->column_count; i++) {
+		print_row(comparison->columns[i].column->name,
+			&comparison->columns[i].change, out);
+	}
+}
+
 static void print_verdict(const struct gp_comparison *comparison, FILE *out) {
 	const struct gp_change *change = &comparison->columns[0].change;
 	double growth = gp_comparison_growth(comparison);
@@ -81,11 +92,7 @@ void gp_comparison_print(const struct gp_comparison *comparison, FILE *out) {
 	fprintf(out, "\n%*s %9s %9s %9s %21s\n", NAME_WIDTH, "", "before",
 		"after", "change", "95% interval");
 	print_frame_rows(comparison, out);
-	fputs(comparison->column_count > 1 ? "\nMeans of counters\n" : "", out);
-	for (size_t i = 1; i < comparison->column_count; i++) {
-		print_row(comparison->columns[i].column->name,
-			&comparison->columns[i].change, out);
-	}
+	print_counter_rows(comparison, out);
 	fputs("\n* more than noise: the interval leaves out 0\n", out);
 	print_verdict(comparison, out);
 }

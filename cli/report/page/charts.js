@@ -18,7 +18,7 @@ function unlinkCharts() {
 	chartLink = null;
 }
 
-function drawMarks(context, area, chart, labelled = false) {
+function drawMarks(context, area, chart, labelled) {
 	context.save();
 	context.strokeStyle = context.fillStyle = colourOf("quiet");
 	context.font = "12px system-ui, sans-serif";
@@ -54,7 +54,6 @@ function createChart(element, series, options) {
 		dateWindow: charts[0]?.isZoomed("x") ? charts[0].xAxisRange() : null,
 		legend: "always",
 		connectSeparatedPoints: true,
-		includeZero: true,
 		axisLineColor: colourOf("line"),
 		gridLineColor: colourOf("line"),
 		axisLabelFontSize: 11,
@@ -63,7 +62,7 @@ function createChart(element, series, options) {
 			x: { drawGrid: false, axisLabelFormatter: (s) => `${+s.toFixed(4)} s` },
 			y: { axisLabelWidth: 50, pixelsPerLabel: 28, axisLabelFormatter: figure },
 		},
-		underlayCallback: drawMarks,
+		underlayCallback: (context, area, chart) => drawMarks(context, area, chart, false),
 		...options,
 	});
 	unlinkCharts();
@@ -74,7 +73,17 @@ function createChart(element, series, options) {
 
 const hoveredRow = (legend) => legend.x === undefined ? -1 : legend.dygraph.getRowForX(legend.x);
 
+// On a logarithmic scale, parts of a frame that are near 0 would take it all.
+function frameScale() {
+	const logscale = byId("logarithmic").checked;
+	return { logscale, includeZero: !logscale, valueRange: logscale ? [report.frame_ms.p50 / 10, report.frame_ms.max * 1.5] : null };
+}
+
 function createFrameChart() {
+	// One long hitch would flatten all the other frames.
+	byId("logarithmic").checked = report.frame_ms.p50 > 0 && report.frame_ms.max > 25 * report.frame_ms.p50;
+	byId("logarithmic").onchange = () => charts[0].updateOptions(frameScale());
+
 	const lines = report.counters
 		.filter((counter) => Object.hasOwn(FRAME_PARTS, counter.name) && counter.samples > 0)
 		.map((counter) => ({ ...counter, colour: colourOf(FRAME_PARTS[counter.name]) }));
@@ -84,6 +93,7 @@ function createFrameChart() {
 		colors: lines.map((line, i) => i === 0 ? line.colour : `${line.colour}a0`),
 		series: { 0: { strokeWidth: 1.5, fillGraph: true } },
 		fillAlpha: 0.12,
+		...frameScale(),
 		labelsDiv: byId("frame-legend"),
 		underlayCallback(context, area, chart) {
 			drawMarks(context, area, chart, true);
@@ -111,6 +121,7 @@ function createCounterChart(counter) {
 	const chart = createChart(add(box, "div", "", "chart"), [counter.values], {
 		colors: [colourOf("accent")],
 		fillGraph: true,
+		includeZero: true,
 		labelsDiv: add(heading, "div", "", "legend"),
 		legendFormatter: (legend) => hoveredRow(legend) < 0 ? "" : figure(counter.values[hoveredRow(legend)]),
 	});
@@ -129,10 +140,11 @@ function jumpTo(time) {
 	const reach = 25;
 	charts[0].updateOptions({
 		dateWindow: [times[Math.max(row - reach, 0)], times[Math.min(row + reach, times.length - 1)]],
-		valueRange: null,
+		...frameScale(),
 	});
 	charts.forEach((chart) => chart.setSelection(row));
 	byId("timeline").scrollIntoView({ block: "nearest" });
 }
 
-byId("reset").onclick = () => charts.forEach((chart) => chart.resetZoom());
+byId("reset").onclick = () => charts.forEach((chart, i) =>
+	chart.updateOptions({ dateWindow: null, valueRange: null, ...(i === 0 && frameScale()) }));
