@@ -49,6 +49,6 @@ shim = shared_library(
 	gnu_symbol_visibility: 'hidden',
 	install: true,
 	# Binding lazily keeps processes that never use GL from paying for it.
-	link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,lazy', '-Wl,-z,nodelete'],
+	link_args: ['-Wl,-z,lazy', '-Wl,-z,nodelete'],
 	link_whole: loader_hooks,
 )

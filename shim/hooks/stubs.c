@@ -55,9 +55,7 @@
 		} \
 		give handle##id(LEADING_ARGUMENTS types &gp_routes[GP_HOOK##id][0]); \
 	} \
-	__attribute__((visibility("default"))) \
-	type entry0##id(PARAMETERS types) __asm__(symbol); \
-	type entry0##id(PARAMETERS types) { \
+	static type entry0##id(PARAMETERS types) { \
 		gp_function real = atomic_load_explicit(&gp_routes[GP_HOOK##id][0].real, memory_order_acquire); \
 		if (!real) { \
 			give link##id(LEADING_ARGUMENTS types (uintptr_t)__builtin_return_address(0)); \
@@ -65,7 +63,9 @@
 			shortcut(CALL(type, types, real)) \
 			give handle##id(LEADING_ARGUMENTS types &gp_routes[GP_HOOK##id][0]); \
 		} \
-	}
+	} \
+	__attribute__((visibility("default"), alias("entry0" #id))) \
+	type export##id(PARAMETERS types) __asm__(symbol);
 
 #define REAL_OF(route) atomic_load_explicit(&(route)->real, memory_order_relaxed)
 #define CALL(type, types, function) ((type (*)(PARAMETERS types))(function))(ARGUMENTS types)
