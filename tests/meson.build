@@ -1,3 +1,12 @@
+# A cross build has no command and no Criterion: it makes only what the Mali
+# suite of the native build runs under qemu.
+if not get_option('cli')
+	fixtures = []
+	suites = []
+	subdir('mali')
+	subdir_done()
+endif
+
 criterion = dependency('criterion')
 
 subdir('support')

@@ -7,6 +7,18 @@
 #include "tests/mali/play.h"
 #include "util/array.h"
 
+static struct run run_emulated(struct launch launch) {
+	const char *argv[8] = {SOURCE_DIR "/tests/mali/emulate"};
+	for (size_t i = 1; launch.argv[i]; i++) {
+		argv[i] = launch.argv[i];
+	}
+	launch.argv = argv;
+	launch.preload = NULL;
+	struct run ended = run(launch);
+	cr_assert_eq(ended.status, 0, "%s", ended.err);
+	return ended;
+}
+
 struct capture play(struct play how) {
 	const char *env[16] = {
 		format("MALISIM=%s", how.profile),
@@ -23,12 +35,16 @@ struct capture play(struct play how) {
 		remove("log.csv");
 		remove("log.json");
 	}
-	struct run ended = run_profiled((struct launch){
+	struct launch launch = {
 		.argv = how.game ? how.game : NULL_GAME("6", "0"),
 		.env = env,
 		.preload = MALISIM,
 		.timeout_s = 30,
-	});
+	};
+	bool emulated =
+		getenv("TEST_ARCH") && strstr(launch.argv[0], "null_game");
+	struct run ended =
+		emulated ? run_emulated(launch) : run_profiled(launch);
 	return (struct capture){ended, table_read("log.csv")};
 }
 
