@@ -71,7 +71,11 @@ core = declare_dependency(
 subdir('shim')
 if get_option('cli')
 	subdir('cli')
+	subdir('docs')
 endif
 if get_option('tests')
 	subdir('tests')
+endif
+if get_option('tests') and get_option('cli')
+	subdir('bench')
 endif

@@ -56,3 +56,9 @@ gpuprof = executable(
 	dependencies: cli,
 	install: true,
 )
+
+install_data(
+	'completion.bash',
+	install_dir: get_option('datadir') / 'bash-completion/completions',
+	rename: 'gpuprof',
+)

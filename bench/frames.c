@@ -1,0 +1,71 @@
+/*
+ * frames FRAMES [DRAWS]: the smallest game, for scripts/bench. It links GLX,
+ * and draws one triangle DRAWS times a frame in a 400x400 window. It prints the
+ * nanoseconds that a frame took, and the kilobytes of memory that it holds.
+ */
+#include <GL/glx.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define SIZE 400
+
+static double now_ns(void) {
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static long resident_kib(void) {
+	long kib = 0;
+	FILE *file = fopen("/proc/self/smaps_rollup", "r");
+	for (char line[256]; file && fgets(line, sizeof(line), file);) {
+		sscanf(line, "Rss: %ld", &kib);
+	}
+	if (file) {
+		fclose(file);
+	}
+	return kib;
+}
+
+int main(int argc, char *argv[]) {
+	static const GLfloat triangle[] = {-0.5F, -0.5F, 0.5F, -0.5F, 0, 0.5F};
+	int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, None};
+	Display *display = XOpenDisplay(NULL);
+	XVisualInfo *visual = display
+		? glXChooseVisual(display, DefaultScreen(display), wanted)
+		: NULL;
+	if (argc < 2 || !visual) {
+		fputs("usage: frames FRAMES [DRAWS], on an X display\n",
+			stderr);
+		return 2;
+	}
+	int frames = atoi(argv[1]), draws = argc > 2 ? atoi(argv[2]) : 1;
+
+	Window root = DefaultRootWindow(display);
+	XSetWindowAttributes attributes = {
+		.colormap = XCreateColormap(
+			display, root, visual->visual, AllocNone)};
+	Window window = XCreateWindow(display, root, 0, 0, SIZE, SIZE, 0,
+		visual->depth, InputOutput, visual->visual,
+		CWColormap | CWBorderPixel, &attributes);
+	XMapWindow(display, window);
+	glXMakeCurrent(
+		display, window, glXCreateContext(display, visual, NULL, True));
+	glVertexPointer(2, GL_FLOAT, 0, triangle);
+	glEnableClientState(GL_VERTEX_ARRAY);
+
+	double started = 0;
+	for (int frame = 0; frame < frames; frame++) {
+		glClear(GL_COLOR_BUFFER_BIT);
+		for (int i = 0; i < draws; i++) {
+			glDrawArrays(GL_TRIANGLES, 0, 3);
+		}
+		glXSwapBuffers(display, window);
+		started = frame == frames / 10 ? now_ns() : started;
+	}
+	int timed = frames - frames / 10 - 1;
+	printf("%.0f %ld\n", timed > 0 ? (now_ns() - started) / timed : 0,
+		resident_kib());
+	return 0;
+}

@@ -1,0 +1,1 @@
+executable('frames', 'frames.c', dependencies: [dependency('gl'), dependency('x11')])

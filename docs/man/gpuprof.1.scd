@@ -1,0 +1,83 @@
+gpuprof(1)
+
+# NAME
+
+gpuprof - profile OpenGL games, and say why a frame was slow
+
+# SYNOPSIS
+
+*gpuprof* _command_ [_option_...]
+
+# DESCRIPTION
+
+*gpuprof* runs a game under *libgpuprof*(7), which logs one row for each frame,
+and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
+
+# COMMANDS
+
+*run* [*-o* _log_] [*-c* _counters_] [*--overlay*] [*--hold*] [*--sync*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
+	Runs the program, prints a summary on standard error, and ends as the
+	program did. Each option sets the variable of its name in
+	*libgpuprof*(7).
+
+*list* [*--json*] [*--device* _node_] [_glob_]
+	The counters on this machine, with unit and description.
+
+*info* [*--json*] [*--device* _node_]
+	The GPUs as GL, EGL, DRM, Mali and OpenCL describe them, and which
+	counter sources work.
+
+*doctor* [*-o* _file_] [*--json*] [*--no-cost*] [*--device* _node_]
+	Draws known workloads, checks each source against them, measures what
+	logging costs, and writes a file to attach to a report.
+
+*top* [*--once* | *--csv*] [*-p* _game_ | _log_]
+	Live figures of a running game. *--csv* prints its rows instead. _game_
+	is a process id or a name, and is needed only if several run.
+
+*start* [*-p* _game_], *stop* [*-p* _game_]
+	Starts or stops a running game's logging.
+
+*mark* [*-p* _game_] [_label_...]
+	Labels the present frame, for the report and the exports.
+
+*report* [*--json* | *--html* _file_] _log_
+	Frame rate, what limits it, hitches with their causes, and counters.
+	_log_ is a CSV file from gpuprof, MangoHud or PresentMon.
+
+*compare* [*--json*] [*--fail-above* _percent_] _before_ _after_
+	What changed, with an interval for each change.
+
+*export* *--to* *perfetto*|*mangohud*|*presentmon* *-o* _file_ _log_
+	The capture, for other tools.
+
+*report*, *compare* and *export* also take *--from* _seconds_, *--until*
+_seconds_ and *--surface* _number_.
+
+# EXIT STATUS
+
+*0*
+	Success.
+
+*1*
+	*compare*: the mean frame time grew by more than *--fail-above*.
+	*doctor*: a check failed, or none could be made. *list*: nothing
+	matches.
+
+*2*
+	Bad usage, unreadable input, or not exactly one running game.
+
+*run* ends with the program's status or signal, and with 126 or 127 if it cannot
+start it.
+
+# EXAMPLES
+
+```
+gpuprof run --overlay -o before.csv -- ./game
+gpuprof report --html before.html before.csv
+gpuprof compare --fail-above 3 before.csv after.csv
+```
+
+# SEE ALSO
+
+*libgpuprof*(7)

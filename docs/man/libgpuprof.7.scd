@@ -1,0 +1,58 @@
+libgpuprof(7)
+
+# NAME
+
+libgpuprof - log each frame of an OpenGL game
+
+# SYNOPSIS
+
+*LD_PRELOAD=libgpuprof.so* _game_
+
+# DESCRIPTION
+
+Preloaded into a game, the library writes a CSV file with one row for each EGL or
+GLX swap: the frame's times, the GPU's counters, and what the game did. An empty
+cell was not measured. Beside _x_.csv stands _x_.json, which describes the run
+and each column. A process that never swaps writes and prints nothing.
+
+# ENVIRONMENT
+
+*GPUPROF_OUTPUT*
+	The log: a file, an existing folder, a pipe or device, or *none*. The
+	default is gpuprof-_program_-_date_-_time_-_pid_.csv in the folder where
+	the game started. An earlier file moves to a numbered name.
+
+*GPUPROF_COUNTERS*
+	Comma-separated names, globs, presets and _name_=_formula_ items. The
+	presets are *default*, *light*, *geometry*, *fragment*, *shader* and
+	*memory*. A formula has + - \* /, brackets, *min* and *max*.
+
+*GPUPROF_OVERLAY*
+	*1* draws the overlay.
+
+*GPUPROF_OVERLAY_CORNER*, *GPUPROF_OVERLAY_SCALE*
+	Its corner, such as *top-right*, and its size.
+
+*GPUPROF_DELAY*, *GPUPROF_DURATION*
+	Seconds before logging starts, and seconds that it lasts.
+
+*GPUPROF_HOLD*
+	*1* logs nothing until *gpuprof start*.
+
+*GPUPROF_MAX_MB*
+	Logging stops when the file reaches this size. The default is 1024, and
+	0 is no limit.
+
+*GPUPROF_PROGRAM*
+	A glob: only programs of this name are profiled.
+
+*GPUPROF_SYNC*
+	*1* waits for the GPU at each swap, so that whole-GPU counters belong to
+	exactly one frame.
+
+*GPUPROF_DEVICE*
+	The GPU whose kernel figures are read, if the one found is wrong.
+
+# SEE ALSO
+
+*gpuprof*(1)
