@@ -17,8 +17,8 @@ Test(selection, default_answers_the_first_questions_on_each_generation) {
 		for (const char *const *name = LIST("GpuCycles",
 			     "VertexComputeCycles", "FragmentCycles",
 			     "ShaderCycles", "Tiles", "Pixels",
-			     "MaliFragOverdraw", "MaliALUUtil", "MaliTexUtil",
-			     "ExternalMemoryReadBytes",
+			     "MaliFragOverdraw", "MaliALUUtil",
+			     "VisiblePrimitives", "ExternalMemoryReadBytes",
 			     "ExternalMemoryWriteBytes", "mali_sample_ms");
 			*name; name++) {
 			cr_expect_eq(table_filled(&capture.log, *name), 5,
