@@ -6,8 +6,11 @@
 
 /* What the shim knows of one of the game's threads. */
 struct gp_game_thread {
-	/* Calls made inside a hook are ours, a wrapper's or another tool's. */
-	bool in_hook;
+	/*
+	 * Calls made inside a hook are ours, a wrapper's or another tool's.
+	 * 0 or UINTPTR_MAX, so that a draw tests it and `plain_draws` at once.
+	 */
+	uintptr_t in_hook;
 	uint32_t
 		serial; /* 0 until it swaps; unlike a thread id, never reused */
 	struct gp_context *context; /* the current one, if any */
@@ -23,12 +26,12 @@ static inline bool gp_hook_enter(void) {
 	if (gp_this_thread.in_hook) {
 		return false;
 	}
-	gp_this_thread.in_hook = true;
+	gp_this_thread.in_hook = UINTPTR_MAX;
 	return true;
 }
 
 static inline void gp_hook_leave(void) {
-	gp_this_thread.in_hook = false;
+	gp_this_thread.in_hook = 0;
 }
 
 #endif

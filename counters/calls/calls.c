@@ -55,11 +55,22 @@ static const struct column {
 		"Calls that bind a framebuffer, even the one already bound"},
 };
 
+/* A cell to fill, with all that can be worked out before the first frame. */
+struct output {
+	size_t cell;
+	enum gp_total total;
+	const int64_t *own;
+	const int64_t *background;
+};
+
 struct calls {
 	struct gp_sampler base;
-	const struct gp_request *request;
 	struct gp_tally *tally; /* of the thread that swapped last */
 	int64_t taken_ns;
+	struct gp_work own;
+	struct gp_work background;
+	size_t output_count;
+	struct output outputs[GP_LENGTH(columns)];
 };
 
 static struct calls *calls_of(struct gp_sampler *sampler) {
@@ -102,26 +113,37 @@ static struct gp_sampler *calls_open(struct gp_source *source,
 	if (!calls) {
 		return NULL;
 	}
-	calls->request = request;
+	static const int64_t none = 0;
+	for (size_t i = 0; i < request->input_count; i++) {
+		const struct gp_input *input = &request->inputs[i];
+		const struct column *column = &columns[input->counter->key];
+		enum gp_total total = column->total;
+		calls->outputs[calls->output_count++] = (struct output){
+			.cell = input->cell,
+			.total = total,
+			.own = column->threads & OWN ? &calls->own.totals[total]
+						     : &none,
+			.background = column->threads & BACKGROUND
+				? &calls->background.totals[total]
+				: &none,
+		};
+	}
 	return &calls->base;
 }
 
-static void fill(const struct gp_request *request, struct gp_frame *frame,
-	const struct gp_work *own, const struct gp_work *background) {
-	uint32_t unknown = own->unknown | background->unknown;
-	const struct gp_input *end = request->inputs + request->input_count;
-	for (const struct gp_input *input = request->inputs; input < end;
-		input++) {
-		const struct column *column = &columns[input->counter->key];
-		enum gp_total total = column->total;
-		int64_t sum = (column->threads & OWN ? own->totals[total] : 0) +
-			(column->threads & BACKGROUND
-					? background->totals[total]
-					: 0);
-		if (!(unknown & 1U << total)) {
-			gp_frame_set(frame, input->cell,
-				is_time(total) ? gp_value_real(gp_ns_to_ms(sum))
-					       : gp_value_count((uint64_t)sum));
+static void fill(const struct calls *calls, struct gp_frame *frame) {
+	uint32_t unknown = calls->own.unknown | calls->background.unknown;
+	const struct output *end = calls->outputs + calls->output_count;
+	for (const struct output *output = calls->outputs; output < end;
+		output++) {
+		int64_t sum = *output->own + *output->background;
+		struct gp_value value = gp_value_count((uint64_t)sum);
+		if (is_time(output->total)) {
+			value = (struct gp_value){
+				GP_VALUE_REAL, .real = gp_ns_to_ms(sum)};
+		}
+		if (!(unknown >> output->total & 1)) {
+			gp_frame_set(frame, output->cell, value);
 		}
 	}
 }
@@ -138,9 +160,9 @@ static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 		calls->tally = tally;
 	}
 	int64_t now_ns = frame->swap_returned_ns;
-	struct gp_work own = {0}, background = {0};
-	gp_tally_take(tally, now_ns, &own);
-	gp_tally_take_background(now_ns, &background);
+	calls->own = calls->background = (struct gp_work){0};
+	gp_tally_take(tally, now_ns, &calls->own);
+	gp_tally_take_background(now_ns, &calls->background);
 
 	/* The tallies also run while nothing is logged. */
 	int64_t since_ns = calls->taken_ns > tally->swapped_ns
@@ -148,7 +170,7 @@ static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 		: tally->swapped_ns;
 	if (frame->number == 1 ||
 		(frame->started_ns != 0 && since_ns >= frame->started_ns)) {
-		fill(calls->request, frame, &own, &background);
+		fill(calls, frame);
 	}
 	calls->taken_ns = tally->swapped_ns = now_ns;
 }

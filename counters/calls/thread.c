@@ -65,7 +65,7 @@ struct question {
 
 struct thread_sampler {
 	struct gp_sampler base;
-	const struct gp_request *request;
+	const struct gp_input *inputs[KEY_COUNT]; /* NULL if not wanted */
 	struct gp_run_queue_reader *reader;
 	struct gp_run_queue_line *line; /* may be NULL */
 	struct edge edge;
@@ -112,7 +112,10 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 	if (!sampler) {
 		return NULL;
 	}
-	sampler->request = request;
+	for (size_t i = 0; i < request->input_count; i++) {
+		sampler->inputs[request->inputs[i].counter->key] =
+			&request->inputs[i];
+	}
 	sampler->reader =
 		&GP_CONTAINER_OF(source, struct thread_source, base)->reader;
 	sampler->line = gp_run_queue_claim(sampler->reader);
@@ -121,12 +124,8 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 
 static void set(const struct thread_sampler *sampler, struct gp_frame *frame,
 	enum key key, struct gp_value value) {
-	const struct gp_request *request = sampler->request;
-	for (size_t i = 0; i < request->input_count; i++) {
-		if (request->inputs[i].counter->key == key) {
-			gp_frame_set(frame, request->inputs[i].cell, value);
-			return;
-		}
+	if (sampler->inputs[key]) {
+		gp_frame_set(frame, sampler->inputs[key]->cell, value);
 	}
 }
 

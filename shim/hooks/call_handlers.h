@@ -24,7 +24,8 @@
 /* Part of each entry point of a draw, so that nothing moves its arguments. */
 #define PLAIN_DRAW(call) \
 	struct gp_tally *tally = gp_this_thread.plain_draws; \
-	if (__builtin_expect(tally && gp_hook_enter(), 1)) { \
+	if (__builtin_expect((uintptr_t)tally > gp_this_thread.in_hook, 1)) { \
+		gp_this_thread.in_hook = UINTPTR_MAX; \
 		gp_tally_draw(tally); \
 		call; \
 		gp_hook_leave(); \

@@ -25,7 +25,10 @@ static char *put_real(
 	char *out, const struct gp_counter *counter, double real) {
 	const char *unit = counter->unit;
 	if (unit[0] == 'm' && unit[1] == 's' && unit[2] == '\0') {
-		return gp_put_fixed(out, real, MILLISECOND_DECIMALS);
+		/* Most times are zero in most frames. */
+		return real == 0
+			? mempcpy(out, "0.000", strlen("0.000"))
+			: gp_put_fixed(out, real, MILLISECOND_DECIMALS);
 	}
 	if (unit[0] == 's' && unit[1] == '\0') {
 		return gp_put_fixed(out, real, SECOND_DECIMALS);

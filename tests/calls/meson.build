@@ -13,5 +13,11 @@ fixtures += executable(
 
 suites += {
 	'name': 'calls',
-	'files': files('test_hitches.c', 'test_references.c', 'test_rule.c', 'test_script.c'),
+	'files': files(
+		'test_hitches.c',
+		'test_references.c',
+		'test_rule.c',
+		'test_script.c',
+		'test_tally.c',
+	),
 }

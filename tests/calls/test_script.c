@@ -145,6 +145,21 @@ Test(calls, a_forked_child_counts_for_nothing) {
 	play("egl", "fork", NULL);
 }
 
+Test(calls, what_came_before_a_late_start_is_in_no_row) {
+	run_profiled((struct launch){
+		.argv = LIST(GAME("triangles"), "glx", "50", "20"),
+		.env = LIST("GPUPROF_DELAY=0.7"),
+	});
+	struct table log = table_read("log.csv");
+	cr_assert_geq(table_filled(&log, "draw_calls"), log.rows - 1);
+	for (size_t row = 0; row < log.rows; row++) {
+		double draws = table_number(&log, row, "draw_calls");
+		cr_expect(isnan(draws) ||
+				draws == table_number(&log, row, "frame"),
+			"row %zu has %g draws", row, draws);
+	}
+}
+
 Test(thread, tells_sleep_from_a_crowded_core) {
 	play("glx", "scheduling", NULL);
 }
