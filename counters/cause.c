@@ -8,9 +8,11 @@
 /* What is blamed accounts for at least this share of the lost time. */
 #define ENOUGH 0.4
 /* Waiting for a core is blamed only if under this share is left without it. */
-#define LEFT_WITHOUT_QUEUE 0.1
+#define LEFT_WITHOUT_QUEUE 0.02
 /* A first draw this long shows a driver that compiles there and not later. */
 #define COMPILING_DRAW_MS 3.0
+/* Shader calls that take this many times the usual are no mere polling. */
+#define QUEUED_COMPILE_RISE 10
 /* A slow copy into fresh memory: what the size of an upload can explain. */
 #define UPLOAD_BYTES_PER_MS 1e6
 
@@ -111,12 +113,12 @@ static bool blame_new_programs(
 			count, count > 1 ? "s" : "");
 }
 
-/* A threaded driver returns from a compile at once, and makes the swap wait. */
+/* A threaded driver goes on compiling after the call, and the swap waits. */
 static bool blame_queued_compiles(const struct inquiry *inquiry) {
-	double ms = time_in(inquiry->value, PLACE_SHADER_CALLS);
-	return ms > 0 && ms < COMPILING_DRAW_MS &&
-		time_in(inquiry->suspects->usual.values, PLACE_SHADER_CALLS) ==
-		0 &&
+	const double *usual = inquiry->suspects->usual.values;
+	return time_in(inquiry->value, PLACE_SHADER_CALLS) >
+		QUEUED_COMPILE_RISE * time_in(usual, PLACE_SHADER_CALLS) &&
+		!(inquiry->value[GP_FACT_FIRST_DRAW_MS] >= COMPILING_DRAW_MS) &&
 		blame(inquiry, GP_CAUSE_SHADER,
 			"a long swap after compile calls");
 }
@@ -146,6 +148,15 @@ static bool blame_busy_gpu(const struct inquiry *inquiry) {
 		blame_gpu(inquiry, 0, inquiry->value[GP_FACT_GPU_BUSY_MS]);
 }
 
+/* False if the kernel says that the GPU was no busier from `back` on. */
+static bool may_have_been_busy(const struct inquiry *inquiry, size_t back) {
+	double ms = 0;
+	for (size_t i = 0; i <= back; i++) {
+		ms += excess(inquiry, i, GP_FACT_GPU_BUSY_MS);
+	}
+	return isnan(ms) || explains(inquiry, ms);
+}
+
 /*
  * Looks for a frame that the GPU finished late. The earliest is the culprit,
  * since those after it only queued. A frame whose own swap lasted until the GPU
@@ -160,7 +171,8 @@ static bool blame_late_gpu(const struct inquiry *inquiry, size_t nearest) {
 				since == i ? GP_FACT_SWAP_MS
 					   : GP_FACT_FRAME_MS));
 		}
-		if (explains(inquiry, late_ms)) {
+		if (explains(inquiry, late_ms) &&
+			may_have_been_busy(inquiry, i)) {
 			const double *value = suspects->frames[i]->values;
 			return blame_gpu(
 				inquiry, i, value[GP_FACT_GPU_LATENCY_MS]);
@@ -202,6 +214,11 @@ static bool blame_running(const struct inquiry *inquiry, double ms) {
 		blame(inquiry, GP_CAUSE_CPU, "%.0f ms of CPU work", ms);
 }
 
+static bool blame_core_wait(const struct inquiry *inquiry) {
+	return blame(inquiry, GP_CAUSE_WAIT, "%.0f ms waiting for a core",
+		inquiry->value[GP_FACT_CORE_WAIT_MS]);
+}
+
 static bool blame_not_running(const struct inquiry *inquiry, double ms) {
 	const double *value = inquiry->value;
 	if (value[GP_FACT_MAJOR_FAULTS] > 0) {
@@ -209,9 +226,14 @@ static bool blame_not_running(const struct inquiry *inquiry, double ms) {
 			"%.0f ms not running; major page faults: %.0f", ms,
 			value[GP_FACT_MAJOR_FAULTS]);
 	}
-	if (blame_new_programs(inquiry, 0, "blocked") ||
+	if (blame_busy_gpu(inquiry) ||
+		blame_new_programs(inquiry, 0, "blocked") ||
 		blame_large_upload(inquiry) || blame_late_gpu(inquiry, 1)) {
 		return true;
+	}
+	if (excess(inquiry, 0, GP_FACT_CORE_WAIT_MS) >
+		excess(inquiry, 0, GP_FACT_BLOCKED_MS)) {
+		return blame_core_wait(inquiry);
 	}
 	if (value[GP_FACT_BLOCKED_MS] > 0) {
 		return blame(inquiry, GP_CAUSE_WAIT,
@@ -272,8 +294,7 @@ void gp_find_cause(const struct gp_suspects *suspects, struct gp_hitch *hitch) {
 	if (queued_ms > left_ms &&
 		(left_ms < LEFT_WITHOUT_QUEUE * inquiry.lost_ms ||
 			left_ms < GP_LEAST_HITCH_MS)) {
-		blame(&inquiry, GP_CAUSE_WAIT, "%.0f ms waiting for a core",
-			value[GP_FACT_CORE_WAIT_MS]);
+		blame_core_wait(&inquiry);
 		return;
 	}
 

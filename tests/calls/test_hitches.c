@@ -7,6 +7,8 @@
 #include "tests/support/run.h"
 #include "tests/support/table.h"
 
+#define HITCHES BUILD_DIR "/tests/calls/hitches"
+
 static struct table log_table;
 static struct gp_hitch hitches[HITCHES_FRAMES + 1]; /* by frame */
 
@@ -32,9 +34,9 @@ static void find_hitches(void) {
 	}
 }
 
-static void play(const char *api, const char *const *env) {
+static void play(const char *const *argv, const char *const *env) {
 	run_profiled((struct launch){
-		.argv = LIST(BUILD_DIR "/tests/calls/hitches", api),
+		.argv = argv,
 		.env = env,
 	});
 	log_table = table_read("log.csv");
@@ -73,12 +75,29 @@ static void expect_all_hitches(void) {
 }
 
 Test(hitches, each_is_in_its_row_and_column) {
-	play("glx", LIST("mesa_glthread=false"));
+	play(LIST(HITCHES, "glx"), LIST("mesa_glthread=false"));
 	expect_all_hitches();
 	expect_hitch(FIRST_DRAW_FRAME, "first_draw_ms", "shader");
 }
 
 Test(hitches, so_they_are_on_a_threaded_driver) {
-	play("egl-core", LIST("mesa_glthread=true"));
+	play(LIST(HITCHES, "egl-core"), LIST("mesa_glthread=true"));
 	expect_all_hitches();
+}
+
+/* The real radeonsi, which compiles on its own threads, on a stand-in kernel.
+ */
+static void expect_compiles_on_radeonsi(const char *threading) {
+	play(LIST(BUILD_DIR "/tests/amd/on-rig-desktop", HITCHES, "glx"),
+		LIST(threading));
+	expect_cause(COMPILE_FRAME, "shader");
+	expect_cause(FIRST_DRAW_FRAME, "shader");
+}
+
+Test(hitches, radeonsi_compiles_in_the_swap) {
+	expect_compiles_on_radeonsi("mesa_glthread=false");
+}
+
+Test(hitches, threaded_radeonsi_compiles_in_the_swap) {
+	expect_compiles_on_radeonsi("mesa_glthread=true");
 }

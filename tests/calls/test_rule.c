@@ -133,6 +133,7 @@ static const struct story {
 	{"wait", "for a core", {RISE(CORE_WAIT_MS, 100), RISE(SWAP_MS, 100)}},
 	{"wait", "faults: 40", {RISE(BLOCKED_MS, 100), RISE(MAJOR_FAULTS, 40)}},
 	{"cpu", "34 ms", {RISE(CPU_MS, 30), RISE(CORE_WAIT_MS, 70)}},
+	{"wait", "for a core", {RISE(CORE_WAIT_MS, 80), RISE(BLOCKED_MS, 20)}},
 	{"present", "113 ms in the swap", {RISE(SWAP_MS, 100)}},
 	/* Idle gaps lengthen gpu_ms, whatever their cause. */
 	{"cpu", "CPU", {RISE(CPU_MS, 100), RISE(GPU_MS, 100)}},
@@ -164,6 +165,9 @@ static const struct story {
 	{"shader", "compile calls",
 		{RISE(SWAP_MS, 100), RISE(SHADER_MS, 0.05),
 			RISE(GPU_LATENCY_MS, 100)}},
+	{"shader", "compile calls",
+		{RISE(SWAP_MS, 80), RISE(SHADER_MS, 20),
+			RISE(GPU_LATENCY_MS, 80)}},
 	{"upload", "200 MB", {RISE(SWAP_MS, 100), RISE(UPLOAD_BYTES, 2e8)}},
 	/* Filling a mapped buffer happens outside any call. */
 	{"upload", "200 MB", {RISE(CPU_MS, 100), RISE(UPLOAD_BYTES, 2e8)}},
@@ -206,6 +210,18 @@ Test(rule, a_game_that_always_waits_meets_compiles_there) {
 	FACT(AT, PROGRAMS_FIRST_USED) = 1;
 	cr_assert_eq(find(FRAMES), 1);
 	cr_expect_eq(found[0].cause, GP_CAUSE_SHADER);
+}
+
+Test(rule, the_kernel_has_the_last_word_on_the_gpu) {
+	for (size_t i = 0; i < FRAMES; i++) {
+		FACT(i, GPU_BUSY_MS) = 5;
+	}
+	FACT(50, FRAME_MS) = FACT(AT, FRAME_MS) = 116.7;
+	FACT(50, SWAP_MS) = FACT(50, GPU_LATENCY_MS) = 112.7;
+	FACT(AT, BLOCKED_MS) = FACT(AT, GPU_BUSY_MS) = 112.7;
+	cr_assert_eq(find(FRAMES), 2);
+	cr_expect_eq(found[0].cause, GP_CAUSE_PRESENT);
+	cr_expect_eq(found[1].cause, GP_CAUSE_GPU);
 }
 
 Test(rule, gpu_work_is_not_blamed_twice) {
