@@ -31,9 +31,12 @@ static void create_x_window(
 	XSync(display, False);
 }
 
-static void open_glx(struct window *window, bool core, int width, int height) {
-	static const int wanted[] = {GLX_DOUBLEBUFFER, True, GLX_RED_SIZE, 8,
-		GLX_DEPTH_SIZE, 24, None};
+static void open_glx(
+	struct window *window, const char *api, int width, int height) {
+	bool core = strstr(api, "-core") != NULL;
+	const int wanted[] = {GLX_DOUBLEBUFFER, True, GLX_RED_SIZE, 8,
+		GLX_DEPTH_SIZE, 24, GLX_SAMPLES, strstr(api, "+msaa") ? 4 : 0,
+		None};
 	static const int core_profile[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3,
 		GLX_CONTEXT_MINOR_VERSION_ARB, 3, None};
 	Display *display = window->display;
@@ -55,7 +58,9 @@ static void open_glx(struct window *window, bool core, int width, int height) {
 static void open_egl(
 	struct window *window, const char *api, int width, int height) {
 	int es = strncmp(api, "gles", 4) == 0 ? api[4] - '0' : 0;
-	bool core = strcmp(api, "egl-core") == 0;
+	bool core = strstr(api, "-core") != NULL;
+	const EGLint srgb[] = {
+		EGL_GL_COLORSPACE, EGL_GL_COLORSPACE_SRGB, EGL_NONE};
 	EGLint es_bit = es == 1 ? EGL_OPENGL_ES_BIT : EGL_OPENGL_ES2_BIT;
 	const EGLint wanted[] = {EGL_RENDERABLE_TYPE,
 		es ? es_bit : EGL_OPENGL_BIT, EGL_RED_SIZE, 8, EGL_DEPTH_SIZE,
@@ -73,8 +78,8 @@ static void open_egl(
 	eglGetConfigAttrib(display, config, EGL_NATIVE_VISUAL_ID, &visual_id);
 	create_x_window(window, visual_id, width, height);
 	window->egl_display = display;
-	window->egl_surface =
-		eglCreateWindowSurface(display, config, window->id, NULL);
+	window->egl_surface = eglCreateWindowSurface(display, config,
+		window->id, strstr(api, "+srgb") ? srgb : NULL);
 	window->egl_context = eglCreateContext(
 		display, config, EGL_NO_CONTEXT, es || core ? version : NULL);
 	require(window->egl_surface && window->egl_context, "an EGL context");
@@ -84,7 +89,7 @@ struct window window_open(const char *api, int width, int height) {
 	struct window window = {.display = XOpenDisplay(NULL)};
 	require(window.display, "an X display");
 	if (strncmp(api, "glx", 3) == 0) {
-		open_glx(&window, strcmp(api, "glx-core") == 0, width, height);
+		open_glx(&window, api, width, height);
 	} else {
 		open_egl(&window, api, width, height);
 	}

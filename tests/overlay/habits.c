@@ -1,0 +1,238 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/games/scene.h"
+#include "tests/overlay/habits.h"
+#include "util/array.h"
+
+#define PICKED_NAMES 40
+
+static GLuint query, scene;
+
+static GLuint result_of(GLuint name) {
+	GLuint result = 0;
+	glGetQueryObjectuiv(name, GL_QUERY_RESULT, &result);
+	return result;
+}
+
+static GLenum occlusion_target(void) {
+	return epoxy_is_desktop_gl() ? GL_SAMPLES_PASSED
+				     : GL_ANY_SAMPLES_PASSED;
+}
+
+static void begin_query(GLenum target) {
+	if (!query) {
+		glGenQueries(1, &query);
+	}
+	glBeginQuery(target, query);
+}
+
+static void begin_occlusion(const struct window *window, int frame) {
+	begin_query(occlusion_target());
+}
+
+static void end_occlusion(const struct window *window, int frame) {
+	glEndQuery(occlusion_target());
+	require(result_of(query) == 0, "no samples in the game's query");
+}
+
+static void begin_primitives(const struct window *window, int frame) {
+	begin_query(GL_PRIMITIVES_GENERATED);
+	scene_draw(2);
+}
+
+static void end_primitives(const struct window *window, int frame) {
+	glEndQuery(GL_PRIMITIVES_GENERATED);
+	require(result_of(query) == 2, "only the game's primitives");
+}
+
+static void begin_condition(const struct window *window, int frame) {
+	begin_occlusion(window, frame);
+	end_occlusion(window, frame);
+	glBeginConditionalRender(query, GL_QUERY_WAIT);
+}
+
+static void end_condition(const struct window *window, int frame) {
+	glEndConditionalRender();
+}
+
+static GLuint current_program(void) {
+	GLint program = 0;
+	glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+	return program;
+}
+
+static void begin_feedback(const struct window *window, int frame) {
+	if (frame == 1) {
+		GLuint buffer = 0;
+		glTransformFeedbackVaryings(current_program(), 1,
+			(const char *[]){"gl_Position"},
+			GL_INTERLEAVED_ATTRIBS);
+		glLinkProgram(current_program());
+		glGenBuffers(1, &buffer);
+		glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+		glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, 4096, NULL,
+			GL_STREAM_READ);
+	}
+	glBeginTransformFeedback(GL_TRIANGLES);
+}
+
+static void end_feedback(const struct window *window, int frame) {
+	glEndTransformFeedback();
+}
+
+static void begin_list(const struct window *window, int frame) {
+	glNewList(1, GL_COMPILE);
+}
+
+static void end_list(const struct window *window, int frame) {
+	glEndList();
+	begin_occlusion(window, frame);
+	glCallList(1);
+	end_occlusion(window, frame);
+}
+
+static void delete_program(const struct window *window, int frame) {
+	if (frame == 2) {
+		glDeleteProgram(current_program());
+	}
+}
+
+static void spoil_program(const struct window *window, int frame) {
+	if (frame == 2) {
+		glAttachShader(
+			current_program(), glCreateShader(GL_VERTEX_SHADER));
+		glDisable(GL_DEBUG_OUTPUT);
+		glLinkProgram(current_program());
+		glEnable(GL_DEBUG_OUTPUT);
+	}
+}
+
+static void bind_pipeline(const struct window *window, int frame) {
+	const char *vertex = "#version 330\nlayout(location = 0) in vec4 at;\n"
+			     "void main() { gl_Position = at; }";
+	const char *fragment =
+		"#version 330\nout vec4 colour;\n"
+		"void main() { colour = vec4(0.0, 0.0, 1.0, 1.0); }";
+	if (frame == 1) {
+		GLuint pipeline = 0;
+		glUseProgram(0);
+		glGenProgramPipelines(1, &pipeline);
+		glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT,
+			glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &vertex));
+		glUseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT,
+			glCreateShaderProgramv(
+				GL_FRAGMENT_SHADER, 1, &fragment));
+		glBindProgramPipeline(pipeline);
+	}
+}
+
+static void choose_subroutine(const struct window *window, int frame) {
+	static GLuint program;
+	if (frame == 1) {
+		const char *source =
+			"#version 400\nsubroutine vec4 place();\n"
+			"subroutine(place) vec4 a() { return vec4(0.0); }\n"
+			"subroutine(place) vec4 b() { return vec4(1.0); }\n"
+			"subroutine uniform place chosen;\n"
+			"void main() { gl_Position = chosen(); }";
+		program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &source);
+		scene = current_program();
+	}
+	glUseProgram(program);
+	glUniformSubroutinesuiv(GL_VERTEX_SHADER, 1, &(GLuint){1});
+}
+
+static void check_subroutine(const struct window *window, int frame) {
+	GLuint chosen = 0;
+	glGetUniformSubroutineuiv(GL_VERTEX_SHADER, 0, &chosen);
+	require(chosen == 1, "the game's subroutine");
+	glUseProgram(scene);
+}
+
+static void draw_lines(const struct window *window, int frame) {
+	glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+}
+
+static void draw_nowhere(const struct window *window, int frame) {
+	glDrawBuffers(1, &(GLenum){GL_NONE});
+}
+
+static void draw_to_back(const struct window *window, int frame) {
+	glDrawBuffers(
+		1, &(GLenum){epoxy_is_desktop_gl() ? GL_BACK_LEFT : GL_BACK});
+}
+
+/* After the first swap, takes every low name but that of the scene's buffer. */
+static void pick_names(const struct window *window, int frame) {
+	GLint own = 0;
+	glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &own);
+	for (GLint name = own + 1; name <= PICKED_NAMES; name++) {
+		require(frame > 1 || !(glIsBuffer(name) || glIsTexture(name)),
+			"a free name");
+		glBindTexture(GL_TEXTURE_CUBE_MAP, name);
+		glBindBuffer(GL_ARRAY_BUFFER, name);
+		GLint size = 0;
+		glGetBufferParameteriv(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+		require(size == (frame > 1 ? name : 0), "the game's buffer");
+		glBufferData(GL_ARRAY_BUFFER, name, NULL, GL_STATIC_DRAW);
+	}
+	glBindBuffer(GL_ARRAY_BUFFER, own);
+}
+
+static void use_client_array(const struct window *window, int frame) {
+	static const GLfloat triangle[] = {0, 0, 1, 0, 1, -1};
+	if (frame == 1) {
+		if (epoxy_is_desktop_gl()) {
+			glBindVertexArray(0);
+		}
+		glBindBuffer(GL_ARRAY_BUFFER, 0);
+		glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, triangle);
+		glEnableVertexAttribArray(0);
+	}
+}
+
+static void grow_window(const struct window *window, int frame) {
+	if (frame == 2) {
+		XResizeWindow(window->display, window->id, 900, 720);
+		XSync(window->display, False);
+	}
+}
+
+static void sleep_once(const struct window *window, int frame) {
+	usleep(frame == 30 ? 900000 : 10000);
+}
+
+static void draw_many(const struct window *window, int frame) {
+	scene_draw(122);
+}
+
+const struct habit *habit_find(const char *name) {
+	static const struct habit habits[] = {
+		{"plain"},
+		{"hostile", hostile_set, hostile_reset},
+		{"occlusion", begin_occlusion, end_occlusion},
+		{"primitives", begin_primitives, end_primitives},
+		{"condition", begin_condition, end_condition},
+		{"feedback", begin_feedback, end_feedback},
+		{"list", begin_list, end_list},
+		{"deleted", delete_program},
+		{"spoiled", spoil_program},
+		{"pipeline", bind_pipeline},
+		{"subroutine", choose_subroutine, check_subroutine},
+		{"lines", draw_lines},
+		{"nowhere", draw_nowhere, draw_to_back},
+		{"names", NULL, pick_names},
+		{"client", use_client_array},
+		{"resize", NULL, grow_window},
+		{"sleep", sleep_once},
+		{"many", draw_many},
+	};
+	for (size_t i = 0; i < GP_LENGTH(habits); i++) {
+		if (strcmp(habits[i].name, name) == 0) {
+			return &habits[i];
+		}
+	}
+	require(false, "a known habit");
+	return NULL;
+}
