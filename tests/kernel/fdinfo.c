@@ -275,16 +275,16 @@ Test(fdinfo, broken_text_gives_empty_cells) {
 	for (int i = 0; i < 6; i++) {
 		report(2 + 2 * i, 1, "msm", broken[i]);
 	}
-	at_frame(14, "remove client-128-1.fdinfo");
-	report(22, 1, "msm", msm_busy(INT64_MAX));
+	report(19, 1, "msm", msm_busy(INT64_MAX));
+	at_frame(21, "remove client-128-1.fdinfo");
 	struct table log =
-		play_msm((struct play){.frames = 22, .pause_ms = 20});
+		play_msm((struct play){.frames = 22, .pause_ms = 40});
 	for (int frame = 1; frame <= 22; frame++) {
-		double busy = table_number(&log, frame - 1, "gpu_busy_ms");
-		cr_expect(
-			isnan(busy) || (frame > 15 && frame < 22 && busy == 1),
-			"frame %d has %f", frame, busy);
+		if (frame < 14 || frame > 18) {
+			expect_cell(&log, frame, "gpu_busy_ms", EMPTY);
+		}
 	}
+	expect_where_filled(&log, 14, 18, "gpu_busy_ms", 1);
 }
 
 Test(fdinfo, a_slow_kernel_never_gives_one_frame_the_work_of_several) {
