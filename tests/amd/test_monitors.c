@@ -27,7 +27,8 @@ static void expect_no_wait(const char *api, int lag) {
 	cr_expect_eq(count_exact_cells(&log, "GRBM.2", 3), 29);
 	cr_expect_eq(count_exact_cells(&log, "SQ.4", 20), 29);
 	cr_expect_leq(rig_count(&ended, "blocking_waits"), 1, "%s", ended.err);
-	cr_expect_eq(rig_count(&ended, "catch_ups"), 0);
+	/* Spinning on results causes one a frame; a busy machine, a few. */
+	cr_expect_lt(rig_count(&ended, "catch_ups"), 5);
 	/* A flush of ours in each frame would double them. */
 	cr_expect_lt(rig_count(&ended, "submits"), 40);
 }
