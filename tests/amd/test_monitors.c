@@ -149,7 +149,8 @@ Test(bad_input, a_missing_extension_is_named) {
 			"MESA_EXTENSION_OVERRIDE=-GL_AMD_performance_monitor"),
 		&ended);
 	cr_expect_eq(occurrences(ended.err, "lacks GL_AMD_performance_monitor"),
-		2, "%s", ended.err);
+		1, "%s", ended.err);
+	cr_expect(strstr(ended.err, "'GRBM.2', 'waves'"), "%s", ended.err);
 	cr_expect_eq(table_filled(&log, "gpu_ms"), 3);
 }
 
