@@ -180,6 +180,17 @@ static void run_borrower(struct gp_thread *thread) {
 		GP_CONTAINER_OF(thread, struct borrower, thread)->context);
 }
 
+static void drain_between_bindings(struct gp_context *context) {
+	const struct gp_context *current = gp_this_thread.context;
+	if (current && current->winsys.api == GP_API_GLX &&
+		!current->destroyed) {
+		struct gp_glx_binding binding =
+			gp_winsys_save_glx(&context->winsys);
+		bind_and_drain(context);
+		gp_winsys_restore_glx(&context->winsys, binding);
+	}
+}
+
 /* False if the context may still be in use, and so must not be freed. */
 static bool drain_idle(struct gp_context *context) {
 	if (!has_work_left(context) || !context->can_bind_alone) {
@@ -188,6 +199,12 @@ static bool drain_idle(struct gp_context *context) {
 	if (!gp_this_thread.context &&
 		gp_winsys_current_context(&context->winsys) == 0) {
 		bind_and_drain(context);
+		return true;
+	}
+	/* Another thread would wait for the display while we waited for it. */
+	if (gp_this_thread.display_locks > 0 &&
+		context->winsys.api == GP_API_GLX) {
+		drain_between_bindings(context);
 		return true;
 	}
 	/* The game's binding cannot always be put back: its window or context

@@ -13,6 +13,7 @@ struct gp_game_thread {
 	uintptr_t in_hook;
 	uint32_t
 		serial; /* 0 until it swaps; unlike a thread id, never reused */
+	int display_locks; /* how many of Xlib's it holds */
 	struct gp_context *context; /* the current one, if any */
 	/* Its tally while draws need only counting; NULL with a new context. */
 	struct gp_tally *plain_draws;

@@ -63,3 +63,22 @@ bool gp_winsys_bind(const struct gp_winsys *winsys, uintptr_t draw,
 bool gp_winsys_bind_alone(const struct gp_winsys *winsys, uintptr_t context) {
 	return gp_winsys_bind(winsys, 0, 0, context);
 }
+
+#define GLX_CALL(winsys, name) \
+	((__typeof__(epoxy_##name))(winsys)->get_proc_address(#name))()
+
+struct gp_glx_binding gp_winsys_save_glx(const struct gp_winsys *winsys) {
+	return (struct gp_glx_binding){
+		(uintptr_t)GLX_CALL(winsys, glXGetCurrentDisplay),
+		GLX_CALL(winsys, glXGetCurrentDrawable),
+		GLX_CALL(winsys, glXGetCurrentReadDrawable),
+		gp_winsys_current_context(winsys),
+	};
+}
+
+void gp_winsys_restore_glx(
+	const struct gp_winsys *winsys, struct gp_glx_binding binding) {
+	((PFNGLXMAKECONTEXTCURRENTPROC)winsys->make_current)(
+		(Display *)binding.display, binding.draw, binding.read,
+		(GLXContext)binding.context);
+}

@@ -35,4 +35,13 @@ bool gp_winsys_bind(const struct gp_winsys *winsys, uintptr_t draw,
 /* Makes the context current with no surface; 0 releases it. */
 bool gp_winsys_bind_alone(const struct gp_winsys *winsys, uintptr_t context);
 
+/* What is current on this thread under GLX. */
+struct gp_glx_binding {
+	uintptr_t display, draw, read, context;
+};
+
+struct gp_glx_binding gp_winsys_save_glx(const struct gp_winsys *winsys);
+void gp_winsys_restore_glx(
+	const struct gp_winsys *winsys, struct gp_glx_binding binding);
+
 #endif

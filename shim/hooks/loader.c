@@ -37,8 +37,7 @@ static gp_dlsym find_next_dlsym(void) {
 
 static bool may_be_hooked(const char *name) {
 	return (name[0] == 'g' && name[1] == 'l') ||
-		(name[0] == 'e' && name[1] == 'g') ||
-		(name[0] == 'X' && name[1] == 'C');
+		(name[0] == 'e' && name[1] == 'g') || name[0] == 'X';
 }
 
 #define PASS_ON UINTPTR_MAX

@@ -30,6 +30,8 @@ GP_PROC(glXDestroyContext, (Display *, GLXContext), BEFORE, gp_context_destroyed
 GP_FUNC(EGLBoolean, eglDestroySurface, (EGLDisplay, EGLSurface), BEFORE, gp_surface_destroyed((uintptr_t)a1, (uintptr_t)a2))
 GP_FUNC(EGLBoolean, eglTerminate, (EGLDisplay), BEFORE, gp_display_closed((uintptr_t)a1))
 GP_FUNC(int, XCloseDisplay, (Display *), BEFORE, gp_display_closed((uintptr_t)a1))
+GP_PROC(XLockDisplay, (Display *), BEFORE, gp_this_thread.display_locks++)
+GP_PROC(XUnlockDisplay, (Display *), BEFORE, gp_this_thread.display_locks--)
 
 /* The game's queries, for which ours step aside */
 GP_PROC(glBeginQuery, (GLenum, GLuint), WATCH, gp_watch_claim(a1, a2))
