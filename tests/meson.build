@@ -27,6 +27,7 @@ foreach folder : [
 	'mali',
 	'overlay',
 	'pitfalls',
+	'programs',
 	'report',
 	'shim',
 ]
