@@ -14,15 +14,18 @@ static bool is_same_file(const char *a, const char *b) {
 		first.st_ino == second.st_ino;
 }
 
+static bool is_part_of(const char *path, const char *log_path) {
+	char *sidecar = gp_capture_sidecar_path(log_path);
+	bool same = is_same_file(path, log_path) || is_same_file(path, sidecar);
+	free(sidecar);
+	return same;
+}
+
 FILE *gp_output_open(const char *path, const char *log_path) {
 	if (strcmp(path, "-") == 0) {
 		return stdout;
 	}
-	char *sidecar = gp_capture_sidecar_path(log_path);
-	bool is_input =
-		is_same_file(path, log_path) || is_same_file(path, sidecar);
-	free(sidecar);
-	if (is_input) {
+	if (log_path && is_part_of(path, log_path)) {
 		gp_log("%s is part of the capture; choose another name for the output",
 			path);
 		return NULL;

@@ -5,8 +5,9 @@
 #include <stdio.h>
 
 /*
- * Opens the file that is made from a log; "-" is standard output. NULL, after
- * a message, if it cannot be written or is that log or its sidecar.
+ * Opens the file that is made from a log, or from none if `log_path` is NULL;
+ * "-" is standard output. NULL, after a message, if it cannot be written or is
+ * that log or its sidecar.
  */
 FILE *gp_output_open(const char *path, const char *log_path);
 
