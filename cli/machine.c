@@ -27,6 +27,17 @@ bool gp_machine_options_read(struct gp_machine_options *options,
 	return true;
 }
 
+static bool probe_sources(struct gp_machine *machine) {
+	struct gp_host host = gp_machine_host(machine);
+	machine->catalogue = gp_catalogue_create(gp_sources, &host);
+	if (!machine->catalogue) {
+		gp_log("out of memory");
+		gp_machine_close(machine);
+		return false;
+	}
+	return true;
+}
+
 bool gp_machine_open(struct gp_machine *machine, const char *node) {
 	*machine = (struct gp_machine){0};
 	machine->has_gl = gp_context_open_best(
@@ -37,14 +48,13 @@ bool gp_machine_open(struct gp_machine *machine, const char *node) {
 			machine->gl_failure.text);
 		return false;
 	}
-	struct gp_host host = gp_machine_host(machine);
-	machine->catalogue = gp_catalogue_create(gp_sources, &host);
-	if (!machine->catalogue) {
-		gp_log("out of memory");
-		gp_machine_close(machine);
-		return false;
-	}
-	return true;
+	return probe_sources(machine);
+}
+
+bool gp_machine_open_without_gl(struct gp_machine *machine, const char *why) {
+	*machine = (struct gp_machine){0};
+	gp_status_set(&machine->gl_failure, "%s", why);
+	return probe_sources(machine);
 }
 
 void gp_machine_close(struct gp_machine *machine) {

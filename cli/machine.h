@@ -34,6 +34,9 @@ bool gp_machine_options_read(struct gp_machine_options *options,
  * opens too, unless a node was asked for. Prints the cause of a failure.
  */
 bool gp_machine_open(struct gp_machine *machine, const char *node);
+
+/* For when the GL driver is known to crash or hang, for that reason. */
+bool gp_machine_open_without_gl(struct gp_machine *machine, const char *why);
 void gp_machine_close(struct gp_machine *machine);
 
 struct gp_host gp_machine_host(const struct gp_machine *machine);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/doctor/doctor.h"
 #include "cli/compare/command.h"
 #include "cli/export/command.h"
 #include "cli/info/info.h"
@@ -18,6 +19,7 @@ static const struct gp_command *const commands[] = {
 	&gp_run_command,
 	&gp_list_command,
 	&gp_info_command,
+	&gp_doctor_command,
 	&gp_top_command,
 	&gp_start_command,
 	&gp_stop_command,

@@ -25,6 +25,7 @@ cli_files = files(
 subdir('capture')
 subdir('compare')
 subdir('export')
+subdir('doctor')
 subdir('info')
 subdir('live')
 subdir('report')

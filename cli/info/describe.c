@@ -17,11 +17,14 @@
 struct section {
 	const char *key; /* takes the status if the section fails */
 	void (*describe)(struct json_object *root, const char *node);
+	const struct section *fallback; /* for what can be had if it fails */
 };
+
+static const struct section without_gl = {"mali", gp_describe_without_gl};
 
 static const struct section sections[] = {
 	{"system", gp_describe_system},
-	{"gl", gp_describe_gl},
+	{"gl", gp_describe_gl, &without_gl},
 	{"contexts", gp_describe_routes},
 	{"drm", gp_describe_drm},
 	{"opencl", gp_describe_opencl},
@@ -111,6 +114,9 @@ static void add_section(struct json_object *root, const struct section *section,
 	waitpid(child, &status, 0);
 	if (!part) {
 		explain_failure(gp_json_add_object(root, section->key), status);
+		if (section->fallback) {
+			add_section(root, section->fallback, node);
+		}
 		return;
 	}
 	json_object_object_foreach (part, key, value) {
@@ -127,4 +133,11 @@ struct json_object *gp_describe_machine(const char *node) {
 		add_section(root, &sections[i], node);
 	}
 	return root;
+}
+
+const char *gp_description_gl_failure(struct json_object *description) {
+	struct json_object *gl = json_object_object_get(description, "gl");
+	return json_object_get_boolean(json_object_object_get(gl, "available"))
+		? NULL
+		: json_object_get_string(json_object_object_get(gl, "status"));
 }

@@ -9,7 +9,10 @@
  */
 struct json_object *gp_describe_machine(const char *node);
 
-/* The same as an outline for people. */
+/* Why it found no GL context; NULL if it found one. */
+const char *gp_description_gl_failure(struct json_object *description);
+
+/* Prints it as an outline for people. */
 void gp_print_description(FILE *out, struct json_object *description);
 
 #endif

@@ -53,16 +53,29 @@ static void add_sources(
 	}
 }
 
+static void add_counters_and_close(
+	struct json_object *root, struct gp_machine *machine) {
+	struct gp_host host = gp_machine_host(machine);
+	gp_describe_mali(root, &host);
+	add_sources(root, machine->catalogue);
+	gp_machine_close(machine);
+}
+
 void gp_describe_gl(struct json_object *root, const char *node) {
 	struct gp_machine machine;
 	bool opened = gp_machine_open(&machine, node);
 	add_gl(root, &machine);
 	add_egl(root, machine.context.gl.egl_display);
 	if (opened) {
-		struct gp_host host = gp_machine_host(&machine);
-		gp_describe_mali(root, &host);
-		add_sources(root, machine.catalogue);
-		gp_machine_close(&machine);
+		add_counters_and_close(root, &machine);
+	}
+}
+
+void gp_describe_without_gl(struct json_object *root, const char *node) {
+	struct gp_machine machine;
+	if (gp_machine_open_without_gl(&machine, "")) {
+		add_egl(root, EGL_NO_DISPLAY);
+		add_counters_and_close(root, &machine);
 	}
 }
 

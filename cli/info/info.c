@@ -7,8 +7,7 @@
 
 static int show(const char *node, bool json) {
 	struct json_object *description = gp_describe_machine(node);
-	bool has_gl = json_object_get_boolean(json_object_object_get(
-		json_object_object_get(description, "gl"), "available"));
+	bool has_gl = !gp_description_gl_failure(description);
 	if (json) {
 		gp_json_print(stdout, description);
 	} else {

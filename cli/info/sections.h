@@ -10,6 +10,7 @@
  */
 void gp_describe_system(struct json_object *root, const char *node);
 void gp_describe_gl(struct json_object *root, const char *node);
+void gp_describe_without_gl(struct json_object *root, const char *node);
 void gp_describe_routes(struct json_object *root, const char *node);
 void gp_describe_drm(struct json_object *root, const char *node);
 void gp_describe_opencl(struct json_object *root, const char *node);

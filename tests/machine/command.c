@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/machine/command.h"
 
@@ -49,6 +50,14 @@ const char *without_libraries(const char *const *names) {
 		write_file(*names, "");
 	}
 	return format("LD_LIBRARY_PATH=%s", scratch());
+}
+
+const char *with_faulty_driver_as(const char *name) {
+	const char *setting = without_libraries(LIST(NULL));
+	cr_assert_eq(
+		symlink(BUILD_DIR "/tests/machine/libfaulty-driver.so", name),
+		0);
+	return setting;
 }
 
 char *value_after(const char *text, const char *label) {

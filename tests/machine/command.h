@@ -26,6 +26,9 @@ struct json_object *named(struct json_object *array, const char *name);
 /* A setting under which these libraries cannot be loaded. */
 const char *without_libraries(const char *const *names);
 
+/* A setting under which faulty_driver.c is loaded for that library. */
+const char *with_faulty_driver_as(const char *name);
+
 /* The rest of the line after `label` and any spaces. */
 char *value_after(const char *text, const char *label);
 

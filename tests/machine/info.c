@@ -1,6 +1,5 @@
 #include <criterion/criterion.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "tests/amd/rig/launch.h"
 #include "tests/machine/command.h"
@@ -164,16 +163,8 @@ Test(info, says_when_there_is_no_opencl_platform) {
 		"no OpenCL platform"));
 }
 
-static const char *with_faulty_opencl(void) {
-	const char *setting = format("LD_LIBRARY_PATH=%s", scratch());
-	cr_assert_eq(symlink(BUILD_DIR "/tests/machine/libfaulty-opencl.so",
-			     "libOpenCL.so.1"),
-		0);
-	return setting;
-}
-
 Test(info, keeps_a_drivers_faults_out_of_its_output) {
-	const char *const *env = LIST(with_faulty_opencl());
+	const char *const *env = LIST(with_faulty_driver_as("libOpenCL.so.1"));
 	struct json_object *platform = member(info(env), "/opencl/platforms/0");
 	cr_expect_str_eq(text_at(platform, "/name"), "odd\033[2J\uFFFD");
 	cr_expect_null(member(platform, "/vendor"));
@@ -188,8 +179,8 @@ Test(info, keeps_a_drivers_faults_out_of_its_output) {
 }
 
 Test(info, survives_a_driver_that_crashes) {
-	struct json_object *root =
-		info(LIST(with_faulty_opencl(), "FAULTY_OPENCL=crash"));
+	struct json_object *root = info(LIST(
+		with_faulty_driver_as("libOpenCL.so.1"), "DRIVER_CRASH=1"));
 	cr_expect_str_eq(
 		text_at(root, "/opencl/status"), "a driver crashed: Aborted");
 	cr_expect_str_eq(text_at(root, "/gl/available"), "true");

@@ -25,3 +25,8 @@ Test(usage, info) {
 	expect_refusals("info");
 	expect_refusal(LIST(GPUPROF, "info", "extra"), "'extra'");
 }
+
+Test(usage, doctor) {
+	expect_refusals("doctor");
+	expect_refusal(LIST(GPUPROF, "doctor", "extra"), "'extra'");
+}

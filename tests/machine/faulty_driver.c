@@ -1,6 +1,7 @@
 /*
  * An ICD loader and driver in one, with one platform and no device. It prints
- * on standard output, and fails one query. With FAULTY_OPENCL=crash it aborts.
+ * on standard output, and fails one query. With DRIVER_CRASH set it
+ * aborts as it is loaded, under whatever library's name.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +10,15 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
+__attribute__((constructor)) static void crash(void) {
+	if (getenv("DRIVER_CRASH")) {
+		abort();
+	}
+}
+
 cl_int clGetPlatformIDs(
 	cl_uint room, cl_platform_id *platforms, cl_uint *count) {
 	puts("chatter");
-	if (getenv("FAULTY_OPENCL")) {
-		abort();
-	}
 	if (count) {
 		*count = 1;
 	}

@@ -1,0 +1,129 @@
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/context/context.h"
+#include "cli/doctor/measure.h"
+#include "cli/doctor/painter.h"
+#include "cli/doctor/workload.h"
+#include "cli/memory.h"
+#include "util/clock.h"
+#include "util/log.h"
+
+/* On a fast GPU the load must still last for several of the kernel's samples.
+ */
+#define SHORTEST_FRAME_NS (3 * GP_NS_PER_MS)
+#define PATIENCE_S 90
+#define HEAT_MS 12
+#define HEATS 3
+
+static int create_file(const char *folder, const char *name) {
+	char *path = gp_format("%s/%s", folder, name);
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	free(path);
+	return fd;
+}
+
+static bool draw_schedule(
+	struct gp_context *context, struct gp_painter *painter) {
+	gp_painter_calibrate(painter);
+	struct gp_step step;
+	for (size_t frame = 1; gp_schedule_step(frame, &step); frame++) {
+		int64_t due = gp_now_ns() + SHORTEST_FRAME_NS;
+		gp_painter_draw(painter, &gp_scenes[step.scene]);
+		if (!gp_context_swap(context)) {
+			return false;
+		}
+		int64_t early = due - gp_now_ns();
+		if (early > 0) {
+			gp_sleep_ns(early);
+		}
+	}
+	return true;
+}
+
+/* Milliseconds, or NaN if a swap failed. */
+static double time_frames(
+	struct gp_context *context, struct gp_painter *painter, int frames) {
+	static const struct gp_work work = {.mesh_draws = 2, .passes = 1};
+	int64_t start = gp_now_ns();
+	for (int i = 0; i < frames; i++) {
+		gp_painter_draw(painter, &work);
+		if (!gp_context_swap(context)) {
+			return NAN;
+		}
+	}
+	glFinish();
+	return gp_ns_to_ms(gp_now_ns() - start);
+}
+
+/* The first frames hold the start-up, and sizing the heats warms up. */
+static bool race(struct gp_context *context, struct gp_painter *painter,
+	const char *folder) {
+	int frames = 8;
+	time_frames(context, painter, frames);
+	while (time_frames(context, painter, frames) < HEAT_MS) {
+		frames *= 2;
+	}
+	double heats[HEATS];
+	for (int i = 0; i < HEATS; i++) {
+		heats[i] = time_frames(context, painter, frames) / frames;
+		if (isnan(heats[i])) {
+			return false;
+		}
+	}
+	int result = create_file(folder, GP_WORKLOAD_RESULT);
+	dprintf(result, "%.6f\n", gp_quantile(heats, HEATS, 0.5));
+	close(result);
+	return true;
+}
+
+static bool draw(struct gp_context *context, bool racing, const char *folder,
+	struct gp_status *why) {
+	struct gp_painter painter;
+	if (!gp_painter_init(&painter, &context->gl, why)) {
+		return false;
+	}
+	if (racing ? !race(context, &painter, folder)
+		   : !draw_schedule(context, &painter)) {
+		gp_status_set(why, "a swap failed");
+		return false;
+	}
+	GLenum error = glGetError();
+	gp_status_set(why, "GL error 0x%04x", error);
+	return error == GL_NO_ERROR;
+}
+
+int gp_workload_run(const char *request) {
+	alarm(PATIENCE_S);
+	bool racing = strstr(request, GP_WORKLOAD_RACE) == request;
+	char *folder = NULL;
+	size_t index = strtoul(request + strcspn(request, " "), &folder, 10);
+	folder += *folder == ' ';
+	int messages = *folder ? create_file(folder, GP_WORKLOAD_MESSAGES) : -1;
+	if (messages < 0) {
+		gp_log("--" GP_WORKLOAD_OPTION " is for doctor's own use");
+		return GP_EXIT_USAGE;
+	}
+	dup2(messages, STDOUT_FILENO);
+	dup2(messages, STDERR_FILENO);
+
+	struct gp_route routes[GP_ROUTES_MAX];
+	size_t route_count = gp_routes_find(routes);
+	struct gp_status why = {"the GPU has gone"};
+	struct gp_context context;
+	bool drawn = false;
+	if (index < route_count &&
+		gp_context_open(&context, &routes[index], &why)) {
+		drawn = draw(&context, racing, folder, &why);
+		gp_context_close(&context);
+	}
+	if (!drawn) {
+		gp_log("cannot draw the workload: %s", why.text);
+	}
+	return drawn ? EXIT_SUCCESS : EXIT_FAILURE;
+}
