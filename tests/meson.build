@@ -34,6 +34,15 @@ foreach folder : [
 	subdir(folder)
 endforeach
 
+# Named directly, each library's folder would join the tests' LD_LIBRARY_PATH,
+# where the fake libEGL would hide the real one.
+all_fixtures = custom_target(
+	'fixtures',
+	output: 'fixtures.stamp',
+	command: ['touch', '@OUTPUT@'],
+	depends: fixtures,
+)
+
 foreach suite : suites
 	test(
 		suite['name'],
@@ -43,7 +52,7 @@ foreach suite : suites
 			suite['files'],
 			dependencies: [support, suite.get('deps', [])],
 		),
-		depends: fixtures,
+		depends: all_fixtures,
 		timeout: 600,
 	)
 endforeach
