@@ -35,9 +35,12 @@ static gp_dlsym find_next_dlsym(void) {
 	return next_dlsym;
 }
 
+/* The capital tells glBegin from glob, which sanitizers look up. */
 static bool may_be_hooked(const char *name) {
-	return (name[0] == 'g' && name[1] == 'l') ||
-		(name[0] == 'e' && name[1] == 'g') || name[0] == 'X';
+	const char *rest = name + (name[0] == 'e');
+	return name[0] == 'X' ||
+		(rest[0] == 'g' && rest[1] == 'l' && rest[2] >= 'A' &&
+			rest[2] <= 'Z');
 }
 
 #define PASS_ON UINTPTR_MAX
