@@ -92,6 +92,14 @@ static size_t chunk_length(const char *lines, size_t length) {
 	return (size_t)(end - lines) + 1;
 }
 
+static uint32_t count_lines(const char *lines, size_t length) {
+	uint32_t count = 0;
+	for (const char *end = lines + length; lines < end; count++) {
+		lines = (const char *)rawmemchr(lines, '\n') + 1;
+	}
+	return count;
+}
+
 static bool write_chunk(
 	struct gp_log_file *file, const char *lines, size_t length) {
 	for (size_t done = 0; done < length;) {
@@ -119,6 +127,7 @@ static bool write_chunk(
 		}
 	}
 	file->size += (int64_t)length;
+	file->line_count += count_lines(lines, length);
 	return true;
 }
 

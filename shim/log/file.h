@@ -9,9 +9,9 @@
 struct gp_log_file {
 	char path[PATH_MAX];
 	struct gp_fd fd;
-	bool is_stream; /* a pipe or device: written as it is, with no sidecar
-			 */
+	bool is_stream; /* a pipe or device, which gets no sidecar */
 	int64_t size;
+	_Atomic uint32_t line_count;
 };
 
 /* `output` is GPUPROF_OUTPUT, or NULL. It can block for as long as a pipe. */

@@ -33,6 +33,7 @@ struct gp_logger {
 	bool sidecar_is_stale;
 	struct gp_log_file file;
 	struct gp_sidecar sidecar;
+	_Atomic uint32_t row_count; /* in the file or the batch */
 	size_t batch_length;
 	char batch[]; /* BATCH_BYTES, and room for the line that passes them */
 };
@@ -148,6 +149,7 @@ static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 		return;
 	}
 	logger->batch_length = (size_t)(end - logger->batch);
+	logger->row_count++;
 	if (logger->batch_length >= BATCH_BYTES) {
 		write_batch(logger);
 	}
@@ -168,6 +170,12 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	}
 }
 
+static uint32_t logger_unwritten_rows(struct gp_sink *sink) {
+	const struct gp_logger *logger = logger_of(sink);
+	uint32_t lines = logger->file.line_count;
+	return logger->row_count - (lines > 0 ? lines - 1 : 0);
+}
+
 static void logger_abandon(struct gp_sink *sink) {
 	gp_fd_close(&logger_of(sink)->file.fd);
 }
@@ -176,6 +184,7 @@ static const struct gp_sink_impl logger_impl = {
 	.wants_frames = logger_wants_frames,
 	.take = logger_take,
 	.tick = logger_tick,
+	.unwritten_rows = logger_unwritten_rows,
 	.abandon = logger_abandon,
 };
 

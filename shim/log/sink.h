@@ -10,18 +10,20 @@ struct gp_sink {
 	const struct gp_sink_impl *impl;
 };
 
-/* All but `abandon`, and the first `wants_frames`, run on the writer thread. */
+/* On the writer thread, but for the last two and the first `wants_frames`. */
 struct gp_sink_impl {
 	/* While no sink does, nothing is measured. */
 	bool (*wants_frames)(struct gp_sink *sink);
 
-	/* Each surface's frames come in order. There is a value for each slot.
-	 */
+	/* Each surface's frames come in order, with a value for each slot. */
 	void (*take)(struct gp_sink *sink, const struct gp_frame *frame,
 		const struct gp_value *values);
 
 	/* Optional. At the start and after each batch, at least every 20 ms. */
 	void (*tick)(struct gp_sink *sink, uint64_t dropped_rows);
+
+	/* Optional. At exit, if the writer is stuck: rows taken but not out. */
+	uint32_t (*unwritten_rows)(struct gp_sink *sink);
 
 	/* Optional. In a forked child: closes its descriptors, and no more. */
 	void (*abandon)(struct gp_sink *sink);

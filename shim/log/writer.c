@@ -35,7 +35,7 @@ struct gp_writer {
 
 	/* Shared with the thread that exits. */
 	_Atomic uint32_t flushes_asked, flushes_done;
-	_Atomic uint32_t written_count;
+	_Atomic uint32_t retired_count;
 	atomic_bool stopping;
 	struct gp_bell flushed;
 	bool stuck;
@@ -48,7 +48,6 @@ struct gp_writer {
 	size_t sink_count;
 	struct lane *lanes;
 	size_t lane_count;
-	uint32_t retired_count;
 	struct gp_row *still_held; /* done with, but a sampler is not */
 };
 
@@ -99,6 +98,7 @@ static void recycle_released(struct gp_writer *writer) {
 }
 
 static void retire(struct gp_writer *writer, struct gp_row *row) {
+	writer->retired_count++;
 	if (row->frame.number != 0) {
 		gp_plan_evaluate(writer->plan, &row->frame,
 			writer->process_started_ns, writer->values);
@@ -107,7 +107,6 @@ static void retire(struct gp_writer *writer, struct gp_row *row) {
 			sink->impl->take(sink, &row->frame, writer->values);
 		}
 	}
-	writer->retired_count++;
 	recycle(writer, row);
 }
 
@@ -217,7 +216,6 @@ static void run_writer(struct gp_thread *thread) {
 		sort_into_lanes(writer);
 		retire_due_rows(writer, flushing);
 		tick_sinks(writer);
-		writer->written_count = writer->retired_count;
 		if (flushing) {
 			writer->flushes_done = asked;
 			gp_bell_ring(&writer->flushed);
@@ -273,11 +271,22 @@ void gp_writer_flush(struct gp_writer *writer) {
 	writer->stuck = writer->flushes_done != asked;
 }
 
+static uint32_t count_stuck_rows(const struct gp_writer *writer) {
+	uint32_t count = writer->submit_count - writer->retired_count;
+	for (size_t i = 0; i < writer->sink_count; i++) {
+		struct gp_sink *sink = writer->sinks[i];
+		if (sink->impl->unwritten_rows) {
+			count += sink->impl->unwritten_rows(sink);
+		}
+	}
+	return count;
+}
+
 void gp_writer_finish(struct gp_writer *writer) {
 	gp_writer_flush(writer);
 	uint64_t lost = writer->dropped_rows;
 	if (writer->stuck) {
-		lost += writer->submit_count - writer->written_count;
+		lost += count_stuck_rows(writer);
 	} else {
 		writer->stopping = true;
 		gp_bell_ring(&writer->work);
