@@ -1,12 +1,14 @@
 /*
- * frames FRAMES [DRAWS]: the smallest game, for scripts/bench. It links GLX,
- * and draws one triangle DRAWS times a frame in a 400x400 window. It prints the
- * nanoseconds that a frame took, and the kilobytes of memory that it holds.
+ * frames FRAMES [DRAWS [PAUSE_MS]]: the smallest game, for scripts/bench. It
+ * links GLX, and draws one triangle DRAWS times a frame in a 400x400 window. It
+ * prints the nanoseconds that a frame took, and the kilobytes that it holds.
  */
+#define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #define SIZE 400
 
@@ -36,11 +38,12 @@ int main(int argc, char *argv[]) {
 		? glXChooseVisual(display, DefaultScreen(display), wanted)
 		: NULL;
 	if (argc < 2 || !visual) {
-		fputs("usage: frames FRAMES [DRAWS], on an X display\n",
+		fputs("usage: frames FRAMES [DRAWS [PAUSE_MS]], on an X display\n",
 			stderr);
 		return 2;
 	}
 	int frames = atoi(argv[1]), draws = argc > 2 ? atoi(argv[2]) : 1;
+	int pause_ms = argc > 3 ? atoi(argv[3]) : 0;
 
 	Window root = DefaultRootWindow(display);
 	XSetWindowAttributes attributes = {
@@ -52,7 +55,10 @@ int main(int argc, char *argv[]) {
 	XMapWindow(display, window);
 	glXMakeCurrent(
 		display, window, glXCreateContext(display, visual, NULL, True));
-	glVertexPointer(2, GL_FLOAT, 0, triangle);
+	glBindBuffer(GL_ARRAY_BUFFER, 1);
+	glBufferData(
+		GL_ARRAY_BUFFER, sizeof(triangle), triangle, GL_STATIC_DRAW);
+	glVertexPointer(2, GL_FLOAT, 0, NULL);
 	glEnableClientState(GL_VERTEX_ARRAY);
 
 	double started = 0;
@@ -60,6 +66,9 @@ int main(int argc, char *argv[]) {
 		glClear(GL_COLOR_BUFFER_BIT);
 		for (int i = 0; i < draws; i++) {
 			glDrawArrays(GL_TRIANGLES, 0, 3);
+		}
+		if (pause_ms > 0) {
+			usleep(pause_ms * 1000);
 		}
 		glXSwapBuffers(display, window);
 		started = frame == frames / 10 ? now_ns() : started;

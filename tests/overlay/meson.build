@@ -13,11 +13,6 @@ fixtures += executable('two_windows', 'snapshot.c', 'two_windows.c', dependencie
 fixtures += executable('partial', 'partial.c', dependencies: [game_kit, libdl])
 fixtures += shared_module('egl_spy', 'egl_spy.c', dependencies: [egl, libdl], link_args: '-Wl,--no-as-needed')
 
-# For scripts/bench-overlay.
-if cc.has_header('valgrind/callgrind.h')
-	executable('steady', 'steady.c', dependencies: game_kit)
-endif
-
 font_list = '-DSPLEEN_FILES="@0@"'.format('","'.join(spleen_files))
 
 suites += {
