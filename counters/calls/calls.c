@@ -172,7 +172,8 @@ static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 		(frame->started_ns != 0 && since_ns >= frame->started_ns)) {
 		fill(calls, frame);
 	}
-	calls->taken_ns = tally->swapped_ns = now_ns;
+	calls->taken_ns = now_ns;
+	tally->swapped_ns = now_ns;
 }
 
 static void calls_close(struct gp_sampler *sampler) {

@@ -7,6 +7,9 @@
 
 #define TIMING 1
 
+/* A thread that has not swapped for this long may have turned to loading. */
+#define AWAY_NS (250 * GP_NS_PER_MS)
+
 _Thread_local struct gp_tally *gp_thread_tally;
 
 /* Tallies are used again but never freed, so the list is walked unlocked. */
@@ -139,18 +142,57 @@ static void take_totals(
 	}
 }
 
-void gp_tally_take(
+static bool has_news(const struct gp_tally *tally) {
+	return tally->draws != tally->draws_taken || tally->totals_changed;
+}
+
+/* The caller has set `being_taken`. */
+static void take_news(
 	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
-	if ((tally->draws == tally->draws_taken && !tally->totals_changed) ||
-		atomic_flag_test_and_set(&tally->being_taken)) {
-		return;
-	}
 	uint32_t draws = tally->draws;
 	work->totals[GP_TOTAL_DRAWS] +=
 		draws - atomic_exchange(&tally->draws_taken, draws);
 	if (atomic_exchange(&tally->totals_changed, false)) {
 		take_totals(tally, now_ns, work);
 		work->unknown |= atomic_exchange(&tally->unknown, 0);
+	}
+}
+
+static void add_work(struct gp_work *sum, const struct gp_work *work) {
+	for (enum gp_total total = 0; total < GP_TOTAL_COUNT; total++) {
+		sum->totals[total] += work->totals[total];
+	}
+	sum->unknown |= work->unknown;
+}
+
+void gp_tally_take(
+	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
+	if ((!has_news(tally) && !tally->has_lent) ||
+		atomic_flag_test_and_set(&tally->being_taken)) {
+		return;
+	}
+	take_news(tally, now_ns, work);
+	if (tally->has_lent && tally == gp_thread_tally) {
+		add_work(work, &tally->lent);
+	}
+	tally->has_lent = false;
+	atomic_flag_clear(&tally->being_taken);
+}
+
+/* What the thread did before it counted as away is only for its own frame. */
+static void borrow(
+	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
+	if ((tally->has_lent && !has_news(tally)) ||
+		atomic_flag_test_and_set(&tally->being_taken)) {
+		return;
+	}
+	struct gp_work news = {0};
+	take_news(tally, now_ns, &news);
+	if (atomic_exchange(&tally->has_lent, true)) {
+		add_work(work, &news);
+		add_work(&tally->lent, &news);
+	} else {
+		tally->lent = news;
 	}
 	atomic_flag_clear(&tally->being_taken);
 }
@@ -159,6 +201,9 @@ void gp_tally_take_background(int64_t now_ns, struct gp_work *work) {
 	for (struct gp_tally *tally = all_tallies; tally; tally = tally->next) {
 		if (tally->swapping_contexts == 0) {
 			gp_tally_take(tally, now_ns, work);
+		} else if (tally != gp_thread_tally &&
+			now_ns - tally->swapped_ns > AWAY_NS) {
+			borrow(tally, now_ns, work);
 		}
 	}
 }

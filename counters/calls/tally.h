@@ -49,7 +49,10 @@ struct gp_tally {
 	atomic_flag being_taken;
 	_Atomic uint32_t draws_taken;
 	int64_t totals_taken[GP_TOTAL_COUNT];
-	int64_t swapped_ns; /* its own thread's last logged swap */
+	_Atomic int64_t swapped_ns; /* its own thread's last logged swap */
+	/* What other threads' frames have taken since, for its own next one. */
+	_Atomic bool has_lent;
+	struct gp_work lent;
 
 	/* Contexts last swapped here. With none, it is a background thread. */
 	_Atomic uint32_t swapping_contexts;
@@ -91,7 +94,7 @@ void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to);
 void gp_tally_take(
 	struct gp_tally *tally, int64_t now_ns, struct gp_work *work);
 
-/* The same for every thread that does not swap, even if it has ended. */
+/* The same for each thread that does not swap, has ended, or is long away. */
 void gp_tally_take_background(int64_t now_ns, struct gp_work *work);
 
 #endif

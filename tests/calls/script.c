@@ -24,6 +24,7 @@ static const struct {
 	{"waits", play_waits},
 	{"es2", play_es2},
 	{"loader", play_loader},
+	{"splash", play_splash},
 	{"contexts", play_contexts},
 	{"short_threads", play_short_threads},
 	{"fork", play_fork},

@@ -35,6 +35,7 @@ void play_buffers(void);
 void play_waits(void);
 void play_es2(void);
 void play_loader(void);
+void play_splash(void);
 void play_contexts(void);
 void play_short_threads(void);
 void play_fork(void);

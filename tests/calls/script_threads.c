@@ -78,6 +78,34 @@ void play_loader(void) {
 	expect_some("first_draw_ms");
 }
 
+static pthread_barrier_t turn;
+
+static void *swap_once_and_load(void *unused) {
+	struct window splash = window_open("egl", 16, 16);
+	window_swap(&splash);
+	pthread_barrier_wait(&turn);
+	pthread_barrier_wait(&turn);
+	upload_ten_bytes();
+	pthread_barrier_wait(&turn);
+	pthread_barrier_wait(&turn);
+	window_swap(&splash);
+	return NULL;
+}
+
+/* Says nothing of the rows, since they are of two windows. */
+void play_splash(void) {
+	pthread_barrier_init(&turn, NULL, 2);
+	pthread_t loader = start(swap_once_and_load);
+	pthread_barrier_wait(&turn);
+	gp_sleep_ns(PAUSE_MS * GP_NS_PER_MS);
+	next_frame();
+	pthread_barrier_wait(&turn);
+	pthread_barrier_wait(&turn);
+	next_frame();
+	pthread_barrier_wait(&turn);
+	pthread_join(loader, NULL);
+}
+
 /* A context that shares nothing hands out the same program names again. */
 void play_contexts(void) {
 	GLint in_use = 0;
