@@ -20,7 +20,7 @@ static bool out_of_memory(struct gp_status *why) {
 	return false;
 }
 
-static const struct gp_column *find_column(
+static struct gp_column *find_column(
 	const struct gp_plan *plan, const char *name) {
 	for (size_t i = 0; i < plan->column_count; i++) {
 		if (gp_name_equals(plan->columns[i].counter->name, name)) {
@@ -113,10 +113,16 @@ static bool append_column(
 }
 
 bool gp_plan_add(struct gp_plan *plan, const struct gp_counter *counter,
-	struct gp_status *why) {
-	return find_column(plan, counter->name) ||
-		append_column(
-			plan, (struct gp_column){.counter = counter}, why);
+	enum gp_choice choice, struct gp_status *why) {
+	struct gp_column *column = find_column(plan, counter->name);
+	if (column && choice < column->choice) {
+		column->choice = choice;
+	}
+	return column ||
+		append_column(plan,
+			(struct gp_column){
+				.counter = counter, .choice = choice},
+			why);
 }
 
 /* A formula is as wide and as inexact as the worst of its inputs. */
@@ -206,38 +212,15 @@ struct gp_plan *gp_plan_create(struct gp_catalogue *catalogue) {
 		struct gp_status why;
 		const struct gp_counter *counter =
 			gp_catalogue_find(catalogue, gp_time_column_name(i));
-		if (!counter || !gp_plan_add(plan, counter, &why)) {
-			gp_plan_destroy(plan);
+		if (!counter ||
+			!gp_plan_add(plan, counter, GP_CHOICE_DEFAULT, &why)) {
+			free(plan->columns);
+			free(plan->slots);
+			free(plan);
 			return NULL;
 		}
 	}
 	return plan;
-}
-
-void gp_plan_destroy(struct gp_plan *plan) {
-	if (!plan) {
-		return;
-	}
-	for (size_t i = 0; plan->requests && i < plan->catalogue->probe_count;
-		i++) {
-		struct gp_request *request = &plan->requests[i];
-		for (size_t set = 0; set < request->set_count; set++) {
-			free(request->sets[set].members);
-		}
-		free(request->sets);
-		free(request->inputs);
-	}
-	for (size_t i = 0; i < plan->slot_count; i++) {
-		free(plan->slots[i].formula);
-	}
-	for (size_t i = 0; i < plan->column_count; i++) {
-		free(plan->columns[i].defined);
-	}
-	free(plan->requests);
-	free(plan->slots);
-	free(plan->columns);
-	free(plan->extras);
-	free(plan);
 }
 
 void gp_plan_evaluate(const struct gp_plan *plan, const struct gp_frame *frame,

@@ -14,9 +14,17 @@ struct gp_slot {
 	size_t cell;
 };
 
+/* How the user asked for a column, the most pointed way first. */
+enum gp_choice {
+	GP_CHOICE_NAMED,
+	GP_CHOICE_MATCHED, /* by a glob, or by a preset with a subject */
+	GP_CHOICE_DEFAULT,
+};
+
 struct gp_column {
 	const struct gp_counter *counter;
 	size_t slot;
+	enum gp_choice choice;
 	struct gp_counter *defined; /* the counter, if the user made it */
 };
 
@@ -39,12 +47,12 @@ struct gp_plan {
 	struct gp_request *requests; /* one for each probe of the catalogue */
 };
 
+/* A plan lasts as long as the process. */
 struct gp_plan *gp_plan_create(struct gp_catalogue *catalogue);
-void gp_plan_destroy(struct gp_plan *plan);
 
 /* Adds a column unless it is there. False, with the cause, if it cannot. */
 bool gp_plan_add(struct gp_plan *plan, const struct gp_counter *counter,
-	struct gp_status *why);
+	enum gp_choice choice, struct gp_status *why);
 
 /* Adds the column `name=formula`, which may use the columns before it. */
 bool gp_plan_define(struct gp_plan *plan, const char *name, const char *formula,

@@ -49,10 +49,13 @@ static void select_group(struct gp_plan *plan, const char *group) {
 	if (!counter) {
 		explain_empty_group(plan, group);
 	}
+	enum gp_choice choice = gp_preset_by_name(group) & GP_PRESETS_CHEAP
+		? GP_CHOICE_DEFAULT
+		: GP_CHOICE_MATCHED;
 	for (; counter;
 		counter = gp_catalogue_next(plan->catalogue, group, counter)) {
 		struct gp_status why;
-		if (!gp_plan_add(plan, counter, &why)) {
+		if (!gp_plan_add(plan, counter, choice, &why)) {
 			gp_log("leaving out part of '%s': %s", group, why.text);
 		}
 	}
@@ -96,7 +99,7 @@ static void select_name(struct gp_plan *plan, const char *name) {
 	if (!counter) {
 		gp_catalogue_explain(plan->catalogue, name, &why);
 		gp_log("%s; logging the others", why.text);
-	} else if (!gp_plan_add(plan, counter, &why)) {
+	} else if (!gp_plan_add(plan, counter, GP_CHOICE_NAMED, &why)) {
 		gp_log("leaving out '%s': %s", name, why.text);
 	}
 }

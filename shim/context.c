@@ -1,8 +1,6 @@
 #include <stdlib.h>
 
 #include "shim/context.h"
-#include "shim/overlay/overlay.h"
-#include "util/clock.h"
 
 struct gp_context *gp_context_create(
 	uintptr_t handle, const struct gp_winsys *winsys) {
@@ -32,6 +30,10 @@ bool gp_context_is_current(const struct gp_context *context) {
 	return gp_winsys_current_context(&context->winsys) == context->handle;
 }
 
+bool gp_context_has_work_left(const struct gp_context *context) {
+	return context->measuring || context->holds_frames;
+}
+
 bool gp_context_describe(struct gp_context *context) {
 	const struct gp_winsys *winsys = &context->winsys;
 	if (context->described) {
@@ -44,6 +46,8 @@ bool gp_context_describe(struct gp_context *context) {
 	}
 	context->can_bind_alone =
 		gp_winsys_can_bind_alone(winsys, &context->gl);
+	context->get_integer = GP_GL_FUNCTION(&context->gl, glGetIntegerv);
+	gp_upload_functions_init(&context->upload_functions, &context->gl);
 	context->described = true;
 	return true;
 }
@@ -75,8 +79,7 @@ bool gp_context_is_compiling(struct gp_context *context) {
 		/* The game's glNewList may have failed. */
 		GLint list = 0;
 		if (context->gl.compatibility) {
-			GP_GL_FUNCTION(&context->gl, glGetIntegerv)
-			(GL_LIST_INDEX, &list);
+			context->get_integer(GL_LIST_INDEX, &list);
 		}
 		context->game.display_list_open = list != 0;
 	}
@@ -144,44 +147,4 @@ void gp_context_tell(struct gp_context *context, struct gp_game_call *call) {
 			sampler->impl->game_call(sampler, call);
 		}
 	}
-}
-
-static void wait_for_gpu(const struct gp_gl *gl) {
-	if (!gp_gl_has_version(gl, 32, 30) &&
-		!gp_gl_has_extension(gl, "GL_ARB_sync")) {
-		/* Only the kernel's watchdog bounds this one. */
-		PFNGLFINISHPROC finish = GP_GL_FUNCTION(gl, glFinish);
-		if (finish) {
-			finish();
-		}
-		return;
-	}
-	PFNGLFENCESYNCPROC create = GP_GL_FUNCTION(gl, glFenceSync);
-	GLsync fence = create ? create(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
-	if (fence) {
-		GP_GL_FUNCTION(gl, glClientWaitSync)
-		(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GP_DRAIN_NS);
-		GP_GL_FUNCTION(gl, glDeleteSync)(fence);
-	}
-}
-
-void gp_context_drain(struct gp_context *context) {
-	int64_t deadline = gp_now_ns() + GP_DRAIN_NS;
-	if (context->measuring) {
-		gp_context_end(context, NULL);
-	}
-	if (context->holds_frames) {
-		gp_context_collect(context);
-	}
-	if (context->holds_frames) {
-		wait_for_gpu(&context->gl);
-		gp_context_collect(context);
-	}
-	while (context->holds_frames && gp_now_ns() < deadline) {
-		gp_sleep_ns(GP_NS_PER_MS);
-		gp_context_collect(context);
-	}
-	gp_overlay_release(context);
-	/* What has not come by now is not waited for a second time. */
-	context->holds_frames = false;
 }

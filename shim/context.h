@@ -7,9 +7,6 @@
 #include "shim/winsys.h"
 #include "util/table.h"
 
-/* The longest that the end of a context waits for its last results. */
-#define GP_DRAIN_NS INT64_C(1000000000)
-
 /*
  * One of the game's GL contexts, and its samplers. Only the thread on which it
  * is current uses it, apart from what the registry guards.
@@ -19,15 +16,19 @@ struct gp_context {
 	struct gp_winsys winsys;
 	struct gp_game_state game;
 	struct gp_programs programs;
-	struct gp_upload_functions upload_functions;
 
-	/* From its first swap on. */
+	/* From gp_context_describe on. */
 	bool described;
 	struct gp_gl gl;
 	bool can_bind_alone;
+	PFNGLGETINTEGERVPROC get_integer;
+	struct gp_upload_functions upload_functions;
+
+	/* From its first swap on. */
 	bool opened;
 	bool measuring; /* between the samplers' begin and end */
-	bool overran; /* they missed an end, so they span several frames */
+	int64_t swapped_ns; /* when its last swap returned */
+	bool overran; /* the samplers have run through several frames */
 	bool holds_frames;
 	struct gp_sampler **samplers;
 	size_t sampler_count;
@@ -49,6 +50,8 @@ void gp_context_destroy(struct gp_context *context);
 /* Asks the window system, so it may reset eglGetError. */
 bool gp_context_is_current(const struct gp_context *context);
 
+bool gp_context_has_work_left(const struct gp_context *context);
+
 /* The rest need the context to be current. */
 
 /* Fills `gl`, once. False if the context does not answer. */
@@ -68,8 +71,5 @@ bool gp_context_end(struct gp_context *context, struct gp_frame *frame);
 void gp_context_swapped(struct gp_context *context, struct gp_frame *frame);
 void gp_context_collect(struct gp_context *context);
 void gp_context_tell(struct gp_context *context, struct gp_game_call *call);
-
-/* Stops measuring, and waits up to GP_DRAIN_NS for the last results. */
-void gp_context_drain(struct gp_context *context);
 
 #endif

@@ -4,8 +4,8 @@
 #include "shim/winsys.h"
 
 /*
- * Follows contexts and surfaces from thread to thread and to their end, where
- * the last results are fetched. All of it runs inside a hook.
+ * Follows contexts and surfaces from thread to thread and to their end.
+ * All of it runs inside a hook.
  */
 
 /* One call that makes a context current, or releases it if `handle` is 0. */
@@ -32,8 +32,5 @@ void gp_surface_destroyed(uintptr_t display, uintptr_t surface);
 void gp_display_closed(uintptr_t display);
 
 void gp_libraries_unloaded(void);
-
-/* At exit: drains each context that no other thread is using. */
-void gp_contexts_drain(void);
 
 #endif

@@ -16,6 +16,7 @@ shim_files = files(
 	'calls/programs.c',
 	'calls/uploads.c',
 	'context.c',
+	'drain.c',
 	'hooks/deep_bind.c',
 	'hooks/lookup.c',
 	'hooks/routes.c',

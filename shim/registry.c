@@ -26,6 +26,7 @@ static struct registry {
 	struct gp_context *contexts;
 	struct surface *surfaces;
 	uint32_t surfaces_seen;
+	_Atomic int64_t latest_swap_ns; /* of any surface */
 } registry = {PTHREAD_MUTEX_INITIALIZER};
 
 static unsigned hash_handle(uintptr_t handle) {
@@ -105,25 +106,33 @@ struct gp_context *gp_registry_remove(
 	return context;
 }
 
-void gp_registry_visit_idle(void (*visit)(struct gp_context *context)) {
+void gp_registry_visit_idle(gp_context_visitor visit, int64_t deadline_ns) {
 	pthread_mutex_lock(&registry.lock);
 	struct gp_context *context, *next;
 	HASH_ITER (hh, registry.contexts, context, next) {
-		if (is_idle(context)) {
-			visit(context);
+		if (is_idle(context) && !visit(context, deadline_ns)) {
+			context->users++;
 		}
 	}
 	pthread_mutex_unlock(&registry.lock);
+}
+
+static struct surface *find_surface(struct surface_key key) {
+	struct surface *surface = NULL;
+	HASH_FIND(hh, registry.surfaces, &key, sizeof(key), surface);
+	return surface;
 }
 
 struct gp_swap_return gp_registry_count_swap(uintptr_t display,
 	uintptr_t handle, struct gp_swap_return now, struct gp_frame *frame) {
 	struct surface_key key = {display, handle};
 	struct gp_swap_return previous = {0};
-	struct surface *surface = NULL;
 
 	pthread_mutex_lock(&registry.lock);
-	HASH_FIND(hh, registry.surfaces, &key, sizeof(key), surface);
+	if (now.ns > registry.latest_swap_ns) {
+		registry.latest_swap_ns = now.ns;
+	}
+	struct surface *surface = find_surface(key);
 	if (!surface && (surface = calloc(1, sizeof(*surface)))) {
 		surface->key = key;
 		surface->number = ++registry.surfaces_seen;
@@ -139,11 +148,23 @@ struct gp_swap_return gp_registry_count_swap(uintptr_t display,
 	return previous;
 }
 
-uint32_t gp_registry_surface_number(uintptr_t display, uintptr_t handle) {
-	struct surface_key key = {display, handle};
-	struct surface *surface = NULL;
+bool gp_registry_swapped_since(
+	uintptr_t display, uintptr_t handle, int64_t ns) {
+	if (registry.latest_swap_ns <= ns) {
+		return false;
+	}
 	pthread_mutex_lock(&registry.lock);
-	HASH_FIND(hh, registry.surfaces, &key, sizeof(key), surface);
+	const struct surface *surface =
+		find_surface((struct surface_key){display, handle});
+	bool swapped = surface && surface->last_swap.ns > ns;
+	pthread_mutex_unlock(&registry.lock);
+	return swapped;
+}
+
+uint32_t gp_registry_surface_number(uintptr_t display, uintptr_t handle) {
+	pthread_mutex_lock(&registry.lock);
+	const struct surface *surface =
+		find_surface((struct surface_key){display, handle});
 	uint32_t number = surface ? surface->number : 0;
 	pthread_mutex_unlock(&registry.lock);
 	return number;

@@ -31,8 +31,12 @@ typedef bool (*gp_context_filter)(
 struct gp_context *gp_registry_remove(
 	gp_context_filter matches, uintptr_t key, bool *idle);
 
+/* False if the context stays in use. */
+typedef bool (*gp_context_visitor)(
+	struct gp_context *context, int64_t deadline_ns);
+
 /* Visits the idle contexts. Nobody can make one current meanwhile. */
-void gp_registry_visit_idle(void (*visit)(struct gp_context *context));
+void gp_registry_visit_idle(gp_context_visitor visit, int64_t deadline_ns);
 
 /* When a thread's swap returned, and the CPU time that it had used by then. */
 struct gp_swap_return {
@@ -44,6 +48,9 @@ struct gp_swap_return {
 /* Numbers the frame, and returns the surface's previous swap: zero if none. */
 struct gp_swap_return gp_registry_count_swap(uintptr_t display,
 	uintptr_t handle, struct gp_swap_return now, struct gp_frame *frame);
+
+/* Whether one of the surface's swaps returned after that time. */
+bool gp_registry_swapped_since(uintptr_t display, uintptr_t handle, int64_t ns);
 
 /* 0 until its first swap has been counted. */
 uint32_t gp_registry_surface_number(uintptr_t display, uintptr_t handle);

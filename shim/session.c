@@ -1,11 +1,10 @@
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "counters/selection.h"
-#include "shim/lifecycle.h"
+#include "shim/drain.h"
 #include "shim/log/control.h"
 #include "shim/main_thread.h"
 #include "shim/overlay/board.h"
@@ -18,8 +17,7 @@
 #include "util/log.h"
 
 static struct profiling {
-	pthread_mutex_t
-		lock; /* for starting the session and opening samplers */
+	pthread_mutex_t lock; /* for starting it, and for opening samplers */
 	_Atomic(struct gp_session *) session;
 	atomic_bool allowed;
 	atomic_bool refused;
@@ -33,33 +31,14 @@ bool gp_session_is_wanted(void) {
 	return !profiling.refused;
 }
 
-/* A handler runs with its signal blocked, and may have cut into the driver. */
-static bool may_be_in_signal_handler(void) {
-	sigset_t blocked;
-	pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-	for (int number = 1; number < SIGSYS; number++) {
-		struct sigaction action;
-		if (sigismember(&blocked, number) &&
-			sigaction(number, NULL, &action) == 0 &&
-			action.sa_handler != SIG_DFL &&
-			action.sa_handler != SIG_IGN) {
-			return true;
-		}
-	}
-	return false;
-}
-
 /* Registered after the driver's own exit handlers, so it runs before them. */
-static void drain_at_exit(void) {
+static void save_last_frames(void) {
 	struct gp_session *session = profiling.session;
 	if (!session) {
 		return;
 	}
 	int saved_errno = errno;
-	if (!may_be_in_signal_handler() && gp_hook_enter()) {
-		gp_contexts_drain();
-		gp_hook_leave();
-	}
+	gp_drain_at_exit();
 	gp_writer_flush(session->writer);
 	errno = saved_errno;
 }
@@ -101,10 +80,8 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	}
 	gp_settings_read(&session->settings);
 	session->plan = make_plan(&session->settings, gl);
-	if (session->plan && session->settings.overlay &&
-		session->settings.counters) {
-		session->board = gp_board_create(
-			session->plan, session->settings.counters);
+	if (session->plan && session->settings.overlay) {
+		session->board = gp_board_create(session->plan);
 	}
 	if (!session->plan || !gp_plan_seal(session->plan)) {
 		return NULL;
@@ -128,7 +105,7 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 		return NULL;
 	}
 	gp_main_thread_watch();
-	atexit(drain_at_exit);
+	atexit(save_last_frames);
 	return session;
 }
 

@@ -43,6 +43,10 @@ static void end_frame(struct gp_swap *swap) {
 		swap->frame->swap_called_ns = called_ns;
 	}
 	if (swap->context && (swap->frame || context->measuring)) {
+		/* Another context may have had the surface in between. */
+		context->overran |= context->measuring &&
+			gp_registry_swapped_since(swap->display, swap->surface,
+				context->swapped_ns);
 		swap->samplers_ended = gp_context_end(context, swap->frame);
 	}
 	if (swap->context && swap->session->board) {
@@ -73,6 +77,9 @@ static void time_frame(const struct gp_swap *swap) {
 	struct gp_frame *frame = swap->frame ? swap->frame : &unlogged;
 	struct gp_swap_return previous = gp_registry_count_swap(
 		swap->display, swap->surface, now, frame);
+	if (swap->context) {
+		swap->context->swapped_ns = now.ns;
+	}
 	frame->started_ns = previous.ns;
 	frame->swap_returned_ns = now.ns;
 	frame->swap_ns = left_ns - swap->entered_ns;

@@ -11,8 +11,8 @@ struct gp_game_thread {
 	 * 0 or UINTPTR_MAX, so that a draw tests it and `plain_draws` at once.
 	 */
 	uintptr_t in_hook;
-	uint32_t
-		serial; /* 0 until it swaps; unlike a thread id, never reused */
+	uint32_t serial; /* 0 until it swaps; never reused, unlike its id */
+	uint32_t usually_blocked; /* signals, when it first took a context */
 	int display_locks; /* how many of Xlib's it holds */
 	struct gp_context *context; /* the current one, if any */
 	/* Its tally while draws need only counting; NULL with a new context. */

@@ -13,30 +13,24 @@ static int64_t unknown_size(void) {
 	return 0;
 }
 
-static void look_up(struct gp_context *context) {
-	const struct gp_gl *gl = &context->gl;
-	context->upload_functions = (struct gp_upload_functions){
-		GP_GL_FUNCTION(gl, glGetIntegerv),
-		{
-			GP_GL_FUNCTION(gl, glGetBufferParameteriv),
-			GP_GL_FUNCTION(gl, glGetNamedBufferParameteriv),
-			GP_GL_FUNCTION(gl, glGetNamedBufferParameterivEXT),
-		},
-	};
+void gp_upload_functions_init(
+	struct gp_upload_functions *functions, const struct gp_gl *gl) {
+	*functions = (struct gp_upload_functions){{
+		GP_GL_FUNCTION(gl, glGetBufferParameteriv),
+		GP_GL_FUNCTION(gl, glGetNamedBufferParameteriv),
+		GP_GL_FUNCTION(gl, glGetNamedBufferParameterivEXT),
+	}};
 }
 
 /* NULL if the current context cannot be asked anything. */
 static const struct gp_context *context_to_ask(void) {
 	struct gp_context *context = gp_this_thread.context;
-	if (context && !context->upload_functions.get_integer) {
+	if (context && !context->described) {
 		int game_errno = errno;
-		if (gp_context_describe(context)) {
-			look_up(context);
-		}
+		gp_context_describe(context);
 		errno = game_errno;
 	}
-	return context && context->upload_functions.get_integer ? context
-								: NULL;
+	return context && context->described ? context : NULL;
 }
 
 static bool has_unpack_buffers(const struct gp_gl *gl) {
@@ -62,8 +56,7 @@ bool gp_has_pixels(const void *pixels) {
 	if (!context) {
 		unknown_size();
 	} else if (has_unpack_buffers(&context->gl)) {
-		context->upload_functions.get_integer(
-			GL_PIXEL_UNPACK_BUFFER_BINDING, &buffer);
+		context->get_integer(GL_PIXEL_UNPACK_BUFFER_BINDING, &buffer);
 	}
 	return buffer != 0;
 }

@@ -14,11 +14,12 @@ enum gp_buffer_naming {
 	GP_BUFFER_NAMINGS,
 };
 
-/* A context's, looked up when first needed. */
 struct gp_upload_functions {
-	PFNGLGETINTEGERVPROC get_integer;
 	PFNGLGETBUFFERPARAMETERIVPROC get_buffer_parameter[GP_BUFFER_NAMINGS];
 };
+
+void gp_upload_functions_init(
+	struct gp_upload_functions *functions, const struct gp_gl *gl);
 
 void gp_uploaded(int64_t bytes);
 

@@ -28,6 +28,8 @@ GP_FUNC(Bool, glXMakeCurrentReadSGI, (Display *, GLXDrawable, GLXDrawable, GLXCo
 GP_FUNC(EGLBoolean, eglDestroyContext, (EGLDisplay, EGLContext), BEFORE, gp_context_destroyed((uintptr_t)a2))
 GP_PROC(glXDestroyContext, (Display *, GLXContext), BEFORE, gp_context_destroyed((uintptr_t)a2))
 GP_FUNC(EGLBoolean, eglDestroySurface, (EGLDisplay, EGLSurface), BEFORE, gp_surface_destroyed((uintptr_t)a1, (uintptr_t)a2))
+GP_PROC(glXDestroyWindow, (Display *, GLXWindow), BEFORE, gp_surface_destroyed((uintptr_t)a1, a2))
+GP_FUNC(int, XDestroyWindow, (Display *, Window), BEFORE, gp_surface_destroyed((uintptr_t)a1, a2))
 GP_FUNC(EGLBoolean, eglTerminate, (EGLDisplay), BEFORE, gp_display_closed((uintptr_t)a1))
 GP_FUNC(int, XCloseDisplay, (Display *), BEFORE, gp_display_closed((uintptr_t)a1))
 GP_PROC(XLockDisplay, (Display *), BEFORE, gp_this_thread.display_locks++)

@@ -64,7 +64,8 @@ bool gp_log_file_open(struct gp_log_file *file, const char *output) {
 	return false;
 }
 
-bool gp_log_file_keep(struct gp_log_file *file) {
+/* Reopens the file if the game has closed our descriptor. */
+static bool keep_open(struct gp_log_file *file) {
 	if (gp_fd_is_intact(&file->fd)) {
 		return true;
 	}
@@ -108,7 +109,7 @@ static bool write_chunk(
 		if (written > 0) {
 			done += (size_t)written;
 		} else if (errno == EBADF) {
-			if (!gp_log_file_keep(file)) {
+			if (!keep_open(file)) {
 				return false;
 			}
 		} else if (errno != EINTR) {
@@ -135,8 +136,7 @@ bool gp_log_file_write(
 	struct gp_log_file *file, const char *lines, size_t length) {
 	while (length > 0) {
 		size_t chunk = chunk_length(lines, length);
-		if (!gp_log_file_keep(file) ||
-			!write_chunk(file, lines, chunk)) {
+		if (!keep_open(file) || !write_chunk(file, lines, chunk)) {
 			return false;
 		}
 		lines += chunk;

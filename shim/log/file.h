@@ -21,7 +21,4 @@ bool gp_log_file_open(struct gp_log_file *file, const char *output);
 bool gp_log_file_write(
 	struct gp_log_file *file, const char *lines, size_t length);
 
-/* Reopens the file if the game has closed our descriptor. */
-bool gp_log_file_keep(struct gp_log_file *file);
-
 #endif

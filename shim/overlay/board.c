@@ -114,7 +114,7 @@ static const struct gp_sink_impl board_impl = {
 	.tick = board_tick,
 };
 
-struct gp_board *gp_board_create(struct gp_plan *plan, const char *selection) {
+struct gp_board *gp_board_create(struct gp_plan *plan) {
 	struct gp_board *board = calloc(1, sizeof(*board));
 	if (!board) {
 		return NULL;
@@ -126,7 +126,7 @@ struct gp_board *gp_board_create(struct gp_plan *plan, const char *selection) {
 			*slot = NO_SLOT;
 		}
 	}
-	gp_overlay_rows_choose(&board->rows, plan, selection);
+	gp_overlay_rows_choose(&board->rows, plan);
 	return board;
 }
 

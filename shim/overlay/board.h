@@ -8,7 +8,7 @@
 struct gp_board;
 
 /* Adds what the hitch rule reads to the plan, which is not yet sealed. */
-struct gp_board *gp_board_create(struct gp_plan *plan, const char *selection);
+struct gp_board *gp_board_create(struct gp_plan *plan);
 
 struct gp_sink *gp_board_sink(struct gp_board *board);
 const struct gp_overlay_rows *gp_board_rows(const struct gp_board *board);

@@ -13,6 +13,7 @@ foreach size : ['6x12', '8x16', '12x24', '16x32']
 endforeach
 
 overlay_files = files(
+	'amount.c',
 	'api.c',
 	'board.c',
 	'font.c',

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "shim/overlay/amount.h"
 #include "shim/overlay/panel.h"
 
 #define CHARACTERS 36

@@ -50,6 +50,7 @@ fixtures += [
 		'games/swap_habits.c',
 		dependencies: [game_kit, dl],
 	),
+	shared_library('allocations', 'layers/allocations.c'),
 	shared_library('driver', 'layers/driver.c', dependencies: [egl, gl]),
 	shared_library('neighbour', 'layers/neighbour.c', dependencies: dl),
 	shared_library('reset', 'layers/reset.c', dependencies: [dl, gl_headers]),

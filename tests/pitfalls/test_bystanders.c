@@ -27,7 +27,7 @@ Test(bystanders, only_hooks_are_exported) {
 		occurrences(nm.out, " T gl") + occurrences(nm.out, " T egl"),
 		count -
 			occurrences(
-				"dlclose dlopen dlsym XCloseDisplay XLockDisplay XUnlockDisplay ",
+				"dlclose dlopen dlsym XCloseDisplay XDestroyWindow XLockDisplay XUnlockDisplay ",
 				" "));
 }
 

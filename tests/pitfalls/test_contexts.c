@@ -35,6 +35,26 @@ Test(contexts, destroyed_while_the_game_locks_its_display) {
 	expect_on_glx_and_egl("destroyed-under-lock", 20);
 }
 
+Test(contexts, exit_while_another_thread_locks_the_display) {
+	run_profiled((struct launch){
+		HABIT("exit-under-lock", "glx"), .timeout_s = 30});
+	take_log(10);
+}
+
+/* Its queries were open all through the other context's frames. */
+Test(contexts, context_that_comes_back_has_no_stale_figures) {
+	run_profiled((struct launch){HABIT("comes-back", "glx")});
+	struct table log = take_log(15);
+	expect_vertices(&log, " 6 11 ");
+	cr_assert_str_empty(table_text(&log, 10, "gpu_ms"));
+}
+
+Test(contexts, new_window_with_an_old_id_is_a_new_surface) {
+	run_profiled((struct launch){HABIT("same-window-id", "glx")});
+	struct table log = take_log(10);
+	cr_assert_eq(table_number(&log, 5, "surface"), 2);
+}
+
 Test(contexts, window_destroyed_before_exit) {
 	expect_on_glx_and_egl("window-destroyed-first", 10);
 }
@@ -79,7 +99,7 @@ Test(contexts, lost_context_gives_empty_cells) {
 Test(contexts, stray_swaps_cost_neither_rows_nor_columns) {
 	run_profiled((struct launch){HABIT("stray-swaps", "glx")});
 	struct table log = take_log(12);
-	expect_vertices(&log, " 2 7 ");
+	expect_vertices(&log, " 2 7 8 ");
 }
 
 Test(contexts, game_that_never_swaps_with_a_context) {

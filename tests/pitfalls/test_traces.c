@@ -100,3 +100,20 @@ Test(traces, locale_with_a_decimal_comma) {
 	struct table log = take_log(10);
 	cr_assert_eq(table_number(&log, 2, "half"), 4.5);
 }
+
+Test(traces, pending_egl_error_survives_gl_calls) {
+	cr_assert_str_eq(expect_same_output((struct launch){
+				 HABIT("pending-egl-error", "egl")}),
+		"0x300d\n0x300d\n");
+}
+
+Test(traces, steady_play_allocates_nothing, .disabled = SANITIZED) {
+	for (const char *const *overlay =
+			LIST("GPUPROF_OVERLAY=0", "GPUPROF_OVERLAY=1");
+		*overlay; overlay++) {
+		struct run game = run_profiled((struct launch){
+			HABIT("allocations", "glx"), LIST(*overlay),
+			.preload = FIXTURE("liballocations.so")});
+		cr_assert_str_eq(game.out, "some at the start, 0 in play\n");
+	}
+}

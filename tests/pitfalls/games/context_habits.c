@@ -1,5 +1,8 @@
+#include <X11/Xlibint.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "tests/pitfalls/games/habits.h"
 
@@ -130,6 +133,68 @@ static void destroyed_under_lock(struct stage *stage) {
 	printf("error %#x\n", glGetError());
 }
 
+static void *keep_the_display(void *argument) {
+	XLockDisplay(((struct stage *)argument)->window.display);
+	return NULL;
+}
+
+static void end_at_once(void) {
+	_exit(0);
+}
+
+static void exit_under_lock(struct stage *stage) {
+	/* The libraries' own exit handlers would wait for the display. */
+	atexit(end_at_once);
+	stage_play(stage, 10);
+	window_release(&stage->window);
+	pthread_join(start(keep_the_display, stage), NULL);
+}
+
+/* A second context has the window for frames 6 to 10. */
+static void comes_back(struct stage *stage) {
+	stage_play(stage, 5);
+	struct stage guest = *stage;
+	int wanted[] = {GLX_FBCONFIG_ID, 0, None}, count = 0;
+	Display *display = stage->window.display;
+	glXQueryContext(display, stage->window.glx_context, GLX_FBCONFIG_ID,
+		&wanted[1]);
+	GLXFBConfig *configs = glXChooseFBConfig(
+		display, DefaultScreen(display), wanted, &count);
+	guest.window.glx_context = glXCreateNewContext(
+		display, configs[0], GLX_RGBA_TYPE, NULL, True);
+	window_make_current(&guest.window);
+	scene_init();
+	stage_play(&guest, 5);
+	stage->frame = guest.frame;
+	window_make_current(&stage->window);
+	stage_play(stage, 5);
+}
+
+static XID reused_id;
+
+static XID give_reused_id(Display *display) {
+	return reused_id;
+}
+
+/* Xlib hands out old ids once it has been through its range. */
+static void same_window_id(struct stage *stage) {
+	stage_play(stage, 5);
+	window_release(&stage->window);
+	Display *display = stage->window.display;
+	XWindowAttributes old;
+	XGetWindowAttributes(display, stage->window.id, &old);
+	XDestroyWindow(display, stage->window.id);
+	XID (*allocate)(Display *) = display->resource_alloc;
+	reused_id = stage->window.id;
+	display->resource_alloc = give_reused_id;
+	XCreateWindow(display, old.root, 0, 0, old.width, old.height, 0,
+		old.depth, InputOutput, old.visual, CWColormap | CWBorderPixel,
+		&(XSetWindowAttributes){.colormap = old.colormap});
+	display->resource_alloc = allocate;
+	window_make_current(&stage->window);
+	stage_play(stage, 5);
+}
+
 static void window_destroyed_first(struct stage *stage) {
 	stage_play(stage, 10);
 	XDestroyWindow(stage->window.display, stage->window.id);
@@ -161,5 +226,8 @@ const struct habit context_habits[] = {
 	{"display-closed-first", display_closed_first},
 	{"released-and-display-closed", released_and_display_closed},
 	{"destroyed-under-lock", destroyed_under_lock},
+	{"exit-under-lock", exit_under_lock},
+	{"comes-back", comes_back},
+	{"same-window-id", same_window_id},
 	{0},
 };

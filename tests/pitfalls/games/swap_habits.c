@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "tests/pitfalls/games/habits.h"
 
@@ -90,6 +91,42 @@ static void failed_swaps(struct stage *stage) {
 	stage_play(stage, 5);
 }
 
+/* Each of these calls makes the shim ask the context something. */
+static void pending_egl_error(struct stage *stage) {
+	/* Looked up now, since libepoxy's first call would clear the error. */
+	PFNGLTEXIMAGE2DPROC define =
+		(PFNGLTEXIMAGE2DPROC)eglGetProcAddress("glTexImage2D");
+	PFNGLQUERYCOUNTERPROC stamp =
+		(PFNGLQUERYCOUNTERPROC)eglGetProcAddress("glQueryCounter");
+	GLuint list = glGenLists(1), query = 0;
+	glGenQueries(1, &query);
+	eglGetError();
+	for (int i = 0; i < 2; i++) {
+		glNewList(list, GL_COMPILE);
+		eglDestroySurface(stage->window.egl_display, EGL_NO_SURFACE);
+		define(GL_TEXTURE_2D, 0, GL_RGBA, 4, 4, 0, GL_RGBA,
+			GL_UNSIGNED_BYTE, NULL);
+		stamp(query, GL_TIMESTAMP);
+		printf("%#x\n", eglGetError());
+		glEndList();
+		stage_play(stage, 2);
+	}
+}
+
+/* Needs layers/allocations.c. */
+static void allocations(struct stage *stage) {
+	const long *count = dlsym(RTLD_DEFAULT, "shim_allocations");
+	long at_start = 0;
+	for (int frame = 0; frame < 400; frame++) {
+		at_start = frame == 100 ? *count : at_start;
+		scene_draw(1);
+		usleep(2000);
+		window_swap(&stage->window);
+	}
+	printf("%s at the start, %ld in play\n", at_start ? "some" : "none",
+		*count - at_start);
+}
+
 const struct habit swap_habits[] = {
 	{"plain", plain},
 	{"damage", damage},
@@ -99,5 +136,7 @@ const struct habit swap_habits[] = {
 	{"few-strays-only", few_strays_only},
 	{"many-strays-only", many_strays_only},
 	{"failed-swaps", failed_swaps},
+	{"pending-egl-error", pending_egl_error},
+	{"allocations", allocations},
 	{0},
 };
