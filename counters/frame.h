@@ -21,6 +21,8 @@ struct gp_frame {
 	int64_t swap_returned_ns;
 	int64_t swap_ns; /* inside the real swap */
 	int64_t cpu_ns; /* negative if unknown */
+	int64_t thread_cpu_ns; /* all that the thread had used on its return */
+	uint32_t thread; /* a number that no other thread ever has */
 	uint64_t number;
 	uint32_t surface;
 
@@ -51,14 +53,11 @@ static inline void gp_frame_set(
 
 static inline struct gp_value gp_frame_get(
 	const struct gp_frame *frame, size_t cell) {
-	struct gp_value value = {
-		.kind = atomic_load_explicit(
-			&frame->cells[cell].kind, memory_order_acquire),
-	};
-	if (value.kind != GP_VALUE_ABSENT) {
-		value.count = frame->cells[cell].bits;
-	}
-	return value;
+	const struct gp_cell *from = &frame->cells[cell];
+	enum gp_value_kind kind =
+		atomic_load_explicit(&from->kind, memory_order_acquire);
+	return (struct gp_value){
+		kind, .count = kind != GP_VALUE_ABSENT ? from->bits : 0};
 }
 
 #endif

@@ -226,12 +226,13 @@ struct gp_plan *gp_plan_create(struct gp_catalogue *catalogue) {
 void gp_plan_evaluate(const struct gp_plan *plan, const struct gp_frame *frame,
 	int64_t process_started_ns, struct gp_value *values) {
 	gp_times_read(frame, process_started_ns, values);
-	for (size_t i = GP_TIME_COLUMNS; i < plan->slot_count; i++) {
-		const struct gp_slot *slot = &plan->slots[i];
-		if (slot->needed) {
-			values[i] = slot->formula
-				? gp_formula_evaluate(slot->formula, values)
-				: gp_frame_get(frame, slot->cell);
-		}
+	const size_t *cell_slots = plan->cell_slots;
+	for (size_t cell = plan->cell_count; cell-- > 0;) {
+		values[cell_slots[cell]] = gp_frame_get(frame, cell);
+	}
+	for (size_t i = 0; i < plan->formula_count; i++) {
+		size_t at = plan->formula_slots[i];
+		values[at] =
+			gp_formula_evaluate(plan->slots[at].formula, values);
 	}
 }

@@ -11,7 +11,6 @@ struct gp_slot {
 	const struct gp_counter *counter;
 	struct gp_formula *formula; /* NULL if it is measured */
 	bool needed;
-	size_t cell;
 };
 
 /* How the user asked for a column, the most pointed way first. */
@@ -43,7 +42,10 @@ struct gp_plan {
 	size_t extra_count;
 
 	/* Set by gp_plan_seal. */
+	size_t *cell_slots; /* the slot that each of a frame's cells fills */
 	size_t cell_count;
+	size_t *formula_slots; /* the needed ones, each after its inputs */
+	size_t formula_count;
 	struct gp_request *requests; /* one for each probe of the catalogue */
 };
 

@@ -41,11 +41,12 @@ struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
 		return NULL;
 	}
 	struct gp_query_set *set = set_at(ring, ring->submitted);
-	for (size_t i = 0; i < ring->width; i++) {
+	for (size_t i = 0; !set->named && i < ring->width; i++) {
 		if (set->names[i] == 0) {
 			ring->gen_names(1, &set->names[i]);
 		}
 	}
+	set->named = true;
 	set->sound = 0;
 	ring->open = set;
 	return set;
@@ -65,12 +66,20 @@ void gp_query_ring_submit(struct gp_query_ring *ring, struct gp_frame *frame) {
 /* Asking for an unfinished result would stall the game on the GPU. */
 static bool read_query(
 	const struct gp_query_ring *ring, GLuint name, GLuint64 *result) {
+	/* One call in place of two. It came with query buffers, and leaves an
+	 * unfinished result as it was. */
+	*result = NO_RESULT;
+	if (ring->bind_buffer && ring->get_uint64) {
+		ring->get_uint64(name, GL_QUERY_RESULT_NO_WAIT, result);
+		if (*result != NO_RESULT) {
+			return true;
+		}
+	}
 	GLuint available = GL_FALSE;
 	ring->get_uint(name, GL_QUERY_RESULT_AVAILABLE, &available);
 	if (!available) {
 		return false;
 	}
-	*result = NO_RESULT;
 	if (ring->get_uint64) {
 		ring->get_uint64(name, GL_QUERY_RESULT, result);
 		return true;
@@ -148,6 +157,7 @@ void gp_query_ring_cede(struct gp_query_ring *ring, GLuint name) {
 			if (set->names[i] == name) {
 				ring->delete_names(1, &name);
 				set->names[i] = 0;
+				set->named = false;
 				set->sound &= ~(1U << i);
 				return;
 			}

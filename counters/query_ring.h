@@ -13,6 +13,7 @@ struct gp_query_set {
 	/* A bit for each query that covers its whole frame and is wanted. */
 	unsigned sound;
 	unsigned unread;
+	bool named; /* none of `names` is missing */
 	struct gp_frame *frame; /* held; NULL if the results are not wanted */
 };
 

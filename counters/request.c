@@ -27,9 +27,10 @@ static bool add_input(struct gp_plan *plan, struct gp_request *request,
 		return false;
 	}
 	request->inputs = inputs;
-	slot->cell = plan->cell_count++;
+	size_t cell = plan->cell_count++;
+	plan->cell_slots[cell] = (size_t)(slot - plan->slots);
 	note->input = request->input_count++;
-	inputs[note->input] = (struct gp_input){slot->counter, slot->cell};
+	inputs[note->input] = (struct gp_input){slot->counter, cell};
 	return true;
 }
 
@@ -87,7 +88,10 @@ bool gp_plan_seal(struct gp_plan *plan) {
 	plan->requests =
 		calloc(plan->catalogue->probe_count, sizeof(*plan->requests));
 	struct slot_note *notes = calloc(plan->slot_count, sizeof(*notes));
-	bool sealed = plan->requests && notes;
+	plan->cell_slots = calloc(plan->slot_count, sizeof(size_t));
+	plan->formula_slots = calloc(plan->slot_count, sizeof(size_t));
+	bool sealed = plan->requests && notes && plan->cell_slots &&
+		plan->formula_slots;
 	for (size_t i = 0; sealed && i < plan->column_count; i++) {
 		const struct gp_column *column = &plan->columns[i];
 		sealed = reach(plan, notes, column, column->slot);
@@ -96,6 +100,11 @@ bool gp_plan_seal(struct gp_plan *plan) {
 		const struct gp_column *extra = &plan->extras[i];
 		sealed = plan->slots[extra->slot].needed ||
 			reach(plan, notes, extra, extra->slot);
+	}
+	for (size_t i = 0; sealed && i < plan->slot_count; i++) {
+		if (plan->slots[i].needed && plan->slots[i].formula) {
+			plan->formula_slots[plan->formula_count++] = i;
+		}
 	}
 	free(notes);
 	return sealed;

@@ -82,6 +82,8 @@ static void time_frame(const struct gp_swap *swap) {
 	}
 	frame->started_ns = previous.ns;
 	frame->swap_returned_ns = now.ns;
+	frame->thread = now.thread;
+	frame->thread_cpu_ns = now.cpu_ns;
 	frame->swap_ns = left_ns - swap->entered_ns;
 	frame->cpu_ns = previous.thread == now.thread
 		? swap->cpu_ns - previous.cpu_ns

@@ -55,6 +55,24 @@ char *gp_put_fixed(char *out, double value, unsigned decimals) {
 	return put_digits(out, (uint64_t)fraction, decimals);
 }
 
+char *gp_put_thousandths(char *out, double value) {
+	if (!(value >= 0 && value < 99)) {
+		return gp_put_fixed(out, value, 3);
+	}
+	uint32_t scaled = (uint32_t)(value * 1000 + 0.5);
+	uint32_t whole = scaled / 1000, fraction = scaled % 1000;
+	if (whole >= 10) {
+		*out++ = (char)('0' + whole / 10);
+		whole %= 10;
+	}
+	out[0] = (char)('0' + whole);
+	out[1] = '.';
+	out[2] = (char)('0' + fraction / 100);
+	out[3] = (char)('0' + fraction / 10 % 10);
+	out[4] = (char)('0' + fraction % 10);
+	return out + 5;
+}
+
 char *gp_put_real(char *out, double value) {
 	unsigned decimals = 3;
 	double size = value < 0 ? -value : value;

@@ -14,6 +14,9 @@ char *gp_put_count(char *out, uint64_t count);
 /* `value` is finite, and `decimals` is 1 to 15. From 1e18 on: "1.234e20". */
 char *gp_put_fixed(char *out, double value, unsigned decimals);
 
+/* The same with three decimals, and quicker. */
+char *gp_put_thousandths(char *out, double value);
+
 /* At least three decimals, and seven significant digits down to 1e-9. */
 char *gp_put_real(char *out, double value);
 

@@ -58,7 +58,8 @@ static const struct column {
 /* A cell to fill, with all that can be worked out before the first frame. */
 struct output {
 	size_t cell;
-	enum gp_total total;
+	uint32_t total_bit;
+	enum gp_value_kind kind;
 	const int64_t *own;
 	const int64_t *background;
 };
@@ -120,7 +121,8 @@ static struct gp_sampler *calls_open(struct gp_source *source,
 		enum gp_total total = column->total;
 		calls->outputs[calls->output_count++] = (struct output){
 			.cell = input->cell,
-			.total = total,
+			.total_bit = 1U << total,
+			.kind = is_time(total) ? GP_VALUE_REAL : GP_VALUE_COUNT,
 			.own = column->threads & OWN ? &calls->own.totals[total]
 						     : &none,
 			.background = column->threads & BACKGROUND
@@ -137,12 +139,12 @@ static void fill(const struct calls *calls, struct gp_frame *frame) {
 	for (const struct output *output = calls->outputs; output < end;
 		output++) {
 		int64_t sum = *output->own + *output->background;
-		struct gp_value value = gp_value_count((uint64_t)sum);
-		if (is_time(output->total)) {
-			value = (struct gp_value){
-				GP_VALUE_REAL, .real = gp_ns_to_ms(sum)};
+		/* Zero, the usual case, is the same bits in either kind. */
+		struct gp_value value = {output->kind, .count = (uint64_t)sum};
+		if (sum != 0 && value.kind == GP_VALUE_REAL) {
+			value.real = gp_ns_to_ms(sum);
 		}
-		if (!(unknown >> output->total & 1)) {
+		if (!(unknown & output->total_bit)) {
 			gp_frame_set(frame, output->cell, value);
 		}
 	}

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -28,7 +27,15 @@ static int64_t read_waited_ns(struct gp_run_queue_line *line, pid_t thread) {
 	text[size > 0 ? size : 0] = '\0';
 	const char *second = strchr(text, ' ');
 	/* A kernel that keeps no such figures may answer "0 0 0". */
-	return second && text[0] != '0' ? strtoll(second, NULL, 10) : -1;
+	if (!second || text[0] == '0') {
+		return -1;
+	}
+	/* strtoll would double the cost of a reading. */
+	int64_t waited_ns = 0;
+	for (const char *digit = second + 1; *digit >= '0'; digit++) {
+		waited_ns = waited_ns * 10 + (*digit - '0');
+	}
+	return waited_ns;
 }
 
 static void answer(struct gp_thread *thread) {

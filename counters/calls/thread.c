@@ -47,7 +47,7 @@ struct thread_source {
 
 /* The thread's totals at the end of a frame. */
 struct edge {
-	pid_t thread;
+	uint32_t thread;
 	int64_t at_ns;
 	int64_t cpu_ns;
 	long times_blocked;
@@ -69,6 +69,7 @@ struct thread_sampler {
 	struct gp_run_queue_reader *reader;
 	struct gp_run_queue_line *line; /* may be NULL */
 	struct edge edge;
+	pid_t thread_id; /* the edge's */
 	struct question question;
 	int64_t baseline_ns; /* the last answer; negative if there is none */
 	int64_t baseline_doubt_ns; /* how late it came */
@@ -184,16 +185,16 @@ static void ask(struct thread_sampler *sampler, struct gp_frame *frame,
 	if (frame) {
 		gp_frame_hold(frame);
 	}
-	gp_run_queue_ask(sampler->reader, sampler->line, sampler->edge.thread);
+	gp_run_queue_ask(sampler->reader, sampler->line, sampler->thread_id);
 }
 
 static struct edge read_edge(const struct gp_frame *frame) {
 	struct rusage usage;
 	getrusage(RUSAGE_THREAD, &usage);
 	return (struct edge){
-		.thread = (pid_t)syscall(SYS_gettid),
+		.thread = frame->thread,
 		.at_ns = frame->swap_returned_ns,
-		.cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID),
+		.cpu_ns = frame->thread_cpu_ns,
 		.times_blocked = usage.ru_nvcsw,
 		.major_faults = usage.ru_majflt,
 	};
@@ -205,6 +206,7 @@ static void thread_swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	sampler->edge = end;
 	thread_collect(base);
 	if (start.thread != end.thread || start.at_ns != frame->started_ns) {
+		sampler->thread_id = (pid_t)syscall(SYS_gettid);
 		/* So much doubt that the next answer is only a baseline. */
 		sampler->unasked_idle_ns = end.at_ns;
 		ask(sampler, NULL, 0);

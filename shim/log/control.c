@@ -34,6 +34,7 @@ struct client {
 struct control {
 	struct gp_sink sink;
 	const struct gp_plan *plan;
+	struct gp_row_layout *layout;
 	struct gp_logger *logger;
 	struct gp_fd listener;
 	bool cannot_listen;
@@ -202,8 +203,8 @@ static void control_take(struct gp_sink *sink, const struct gp_frame *frame,
 	if (control->follower_count == 0) {
 		return;
 	}
-	char *end = gp_row_put(
-		control->batch + control->batch_length, control->plan, values);
+	char *end = gp_row_put(control->batch + control->batch_length,
+		control->layout, values);
 	control->batch_length = (size_t)(end - control->batch);
 	if (control->batch_length >= BATCH_BYTES) {
 		send_batch(control);
@@ -229,9 +230,13 @@ struct gp_sink *gp_control_create(
 	const struct gp_plan *plan, struct gp_logger *logger) {
 	struct control *control = calloc(
 		1, sizeof(*control) + BATCH_BYTES + gp_row_max_length(plan));
-	if (!control) {
+	struct gp_row_layout *layout = gp_row_layout_create(plan);
+	if (!control || !layout) {
+		free(control);
+		free(layout);
 		return NULL;
 	}
+	control->layout = layout;
 	control->sink.impl = &control_impl;
 	control->plan = plan;
 	control->logger = logger;

@@ -22,6 +22,7 @@ struct window {
 struct gp_logger {
 	struct gp_sink sink;
 	const struct gp_settings *settings;
+	struct gp_row_layout *layout;
 	enum {
 		LOG_UNOPENED,
 		LOG_OPEN,
@@ -137,8 +138,8 @@ static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 		return;
 	}
 	place_marks(logger, frame);
-	char *end = gp_row_put(logger->batch + logger->batch_length,
-		logger->sidecar.plan, values);
+	char *end = gp_row_put(
+		logger->batch + logger->batch_length, logger->layout, values);
 	if (logger->file.size + (end - logger->batch) >
 			logger->settings->max_bytes &&
 		!logger->file.is_stream) {
@@ -193,9 +194,13 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	const struct gp_log_origin *origin) {
 	struct gp_logger *logger = calloc(
 		1, sizeof(*logger) + BATCH_BYTES + gp_row_max_length(plan));
-	if (!logger) {
+	struct gp_row_layout *layout = gp_row_layout_create(plan);
+	if (!logger || !layout) {
+		free(logger);
+		free(layout);
 		return NULL;
 	}
+	logger->layout = layout;
 	logger->sink.impl = &logger_impl;
 	logger->settings = settings;
 	logger->sidecar = (struct gp_sidecar){plan, origin, settings->sync};

@@ -45,6 +45,19 @@ Test(number, fixed_decimals_round_and_carry) {
 		ended(gp_put_fixed(text, 86400.000001, 6)), "86400.000001");
 }
 
+Test(number, thousandths_agree_with_printf) {
+	size_t wrong = 0;
+	/* Steps of 0.0007, never on a tie, through both ways of writing. */
+	for (int i = -1000; i < 150000; i++) {
+		double value = i * 0.0007 + 0.00001;
+		char expected[32];
+		snprintf(expected, sizeof(expected), "%.3f", value);
+		wrong += strcmp(ended(gp_put_thousandths(text, value)),
+				 expected) != 0;
+	}
+	cr_assert_eq(wrong, 0);
+}
+
 Test(number, reals_keep_seven_digits_at_any_size) {
 	srand48(4);
 	double worst = 0;
