@@ -12,6 +12,18 @@ struct gp_command {
 	int (*run)(int argc, char *argv[]);
 };
 
+extern const struct gp_command gp_run_command;
+extern const struct gp_command gp_list_command;
+extern const struct gp_command gp_info_command;
+extern const struct gp_command gp_doctor_command;
+extern const struct gp_command gp_top_command;
+extern const struct gp_command gp_start_command;
+extern const struct gp_command gp_stop_command;
+extern const struct gp_command gp_mark_command;
+extern const struct gp_command gp_report_command;
+extern const struct gp_command gp_compare_command;
+extern const struct gp_command gp_export_command;
+
 /* Prints the cause and where to find help, and returns GP_EXIT_USAGE. */
 int gp_usage_error(const struct gp_command *command, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));

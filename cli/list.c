@@ -1,8 +1,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/command.h"
 #include "cli/json.h"
-#include "cli/list.h"
 #include "cli/machine.h"
 #include "cli/memory.h"
 #include "cli/terminal.h"

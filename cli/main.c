@@ -5,14 +5,6 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/doctor/doctor.h"
-#include "cli/compare/command.h"
-#include "cli/export/command.h"
-#include "cli/info/info.h"
-#include "cli/list.h"
-#include "cli/live/commands.h"
-#include "cli/report/command.h"
-#include "cli/run.h"
 #include "util/log.h"
 
 static const struct gp_command *const commands[] = {

@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "cli/command.h"
 #include "cli/launch.h"
 #include "cli/memory.h"
 #include "cli/report/summary.h"
-#include "cli/run.h"
 #include "counters/name.h"
 #include "util/log.h"
 #include "util/number.h"

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/compare/command.h"
+#include "cli/command.h"
 #include "cli/compare/comparison.h"
 #include "util/log.h"
 

@@ -4,8 +4,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/command.h"
 #include "cli/doctor/diagnosis.h"
-#include "cli/doctor/doctor.h"
 #include "cli/doctor/workload.h"
 #include "cli/launch.h"
 #include "cli/output.h"

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "cli/export/command.h"
+#include "cli/command.h"
 #include "cli/export/export.h"
 #include "cli/output.h"
 #include "counters/name.h"

@@ -1,8 +1,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/command.h"
 #include "cli/info/describe.h"
-#include "cli/info/info.h"
 #include "cli/machine.h"
 
 static int show(const char *node, bool json) {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/live/commands.h"
+#include "cli/command.h"
 #include "cli/live/game.h"
 #include "cli/terminal.h"
 #include "util/log.h"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "cli/capture/sidecar.h"
-#include "cli/live/commands.h"
+#include "cli/command.h"
 #include "cli/live/feed.h"
 #include "cli/live/screen.h"
 #include "cli/memory.h"

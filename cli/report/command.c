@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "cli/command.h"
 #include "cli/json.h"
 #include "cli/output.h"
-#include "cli/report/command.h"
 #include "cli/report/report.h"
 
 struct options {
