@@ -38,6 +38,10 @@ void gp_json_set_count(
 	json_object_object_add(object, key, json_object_new_uint64(count));
 }
 
+void gp_json_set_flag(struct json_object *object, const char *key, bool flag) {
+	json_object_object_add(object, key, json_object_new_boolean(flag));
+}
+
 struct json_object *gp_json_add_object(
 	struct json_object *object, const char *key) {
 	struct json_object *member = json_object_new_object();

@@ -2,6 +2,7 @@
 #define GP_CLI_JSON_H
 
 #include <json-c/json.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ void gp_json_set_real(
 	struct json_object *object, const char *key, double value);
 void gp_json_set_count(
 	struct json_object *object, const char *key, uint64_t count);
+void gp_json_set_flag(struct json_object *object, const char *key, bool flag);
 
 /* These add an empty member, or element, and return it. */
 struct json_object *gp_json_add_object(

@@ -15,11 +15,8 @@ struct listing {
 };
 
 static void append(struct listing *listing, const struct gp_counter *counter) {
-	/* Doubles whenever the count reaches a power of two. */
-	if ((listing->count & (listing->count - 1)) == 0) {
-		listing->counters = gp_resize(listing->counters,
-			listing->count * 2 + 1, sizeof(*listing->counters));
-	}
+	listing->counters = gp_resize(listing->counters, listing->count + 1,
+		sizeof(*listing->counters));
 	listing->counters[listing->count++] = counter;
 }
 

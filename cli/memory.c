@@ -22,11 +22,26 @@ void *gp_resize(void *array, size_t count, size_t size) {
 	return checked(reallocarray(array, count > 0 ? count : 1, size));
 }
 
-char *gp_format(const char *format, ...) {
+static char *format_list(const char *format, va_list arguments) {
 	char *text;
+	return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *gp_format(const char *format, ...) {
 	va_list arguments;
 	va_start(arguments, format);
-	int length = vasprintf(&text, format, arguments);
+	char *text = format_list(format, arguments);
 	va_end(arguments);
-	return checked(length < 0 ? NULL : text);
+	return text;
+}
+
+void gp_append(char **text, const char *format, ...) {
+	va_list arguments;
+	va_start(arguments, format);
+	char *more = format_list(format, arguments);
+	va_end(arguments);
+	char *joined = gp_format("%s%s", *text ? *text : "", more);
+	free(more);
+	free(*text);
+	*text = joined;
 }

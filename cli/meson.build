@@ -17,6 +17,7 @@ cli_files = files(
 	'machine.c',
 	'memory.c',
 	'output.c',
+	'path.c',
 	'progress.c',
 	'run.c',
 	'statistics.c',

@@ -1,22 +1,16 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/capture/sidecar.h"
 #include "cli/output.h"
+#include "cli/path.h"
 #include "util/log.h"
-
-static bool is_same_file(const char *a, const char *b) {
-	struct stat first, second;
-	return stat(a, &first) == 0 && stat(b, &second) == 0 &&
-		S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
-		first.st_ino == second.st_ino;
-}
 
 static bool is_part_of(const char *path, const char *log_path) {
 	char *sidecar = gp_capture_sidecar_path(log_path);
-	bool same = is_same_file(path, log_path) || is_same_file(path, sidecar);
+	bool same = gp_is_same_file(path, log_path) ||
+		gp_is_same_file(path, sidecar);
 	free(sidecar);
 	return same;
 }
@@ -25,7 +19,8 @@ FILE *gp_output_open(const char *path, const char *log_path) {
 	if (strcmp(path, "-") == 0) {
 		return stdout;
 	}
-	if (log_path && is_part_of(path, log_path)) {
+	if (log_path && gp_is_regular_file(path) &&
+		is_part_of(path, log_path)) {
 		gp_log("%s is part of the capture; choose another name for the output",
 			path);
 		return NULL;

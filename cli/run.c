@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "cli/command.h"
 #include "cli/launch.h"
 #include "cli/memory.h"
+#include "cli/path.h"
 #include "cli/report/summary.h"
 #include "counters/name.h"
 #include "util/log.h"
@@ -82,8 +82,7 @@ static int read_options(int argc, char *argv[]) {
 }
 
 static void summarise(const char *log) {
-	struct stat status;
-	if (stat(log, &status) != 0 || !S_ISREG(status.st_mode) ||
+	if (!gp_is_regular_file(log) ||
 		strncmp(log, "/dev/std", strlen("/dev/std")) == 0) {
 		return;
 	}

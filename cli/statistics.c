@@ -45,6 +45,11 @@ static double percentile(const double *sorted, size_t count, double percent) {
 		(sorted[above] - sorted[below]) * (rank - (double)below);
 }
 
+double gp_percentile(double *values, size_t count, double percent) {
+	qsort(values, count, sizeof(*values), compare_values);
+	return percentile(values, count, percent);
+}
+
 static double low_fps(const double *sorted, size_t count, size_t one_in) {
 	size_t slowest = (count + one_in - 1) / one_in;
 	return 1000 / gp_range_of(sorted + count - slowest, slowest).mean;

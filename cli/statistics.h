@@ -14,9 +14,11 @@ struct gp_range {
 
 struct gp_range gp_range_of(const double *values, size_t count);
 
+/* Linear between the two nearest ranks. Sorts `values`; none may be NaN. */
+double gp_percentile(double *values, size_t count, double percent);
+
 struct gp_frame_times {
 	struct gp_range ms;
-	/* Linear between the two nearest ranks. */
 	double p50, p90, p95, p99, p99_9;
 	double average_fps; /* 1000 over the mean */
 	/* 1000 over the mean of that share of slowest frames, rounded up. */

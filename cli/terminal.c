@@ -6,6 +6,7 @@
 #include "cli/memory.h"
 #include "cli/terminal.h"
 
+#define SCREEN_WIDTH 80
 #define REPLACEMENT "\xef\xbf\xbd"
 
 struct character {
@@ -64,6 +65,17 @@ void gp_print_cell(FILE *out, const char *text, int width) {
 	bool cut = gp_text_width(text) > width;
 	int used = print_within(out, text, width - cut) + cut;
 	fprintf(out, "%s%*s", cut ? "~" : "", width - used, "");
+}
+
+int gp_print_word(FILE *out, const char *word, int column, int indent) {
+	int width = gp_text_width(word);
+	if (column > indent && column + 1 + width > SCREEN_WIDTH) {
+		fprintf(out, "\n%*s", indent - 1, "");
+		column = indent - 1;
+	}
+	fputc(' ', out);
+	gp_print_text(out, word);
+	return column + 1 + width;
 }
 
 int gp_text_width(const char *text) {

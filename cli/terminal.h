@@ -13,6 +13,12 @@ void gp_print_text(FILE *out, const char *text);
 /* Takes exactly `width` columns: padded with spaces, or cut with a '~'. */
 void gp_print_cell(FILE *out, const char *text, int width);
 
+/*
+ * Prints a space and the word at `column`, or the word at `indent` on a new
+ * line if it would pass 80 columns. Returns the column after it.
+ */
+int gp_print_word(FILE *out, const char *word, int column, int indent);
+
 /* The columns that gp_print_text would take. */
 int gp_text_width(const char *text);
 

@@ -27,8 +27,8 @@ static void fill_change(
 	gp_json_set_real(object, "change_high", change->high);
 	gp_json_set_real(
 		object, "change_percent", gp_change_percent(change, amount));
-	json_object_object_add(object, "significant",
-		json_object_new_boolean(gp_change_is_significant(change)));
+	gp_json_set_flag(
+		object, "significant", gp_change_is_significant(change));
 }
 
 void gp_comparison_print_json(
@@ -50,7 +50,6 @@ void gp_comparison_print_json(
 	}
 	gp_json_set_real(
 		root, "fail_above_percent", comparison->fail_above_percent);
-	json_object_object_add(root, "failed",
-		json_object_new_boolean(gp_comparison_fails(comparison)));
+	gp_json_set_flag(root, "failed", gp_comparison_fails(comparison));
 	gp_json_print(out, root);
 }

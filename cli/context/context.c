@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xf86drm.h>
 
 #include "cli/context/platforms.h"
+#include "cli/path.h"
 #include "util/array.h"
 
 #define DEVICES_MAX 16
@@ -58,19 +58,12 @@ size_t gp_routes_find(struct gp_route routes[GP_ROUTES_MAX]) {
 bool gp_context_open(struct gp_context *context, const struct gp_route *route,
 	struct gp_status *why) {
 	*context = (struct gp_context){.route = *route};
-	gp_status_set(why, "out of memory");
 	if (route->platform == GP_PLATFORM_GLX) {
 		context->glx = gp_glx_create(&context->gl, why);
 	} else {
 		context->egl = gp_egl_create(route, &context->gl, why);
 	}
 	return context->egl || context->glx;
-}
-
-static bool is_same_file(const char *a, const char *b) {
-	struct stat first, second;
-	return stat(a, &first) == 0 && stat(b, &second) == 0 &&
-		first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool gp_context_open_best(
@@ -82,7 +75,7 @@ bool gp_context_open_best(
 	gp_status_set(why, "%s is not a GPU's render node", node ? node : "");
 	for (size_t i = 0; i < count; i++) {
 		struct gp_status failure;
-		if (node && !is_same_file(node, routes[i].node)) {
+		if (node && !gp_is_same_file(node, routes[i].node)) {
 			continue;
 		}
 		if (gp_context_open(context, &routes[i], &failure)) {

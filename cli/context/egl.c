@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/context/platforms.h"
+#include "cli/memory.h"
 #include "util/array.h"
 
 /* EGL_EXT_device_drm_render_node is newer than libepoxy 1.5. */
@@ -199,8 +200,8 @@ struct gp_egl *gp_egl_create(
 		gp_status_set(why, "libEGL.so.1 is not installed");
 		return NULL;
 	}
-	struct gp_egl *egl = calloc(1, sizeof(*egl));
-	if (egl && !start(egl, route, gl, why)) {
+	struct gp_egl *egl = gp_alloc(1, sizeof(*egl));
+	if (!start(egl, route, gl, why)) {
 		gp_egl_destroy(egl);
 		return NULL;
 	}

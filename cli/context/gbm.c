@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/context/platforms.h"
+#include "cli/memory.h"
 
 struct gp_gbm {
 	__typeof__(gbm_create_device) *gbm_create_device;
@@ -58,8 +59,8 @@ static bool open_window(
 }
 
 struct gp_gbm *gp_gbm_create(const char *node, struct gp_status *why) {
-	struct gp_gbm *gbm = calloc(1, sizeof(*gbm));
-	if (gbm && !open_window(gbm, node, why)) {
+	struct gp_gbm *gbm = gp_alloc(1, sizeof(*gbm));
+	if (!open_window(gbm, node, why)) {
 		gp_gbm_destroy(gbm);
 		return NULL;
 	}

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/context/platforms.h"
+#include "cli/memory.h"
 
 struct gp_glx {
 	__typeof__(XOpenDisplay) *XOpenDisplay;
@@ -75,8 +76,8 @@ static bool start_context(
 }
 
 struct gp_glx *gp_glx_create(struct gp_gl *gl, struct gp_status *why) {
-	struct gp_glx *glx = calloc(1, sizeof(*glx));
-	if (glx && !(connect_to_x(glx, why) && start_context(glx, gl, why))) {
+	struct gp_glx *glx = gp_alloc(1, sizeof(*glx));
+	if (!(connect_to_x(glx, why) && start_context(glx, gl, why))) {
 		gp_glx_destroy(glx);
 		return NULL;
 	}

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "cli/doctor/cost.h"
-#include "cli/doctor/measure.h"
+#include "cli/statistics.h"
 
 static const char *const presets[GP_COST_SETTINGS] = {NULL, "light", "default"};
 
@@ -24,9 +24,9 @@ void gp_cost_measure(struct gp_cost costs[GP_COST_SETTINGS],
 	for (size_t i = 0; i < GP_COST_SETTINGS; i++) {
 		struct gp_cost *cost = &costs[i];
 		cost->counters = presets[i] ? presets[i] : "none";
-		cost->median_ms = gp_quantile(runs[i], counts[i], 0.5);
-		cost->lowest_ms = gp_quantile(runs[i], counts[i], 0);
-		cost->highest_ms = gp_quantile(runs[i], counts[i], 1);
+		cost->median_ms = gp_percentile(runs[i], counts[i], 50);
+		cost->lowest_ms = gp_percentile(runs[i], counts[i], 0);
+		cost->highest_ms = gp_percentile(runs[i], counts[i], 100);
 		cost->added_ms = cost->median_ms - costs[0].median_ms;
 		cost->distinct = cost->lowest_ms > costs[0].highest_ms ||
 			cost->highest_ms < costs[0].lowest_ms;

@@ -74,10 +74,8 @@ void gp_exam_init(struct gp_exam *exam, struct gp_machine *machine) {
 		*finding = (struct gp_finding){gp_checks[i], .measured = NAN};
 		prepare(finding, machine);
 		if (finding->verdict != GP_VERDICT_UNAVAILABLE) {
-			char *before = exam->counters;
-			exam->counters = gp_format(
-				"%s,%s", before, finding->check.counter);
-			free(before);
+			gp_append(
+				&exam->counters, ",%s", finding->check.counter);
 		}
 	}
 }

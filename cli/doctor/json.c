@@ -3,10 +3,6 @@
 #include "cli/doctor/diagnosis.h"
 #include "cli/doctor/measure.h"
 
-static void set_flag(struct json_object *out, const char *key, bool flag) {
-	json_object_object_add(out, key, json_object_new_boolean(flag));
-}
-
 static void add_finding(
 	struct json_object *out, const struct gp_finding *finding) {
 	const struct gp_check *check = &finding->check;
@@ -21,7 +17,7 @@ static void add_finding(
 	bool made = finding->verdict != GP_VERDICT_UNAVAILABLE;
 	gp_json_set_real(out, "expected_min", made ? check->low : NAN);
 	gp_json_set_real(out, "expected_max", made ? check->high : NAN);
-	set_flag(out, "sync", check->synced);
+	gp_json_set_flag(out, "sync", check->synced);
 }
 
 static void add_cost(struct json_object *out, const struct gp_cost *cost) {
@@ -30,7 +26,7 @@ static void add_cost(struct json_object *out, const struct gp_cost *cost) {
 	gp_json_set_real(out, "min_ms", cost->lowest_ms);
 	gp_json_set_real(out, "max_ms", cost->highest_ms);
 	gp_json_set_real(out, "added_ms", cost->added_ms);
-	set_flag(out, "significant", cost->distinct);
+	gp_json_set_flag(out, "significant", cost->distinct);
 }
 
 /* Every column's median in every scene, for what no check asks. */
@@ -49,7 +45,7 @@ static void add_readings(
 struct json_object *gp_diagnosis_to_json(const struct gp_diagnosis *diagnosis) {
 	struct json_object *root = json_object_new_object();
 	gp_json_set_count(root, "format_version", 1);
-	set_flag(root, "passed", gp_diagnosis_passed(diagnosis));
+	gp_json_set_flag(root, "passed", gp_diagnosis_passed(diagnosis));
 	struct json_object *checks = gp_json_add_array(root, "checks");
 	for (size_t i = 0; i < gp_check_count; i++) {
 		add_finding(gp_json_append_object(checks),

@@ -8,16 +8,6 @@
 /* A cell may be empty for good reasons, but fewer values prove nothing. */
 #define LEAST_VALUES 3
 
-static int compare(const void *left, const void *right) {
-	double a = *(const double *)left, b = *(const double *)right;
-	return (a > b) - (a < b);
-}
-
-double gp_quantile(double *values, size_t count, double rank) {
-	qsort(values, count, sizeof(*values), compare);
-	return count > 0 ? values[lround(rank * (double)(count - 1))] : NAN;
-}
-
 /* The value in that row if it is a judged frame of the scene; else NaN. */
 static double judged_value(const struct gp_capture *log,
 	const struct gp_capture_column *column, size_t row,
@@ -29,8 +19,8 @@ static double judged_value(const struct gp_capture *log,
 	return judged ? column->values[row] : NAN;
 }
 
-static double scene_quantile(const struct gp_capture *log, const char *counter,
-	enum gp_scene scene, double rank) {
+static double scene_percentile(const struct gp_capture *log,
+	const char *counter, enum gp_scene scene, double percent) {
 	double *values = gp_alloc(log->row_count, sizeof(*values));
 	const struct gp_capture_column *column = gp_capture_find(log, counter);
 	size_t count = 0;
@@ -38,15 +28,16 @@ static double scene_quantile(const struct gp_capture *log, const char *counter,
 		values[count] = judged_value(log, column, row, scene);
 		count += isnan(values[count]) ? 0 : 1;
 	}
-	double quantile =
-		count < LEAST_VALUES ? NAN : gp_quantile(values, count, rank);
+	double percentile = count < LEAST_VALUES
+		? NAN
+		: gp_percentile(values, count, percent);
 	free(values);
-	return quantile;
+	return percentile;
 }
 
 double gp_scene_median(const struct gp_capture *log, const char *counter,
 	enum gp_scene scene) {
-	return scene_quantile(log, counter, scene, 0.5);
+	return scene_percentile(log, counter, scene, 50);
 }
 
 static double added(const struct gp_capture *log, const char *counter,
@@ -95,10 +86,10 @@ double gp_check_measure(
 	enum gp_scene scene = check->scene, larger = scene + 1;
 	switch (check->measure) {
 	case GP_MEASURE_EACH: {
-		double least = scene_quantile(log, counter, scene, 0);
+		double least = scene_percentile(log, counter, scene, 0);
 		return least < check->low
 			? least
-			: scene_quantile(log, counter, scene, 1);
+			: scene_percentile(log, counter, scene, 100);
 	}
 	case GP_MEASURE_MEDIAN:
 		return gp_scene_median(log, counter, scene);
@@ -108,8 +99,8 @@ double gp_check_measure(
 		return ratio(added(log, counter, larger),
 			added(log, counter, scene));
 	case GP_MEASURE_SLOWDOWN:
-		return ratio(scene_quantile(log, counter, larger, 0.25),
-			scene_quantile(log, counter, scene, 0.25));
+		return ratio(scene_percentile(log, counter, larger, 25),
+			scene_percentile(log, counter, scene, 25));
 	case GP_MEASURE_SHARE:
 		return share(log, check);
 	case GP_MEASURE_HIGHEST:

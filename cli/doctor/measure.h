@@ -6,9 +6,6 @@
 
 /* Figures from a log of the schedule. NaN where it has too few values. */
 
-/* `rank` is from 0 to 1. Sorts `values`, of which none may be NaN. */
-double gp_quantile(double *values, size_t count, double rank);
-
 double gp_scene_median(
 	const struct gp_capture *log, const char *counter, enum gp_scene scene);
 

@@ -7,10 +7,10 @@
 
 #include "cli/command.h"
 #include "cli/context/context.h"
-#include "cli/doctor/measure.h"
 #include "cli/doctor/painter.h"
 #include "cli/doctor/workload.h"
 #include "cli/memory.h"
+#include "cli/statistics.h"
 #include "util/clock.h"
 #include "util/log.h"
 
@@ -77,7 +77,7 @@ static bool race(struct gp_context *context, struct gp_painter *painter,
 		}
 	}
 	int result = create_file(folder, GP_WORKLOAD_RESULT);
-	dprintf(result, "%.6f\n", gp_quantile(heats, HEATS, 0.5));
+	dprintf(result, "%.6f\n", gp_percentile(heats, HEATS, 50));
 	close(result);
 	return true;
 }

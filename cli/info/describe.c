@@ -47,8 +47,7 @@ void gp_set_formatted(
 
 void gp_set_status(
 	struct json_object *object, bool available, const char *format, ...) {
-	json_object_object_add(
-		object, "available", json_object_new_boolean(available));
+	gp_json_set_flag(object, "available", available);
 	va_list arguments;
 	va_start(arguments, format);
 	set_from_list(object, "status", format, arguments);

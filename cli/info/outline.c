@@ -4,7 +4,6 @@
 #include "cli/info/describe.h"
 #include "cli/terminal.h"
 
-#define PAGE_WIDTH 79
 #define INDENT 2
 
 static void print_members(FILE *out, struct json_object *object, int indent,
@@ -39,12 +38,8 @@ static void print_words(
 	FILE *out, struct json_object *words, int indent, int column) {
 	for (size_t i = 0; i < json_object_array_length(words); i++) {
 		struct json_object *word = json_object_array_get_idx(words, i);
-		int width = 1 + gp_text_width(json_object_get_string(word));
-		if (column + width > PAGE_WIDTH) {
-			column = fprintf(out, "\n%*s", indent - 1, "") - 1;
-		}
-		print_value(out, word);
-		column += width;
+		column = gp_print_word(
+			out, json_object_get_string(word), column, indent);
 	}
 	fputc('\n', out);
 }

@@ -99,15 +99,13 @@ bool gp_game_find(struct gp_game *game, const char *wanted) {
 		return false;
 	}
 	size_t count = 0;
-	char *names = gp_format("%s", "");
+	char *names = NULL;
 	for (struct gp_game candidate; read_socket_name(list, &candidate);) {
 		if (is_wanted(&candidate, wanted)) {
 			*game = candidate;
-			char *more = gp_format("%s%s%s (pid %d)", names,
+			gp_append(&names, "%s%s (pid %d)",
 				count++ > 0 ? ", " : "", game->status.program,
 				(int)game->pid);
-			free(names);
-			names = more;
 		}
 	}
 	fclose(list);

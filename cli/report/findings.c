@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/figure.h"
@@ -50,15 +49,13 @@ static void add_mixed_causes(struct gp_report *report, const size_t *counts) {
 	char separator = ':';
 	for (enum gp_cause cause = 0; cause < GP_CAUSE_COUNT; cause++) {
 		if (counts[cause] > 0) {
-			char *longer = gp_format("%s%c %zu %s", text, separator,
-				counts[cause], gp_cause_name(cause));
-			free(text);
-			text = longer;
+			gp_append(&text, "%c %zu %s", separator, counts[cause],
+				gp_cause_name(cause));
 			separator = ',';
 		}
 	}
-	add(report, gp_format("%s.", text));
-	free(text);
+	gp_append(&text, ".");
+	add(report, text);
 }
 
 static void add_hitches(struct gp_report *report) {

@@ -7,24 +7,11 @@
 #include "cli/report/report.h"
 #include "cli/terminal.h"
 
-#define SCREEN_WIDTH 80
 #define NAME_WIDTH 30
 #define HITCHES_SHOWN 8
 #define SHORT_HITCHES_SHOWN 3
 #define MARKS_SHOWN 8
 #define SURFACES_SHOWN 8
-
-/* Prints a word, on a new line if it would not fit. Returns the new column. */
-static int print_word(FILE *out, const char *word, int column, int indent) {
-	int width = gp_text_width(word);
-	if (column > indent && column + 1 + width > SCREEN_WIDTH) {
-		fprintf(out, "\n%*s", indent - 1, "");
-		column = indent - 1;
-	}
-	fputc(' ', out);
-	gp_print_text(out, word);
-	return column + 1 + width;
-}
 
 static void print_title(const struct gp_report *report, FILE *out) {
 	const char *program = gp_span_program(&report->span);
@@ -133,7 +120,7 @@ static void print_names_where(const struct gp_report *report,
 	for (size_t i = 0; i < report->counter_count; i++) {
 		if (holds(&report->counters[i].range)) {
 			column = column ? column : fprintf(out, "  %s:", title);
-			column = print_word(out,
+			column = gp_print_word(out,
 				report->counters[i].column->name, column, 4);
 		}
 	}
@@ -190,7 +177,8 @@ static void print_findings(const struct gp_report *report, FILE *out) {
 		char *copy = gp_format("%s", report->findings[i]);
 		int column = fprintf(out, "  -");
 		for (char *rest = copy; rest;) {
-			column = print_word(out, strsep(&rest, " "), column, 4);
+			column = gp_print_word(
+				out, strsep(&rest, " "), column, 4);
 		}
 		fputc('\n', out);
 		free(copy);
