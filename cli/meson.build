@@ -20,6 +20,7 @@ cli_files = files(
 	'path.c',
 	'progress.c',
 	'run.c',
+	'span_options.c',
 	'statistics.c',
 	'terminal.c',
 )

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/compare/comparison.h"
+#include "cli/span_options.h"
 #include "util/log.h"
 
 #define EXIT_SLOWER 1

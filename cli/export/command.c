@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/export/export.h"
 #include "cli/output.h"
+#include "cli/span_options.h"
 #include "counters/name.h"
 #include "util/array.h"
 

@@ -9,6 +9,7 @@ cli_files += files(
 	'gl.c',
 	'info.c',
 	'mali.c',
+	'members.c',
 	'opencl.c',
 	'outline.c',
 	'system.c',

@@ -1,7 +1,7 @@
 #ifndef GP_CLI_INFO_SECTIONS_H
 #define GP_CLI_INFO_SECTIONS_H
 
-#include "cli/json.h"
+#include "cli/info/members.h"
 #include "counters/source.h"
 
 /*
@@ -17,16 +17,5 @@ void gp_describe_opencl(struct json_object *root, const char *node);
 
 /* Part of the GL section, whose context tells which GPU is meant. */
 void gp_describe_mali(struct json_object *root, const struct gp_host *host);
-
-void gp_set_formatted(struct json_object *object, const char *key,
-	const char *format, ...) __attribute__((format(printf, 3, 4)));
-
-/* Sets "available", and "status": what was found, or why nothing was. */
-void gp_set_status(struct json_object *object, bool available,
-	const char *format, ...) __attribute__((format(printf, 3, 4)));
-
-/* Adds an array of the words in `text`, which may be NULL. */
-void gp_set_words(
-	struct json_object *object, const char *key, const char *text);
 
 #endif

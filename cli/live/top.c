@@ -1,15 +1,13 @@
 #include <getopt.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include "cli/capture/sidecar.h"
 #include "cli/command.h"
 #include "cli/live/feed.h"
+#include "cli/live/full_screen.h"
 #include "cli/live/screen.h"
 #include "cli/memory.h"
 #include "util/clock.h"
@@ -19,61 +17,14 @@
 #define POLL_MS 50
 #define RECENT_BYTES (1 << 19)
 
-#define ENTER_FULL_SCREEN "\033[?1049h\033[?25l"
-#define LEAVE_FULL_SCREEN "\033[?25h\033[?1049l"
-#define CURSOR_HOME "\033[H"
-#define CLEAR_LINE "\033[K"
-#define CLEAR_BELOW "\033[J"
-
 struct top {
 	struct gp_feed feed;
 	struct gp_screen screen;
 	bool once;
-	bool full_screen;
-	bool reads_keys;
-	struct termios old_modes;
+	bool quit;
+	struct gp_full_screen full_screen;
 	int64_t last_row_ns;
 };
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number) {
-	interrupted = 1;
-}
-
-static void enter_full_screen(struct top *top) {
-	signal(SIGINT, note_interrupt);
-	signal(SIGTERM, note_interrupt);
-	top->reads_keys = tcgetattr(STDIN_FILENO, &top->old_modes) == 0;
-	if (top->reads_keys) {
-		struct termios modes = top->old_modes;
-		modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-		modes.c_cc[VSUSP] = _POSIX_VDISABLE;
-		tcsetattr(STDIN_FILENO, TCSANOW, &modes);
-	}
-	fputs(ENTER_FULL_SCREEN, stdout);
-	top->full_screen = true;
-}
-
-static void leave_full_screen(struct top *top) {
-	if (top->reads_keys) {
-		tcsetattr(STDIN_FILENO, TCSANOW, &top->old_modes);
-	}
-	if (top->full_screen) {
-		fputs(LEAVE_FULL_SCREEN, stdout);
-		fflush(stdout);
-	}
-	top->reads_keys = top->full_screen = false;
-}
-
-static bool wants_to_quit(const struct top *top) {
-	char key = '\0';
-	return interrupted ||
-		(top->reads_keys &&
-			poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) >
-				0 &&
-			(read(STDIN_FILENO, &key, 1) <= 0 || key == 'q'));
-}
 
 /* NULL, after a message, if the rows are not a log's. */
 static struct gp_capture *read_recent(const struct gp_feed *feed) {
@@ -112,15 +63,6 @@ static const char *state_of(struct top *top) {
 	return feed->game.status.logging ? "logging" : "not logging";
 }
 
-/* Over the old screen line by line, which does not flicker over SSH. */
-static void paint(char *text) {
-	fputs(CURSOR_HOME, stdout);
-	for (const char *line; (line = strsep(&text, "\n")) && text;) {
-		printf(CLEAR_LINE "%s\n", line);
-	}
-	fputs("q quits" CLEAR_BELOW, stdout);
-}
-
 static bool draw(struct top *top) {
 	struct gp_capture *recent =
 		top->feed.header ? read_recent(&top->feed) : NULL;
@@ -130,8 +72,9 @@ static bool draw(struct top *top) {
 	struct winsize size = {0};
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
 	top->screen.columns = size.ws_col > 0 ? size.ws_col : 80;
-	top->screen.lines =
-		top->full_screen && size.ws_row > 0 ? size.ws_row : INT16_MAX;
+	top->screen.lines = top->full_screen.entered && size.ws_row > 0
+		? size.ws_row
+		: INT16_MAX;
 	top->screen.state = state_of(top);
 
 	char *text = NULL;
@@ -140,8 +83,8 @@ static bool draw(struct top *top) {
 	if (page) {
 		gp_screen_draw(&top->screen, recent, page);
 		fclose(page);
-		if (top->full_screen) {
-			paint(text);
+		if (top->full_screen.entered) {
+			gp_full_screen_paint(text);
 		} else {
 			puts(text);
 		}
@@ -154,7 +97,7 @@ static bool draw(struct top *top) {
 static void read_for_a_while(struct top *top) {
 	struct gp_feed *feed = &top->feed;
 	int64_t until = gp_now_ns() + REDRAW_NS;
-	while (!feed->ended && !interrupted && gp_now_ns() < until) {
+	while (!feed->ended && !top->quit && gp_now_ns() < until) {
 		size_t before = feed->length;
 		gp_feed_read(feed, POLL_MS);
 		if (feed->length != before) {
@@ -163,7 +106,7 @@ static void read_for_a_while(struct top *top) {
 		if (feed->length > 2 * RECENT_BYTES) {
 			gp_feed_keep(feed, RECENT_BYTES);
 		}
-		interrupted = wants_to_quit(top);
+		top->quit = gp_full_screen_wants_to_quit(&top->full_screen);
 	}
 }
 
@@ -185,14 +128,14 @@ static int show(struct top *top) {
 	}
 
 	if (readable && !top->once && isatty(STDOUT_FILENO)) {
-		enter_full_screen(top);
+		gp_full_screen_enter(&top->full_screen);
 	}
-	while (readable && !top->once && !feed->ended && !interrupted) {
+	while (readable && !top->once && !feed->ended && !top->quit) {
 		readable = draw(top);
 		read_for_a_while(top);
 	}
-	leave_full_screen(top);
-	if (readable && !interrupted) {
+	gp_full_screen_leave(&top->full_screen);
+	if (readable && !top->quit) {
 		readable = draw(top);
 	}
 	if (readable && feed->ended && feed->from_game) {

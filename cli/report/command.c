@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/report/report.h"
+#include "cli/span_options.h"
 
 struct options {
 	struct gp_span_request request;
