@@ -1,5 +1,7 @@
+command_outcome = files('outcome.c')
+
 suites += {
 	'name': 'cli',
-	'files': files('test_live.c', 'test_run.c'),
+	'files': command_outcome + files('test_live.c', 'test_run.c'),
 	'deps': cli,
 }

@@ -4,33 +4,8 @@
 
 #include "tests/machine/command.h"
 
-struct json_object *parse(const char *text) {
-	struct json_object *root = json_tokener_parse(text);
-	cr_assert(root, "not JSON:\n%s", text);
-	return root;
-}
-
 struct json_object *run_json(struct launch launch) {
-	struct run ended = run(launch);
-	cr_assert_eq(ended.status, 0, "status %d:\n%s%s", ended.status,
-		ended.out, ended.err);
-	return parse(ended.out);
-}
-
-struct json_object *member(struct json_object *root, const char *pointer) {
-	struct json_object *found = NULL;
-	cr_assert_eq(json_pointer_get(root, pointer, &found), 0, "no %s in %s",
-		pointer, json_object_to_json_string(root));
-	return found;
-}
-
-const char *text_at(struct json_object *root, const char *pointer) {
-	struct json_object *found = member(root, pointer);
-	return found ? json_object_get_string(found) : "null";
-}
-
-double number_at(struct json_object *root, const char *pointer) {
-	return json_object_get_double(member(root, pointer));
+	return json_of(run(launch));
 }
 
 struct json_object *named(struct json_object *array, const char *name) {

@@ -1,24 +1,14 @@
 #ifndef TESTS_MACHINE_COMMAND_H
 #define TESTS_MACHINE_COMMAND_H
 
-#include <json-c/json.h>
-
-#include "tests/support/run.h"
+#include "tests/cli/outcome.h"
 
 #define NO_DISPLAY "DISPLAY"
 #define NO_OPENCL "OCL_ICD_VENDORS=."
 #define MALI_STAND_IN BUILD_DIR "/tests/mali/libmalisim.so"
 
-/* Fails the test unless `text` is JSON. */
-struct json_object *parse(const char *text);
-
 /* Runs a command that must succeed, and parses what it prints. */
 struct json_object *run_json(struct launch launch);
-
-/* By a JSON pointer such as "/gl/renderer"; fails the test if it is missing. */
-struct json_object *member(struct json_object *root, const char *pointer);
-const char *text_at(struct json_object *root, const char *pointer);
-double number_at(struct json_object *root, const char *pointer);
 
 /* The element of `array` whose "name" is `name`, or NULL. */
 struct json_object *named(struct json_object *array, const char *name);

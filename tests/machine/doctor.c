@@ -14,7 +14,7 @@ static struct json_object *check_of(
 	struct json_object *report, const char *counter) {
 	for (size_t i = 0;; i++) {
 		struct json_object *check =
-			member(report, format("/checks/%zu", i));
+			json_at(report, format("/checks/%zu", i));
 		if (strcmp(text_at(check, "/counter"), counter) == 0) {
 			return check;
 		}
@@ -53,12 +53,12 @@ Test(doctor, passes_on_llvmpipe_with_no_display) {
 		3 + 32 * 256 * 3);
 	cr_expect_eq(number_at(report, "/readings/draw_calls/fill_twice"), 9);
 	cr_expect(strstr(text_at(report, "/machine/gl/renderer"), "llvmpipe"));
-	cr_expect_eq(json_object_array_length(member(report, "/messages")), 0);
+	cr_expect_eq(json_object_array_length(json_at(report, "/messages")), 0);
 
 	const char *const *settings = LIST("none", "light", "default");
 	for (size_t i = 0; settings[i]; i++) {
 		struct json_object *cost =
-			member(report, format("/cost/%zu", i));
+			json_at(report, format("/cost/%zu", i));
 		cr_expect_str_eq(text_at(cost, "/counters"), settings[i]);
 		cr_expect_gt(number_at(cost, "/min_ms"), 0);
 		cr_expect_leq(number_at(cost, "/min_ms"),

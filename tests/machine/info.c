@@ -47,13 +47,14 @@ Test(info, agrees_with_clinfo) {
 	/* PoCL's memory size otherwise follows what is free. */
 	const char *const *env = LIST(POCL_ONLY, "POCL_MEMORY_LIMIT=1");
 	char *clinfo = run((struct launch){LIST("clinfo", "--raw"), env}).out;
-	struct json_object *platform = member(info(env), "/opencl/platforms/0");
+	struct json_object *platform =
+		json_at(info(env), "/opencl/platforms/0");
 	for (size_t i = 0; i < GP_LENGTH(pairs); i++) {
 		cr_expect_str_eq(text_at(platform, pairs[i][0]),
 			value_after(clinfo, pairs[i][1]), "%s", pairs[i][0]);
 	}
 	cr_expect_str_eq(text_at(platform, "/devices/0/type"), "cpu");
-	expect_same_words(member(platform, "/devices/0/extensions"),
+	expect_same_words(json_at(platform, "/devices/0/extensions"),
 		value_after(clinfo, "CL_DEVICE_EXTENSIONS "));
 }
 
@@ -80,7 +81,7 @@ Test(info, prefers_the_gpu_and_names_its_device) {
 		LIST(ON_RIG, GPUPROF, "info", "--json"), LIST(NO_OPENCL)});
 	cr_expect(strstr(text_at(root, "/gl/renderer"), "navi21"));
 	cr_expect_str_eq(text_at(root, "/gl/platform"), "egl-gbm");
-	struct json_object *device = member(root, "/drm/devices/0");
+	struct json_object *device = json_at(root, "/drm/devices/0");
 	cr_expect_str_eq(text_at(device, "/node"), "/dev/dri/renderD128");
 	cr_expect_str_eq(text_at(device, "/driver"), "amdgpu");
 	cr_expect_str_eq(text_at(device, "/pci_address"), "0000:03:00.0");
@@ -118,7 +119,7 @@ Test(info, agrees_with_the_mali_stand_in) {
 Test(info, says_why_a_source_does_not_work) {
 	struct json_object *root =
 		info_on_mali("g52-vinstr", "MALISIM_FAULT=denied");
-	struct json_object *source = named(member(root, "/sources"), "mali");
+	struct json_object *source = named(json_at(root, "/sources"), "mali");
 	cr_expect_str_eq(text_at(source, "/available"), "false");
 	cr_expect(strstr(text_at(source, "/status"), "/dev/mali0"));
 }
@@ -165,9 +166,10 @@ Test(info, says_when_there_is_no_opencl_platform) {
 
 Test(info, keeps_a_drivers_faults_out_of_its_output) {
 	const char *const *env = LIST(with_faulty_driver_as("libOpenCL.so.1"));
-	struct json_object *platform = member(info(env), "/opencl/platforms/0");
+	struct json_object *platform =
+		json_at(info(env), "/opencl/platforms/0");
 	cr_expect_str_eq(text_at(platform, "/name"), "odd\033[2J\uFFFD");
-	cr_expect_null(member(platform, "/vendor"));
+	cr_expect_null(json_at(platform, "/vendor"));
 	cr_expect_str_eq(
 		text_at(platform, "/errors/vendor"), "CL_OUT_OF_HOST_MEMORY");
 	cr_expect_str_eq(

@@ -30,7 +30,7 @@ Test(list, describes_mali_counters_in_json) {
 	cr_expect_str_eq(text_at(tiles, "/source"), "mali");
 	cr_expect_str_eq(text_at(tiles, "/presets/0"), "default");
 	cr_expect_str_eq(text_at(tiles, "/formula"), "MaliFragTile");
-	cr_expect_null(member(named(all, "MaliFragTile"), "/formula"));
+	cr_expect_null(json_at(named(all, "MaliFragTile"), "/formula"));
 }
 
 Test(list, takes_a_name_in_any_case) {

@@ -3,30 +3,30 @@
 
 #include "tests/machine/command.h"
 
-static void expect_refusal(const char *const *argv, const char *cause) {
+static void expect_refused(const char *const *argv, const char *cause) {
 	struct run refused = run((struct launch){argv, LIST(NO_OPENCL)});
 	cr_expect_eq(refused.status, 2);
 	cr_expect(strstr(refused.err, cause), "%s", refused.err);
 }
 
 static void expect_refusals(const char *command) {
-	expect_refusal(LIST(GPUPROF, command, "--frob"), "--frob");
-	expect_refusal(LIST(GPUPROF, command, "--device"), "needs a value");
-	expect_refusal(LIST(GPUPROF, command, "--device=missing"),
+	expect_refused(LIST(GPUPROF, command, "--frob"), "--frob");
+	expect_refused(LIST(GPUPROF, command, "--device"), "needs a value");
+	expect_refused(LIST(GPUPROF, command, "--device=missing"),
 		"missing is not a GPU");
 }
 
 Test(usage, list) {
 	expect_refusals("list");
-	expect_refusal(LIST(GPUPROF, "list", "a.csv", "b.csv"), "quote it");
+	expect_refused(LIST(GPUPROF, "list", "a.csv", "b.csv"), "quote it");
 }
 
 Test(usage, info) {
 	expect_refusals("info");
-	expect_refusal(LIST(GPUPROF, "info", "extra"), "'extra'");
+	expect_refused(LIST(GPUPROF, "info", "extra"), "'extra'");
 }
 
 Test(usage, doctor) {
 	expect_refusals("doctor");
-	expect_refusal(LIST(GPUPROF, "doctor", "extra"), "'extra'");
+	expect_refused(LIST(GPUPROF, "doctor", "extra"), "'extra'");
 }

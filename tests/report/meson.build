@@ -1,6 +1,6 @@
 suites += {
 	'name': 'report',
-	'files': files(
+	'files': command_outcome + files(
 		'commands.c',
 		'test_compare.c',
 		'test_export.c',

@@ -66,7 +66,7 @@ Test(games, a_capture_of_format_1_opens_whole) {
 			sum += isnan(value) ? 0 : value;
 		}
 		cr_expect_str_eq(text_at(counter, "/name"), name);
-		cr_expect_not_null(text_at(counter, "/description"));
+		cr_expect_not_null(json_at(counter, "/description"));
 		expect_number(counter, "/samples", table_filled(&table, name));
 		expect_number(
 			counter, "/mean", sum / table_filled(&table, name));
