@@ -6,8 +6,8 @@
 
 /*
  * Opens the file that is made from a log, or from none if `log_path` is NULL;
- * "-" is standard output. NULL, after a message, if it cannot be written or is
- * that log or its sidecar.
+ * "-" is standard output. NULL, after a message, if it cannot be written, or is
+ * that log, its sidecar or any other log of gpuprof's.
  */
 FILE *gp_output_open(const char *path, const char *log_path);
 
