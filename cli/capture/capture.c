@@ -10,6 +10,9 @@
 #include "util/log.h"
 
 struct gp_capture *gp_capture_open(const char *path) {
+	if (strcmp(path, "-") == 0) {
+		return gp_capture_read(stdin, "standard input");
+	}
 	FILE *file = fopen(path, "re");
 	if (!file) {
 		gp_log("cannot open %s: %s", path, strerror(errno));

@@ -29,7 +29,7 @@ struct gp_capture_surface {
 
 struct gp_capture_mark {
 	double time_s;
-	uint64_t surface, frame;
+	uint64_t surface, frame; /* 0 if no row was logged after it */
 	char *label;
 };
 
@@ -38,6 +38,7 @@ struct gp_capture {
 	char *path;
 	const char *format; /* "gpuprof", "mangohud" or "presentmon" */
 	bool sampled; /* rows are taken at intervals, not one a frame */
+	bool swap_ms_was_moved; /* one row on from where the file has it */
 
 	size_t row_count;
 	struct gp_capture_column *columns;
@@ -53,7 +54,10 @@ struct gp_capture {
 	size_t mark_count;
 };
 
-/* Reads a log and its sidecar. NULL after a message that names the cause. */
+/*
+ * Reads a log and its sidecar; "-" is standard input. NULL after a message
+ * that names the cause.
+ */
 struct gp_capture *gp_capture_open(const char *path);
 
 /* The same for the log alone. `path` is for messages. */

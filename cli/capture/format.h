@@ -14,6 +14,9 @@ struct gp_column_rule {
 	double divisor; /* 0 for none */
 };
 
+/* The column of labels that our exports add to the other tools' formats. */
+#define GP_MARK_HEADING "mark"
+
 /* One tool's kind of CSV. */
 struct gp_log_format {
 	const char *name;
@@ -23,6 +26,7 @@ struct gp_log_format {
 	const struct gp_column_rule *rules;
 	size_t rule_count;
 	bool only_ruled_columns;
+	const char *ignored_heading;
 	/* What the tool writes for an unknown value. */
 	const char *blanks[3];
 	/* Cells whose text tells surfaces apart, the first being the label. */

@@ -140,6 +140,13 @@ static void add_field(struct gp_header *header, struct gp_field *field,
 		capture, name, unit ? unit : unit_from_name(name));
 }
 
+static bool takes_unruled(
+	const struct gp_log_format *format, const char *heading) {
+	const char *ignored = format->ignored_heading;
+	return !format->only_ruled_columns && heading[0] != '\0' &&
+		!(ignored && gp_name_equals(heading, ignored));
+}
+
 static void map_fields(struct gp_header *header, const struct gp_csv *csv,
 	struct gp_capture *capture) {
 	const struct gp_log_format *format = header->format;
@@ -156,7 +163,7 @@ static void map_fields(struct gp_header *header, const struct gp_csv *csv,
 			add_field(header, field, capture,
 				rule->name ? rule->name : rule->heading,
 				rule->unit);
-		} else if (!format->only_ruled_columns && *csv->cells[i]) {
+		} else if (takes_unruled(format, csv->cells[i])) {
 			add_field(header, field, capture, csv->cells[i], NULL);
 		}
 	}

@@ -78,6 +78,7 @@ const struct gp_log_format gp_format_mangohud = {
 	.signatures = {{"fps", "frametime"}},
 	.rules = rules,
 	.rule_count = GP_LENGTH(rules),
+	.ignored_heading = GP_MARK_HEADING,
 	.blanks = {"inf", "nan", "-nan"},
 	.finish = finish,
 };

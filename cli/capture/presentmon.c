@@ -59,6 +59,7 @@ static void finish(struct gp_capture *capture, const struct gp_header *header) {
 	if (gp_header_uses(header, "MsBetweenPresents")) {
 		if (swap) {
 			move_to_next_row(capture, swap->values);
+			capture->swap_ms_was_moved = true;
 		}
 	} else if (!gp_header_uses(header, "FrameTime")) {
 		memcpy(frame_ms, swap->values,

@@ -64,11 +64,22 @@ static bool is_blank(const struct gp_log_format *format, const char *text) {
 	return false;
 }
 
+/* The column's name in the file, which is what the user must look for. */
+static const char *heading_of(const struct reader *reader, size_t column) {
+	for (size_t i = 0; i < reader->header.field_count; i++) {
+		const struct gp_field *field = &reader->header.fields[i];
+		if (field->wanted && field->column == column && field->rule) {
+			return field->rule->heading;
+		}
+	}
+	return reader->capture->columns[column].name;
+}
+
 static bool refuse_text(struct reader *reader, size_t column) {
 	const struct column_content *content = &reader->contents[column];
 	return gp_csv_fail(reader->csv, content->text_line,
 		"%.60s is '%s', which is not a number",
-		reader->capture->columns[column].name, content->text);
+		heading_of(reader, column), content->text);
 }
 
 static bool take_text(
@@ -159,8 +170,8 @@ static bool check_base_cells(struct reader *reader, size_t row) {
 		}
 		if (fault) {
 			return gp_csv_fail(reader->csv, line,
-				"%s is %.15g, which is %s", columns[i].name,
-				value, fault);
+				"%s is %.15g, which is %s",
+				heading_of(reader, i), value, fault);
 		}
 	}
 	return true;

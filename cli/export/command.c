@@ -93,7 +93,7 @@ const struct gp_command gp_export_command = {
 		"A log for Perfetto, or in MangoHud's or PresentMon's format",
 	.help = "usage: gpuprof export --to perfetto|mangohud|presentmon -o FILE [OPTION...] LOG\n\n"
 		"A Perfetto trace holds every window, counter, hitch and mark. The two CSV\n"
-		"formats hold one window's frame times, and what else they have columns for.\n\n"
+		"formats hold one window's frame times, the marks, and the counters they know.\n\n"
 		"  --to FORMAT           perfetto, mangohud or presentmon\n"
 		"  -o, --output FILE     the file to write; - is standard output\n" GP_SPAN_HELP,
 	.run = run,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/capture/format.h"
 #include "cli/export/csv.h"
 #include "cli/memory.h"
 #include "cli/terminal.h"
@@ -31,14 +32,51 @@ void gp_export_number(FILE *out, double value, const char *unknown) {
 	fputs(isfinite(value) ? text : unknown, out);
 }
 
-void gp_export_say_what_is_left_out(const struct gp_export *job) {
+void gp_export_say_which_surface(const struct gp_export *job) {
 	const struct gp_capture *capture = job->span.capture;
 	if (capture->surface_count > 1 && !job->request->has_surface) {
 		gp_log("exported surface %" PRIu64
 		       ", one of %zu; --surface picks another",
 			job->span.surface->id, capture->surface_count);
 	}
-	if (capture->mark_count > 0) {
-		gp_log("this format has no place for marks; '--to perfetto' keeps them");
+}
+
+struct gp_mark_column gp_mark_column_of(const struct gp_span *span) {
+	struct gp_mark_column column = {span, .last_row = span->count - 1};
+	for (size_t i = 0; i < span->capture->mark_count; i++) {
+		column.present |=
+			gp_span_has_mark(span, &span->capture->marks[i]);
 	}
+	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	while (column.last_row > 0 && !(frame_ms[column.last_row] > 0)) {
+		column.last_row--;
+	}
+	return column;
+}
+
+void gp_mark_column_end_header(const struct gp_mark_column *column, FILE *out) {
+	fputs(column->present ? "," GP_MARK_HEADING "\n" : "\n", out);
+}
+
+void gp_mark_column_end_row(
+	struct gp_mark_column *column, size_t row, FILE *out) {
+	const struct gp_span *span = column->span;
+	double until_s = row == column->last_row
+		? INFINITY
+		: gp_span_values(span, GP_COLUMN_TIME_S)[row];
+	const char *separator = "";
+	fputs(column->present ? "," : "", out);
+	for (; column->next < span->capture->mark_count; column->next++) {
+		const struct gp_capture_mark *mark =
+			&span->capture->marks[column->next];
+		if (mark->time_s > until_s) {
+			break;
+		}
+		if (gp_span_has_mark(span, mark)) {
+			fputs(separator, out);
+			gp_export_text(out, mark->label);
+			separator = " | ";
+		}
+	}
+	fputc('\n', out);
 }

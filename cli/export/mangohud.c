@@ -50,7 +50,7 @@ static void write_mangohud_header(const struct gp_export *job,
 	for (size_t i = 0; i < held_count; i++) {
 		fprintf(job->out, ",%s", held[i].rule->heading);
 	}
-	fputs(",elapsed\n", job->out);
+	fputs(",elapsed", job->out);
 }
 
 void gp_export_mangohud(const struct gp_export *job) {
@@ -61,6 +61,8 @@ void gp_export_mangohud(const struct gp_export *job) {
 		gp_alloc(gp_format_mangohud.rule_count, sizeof(*held));
 	size_t held_count = find_sensors(span, held);
 	write_mangohud_header(job, held, held_count);
+	struct gp_mark_column marks = gp_mark_column_of(span);
+	gp_mark_column_end_header(&marks, job->out);
 	struct gp_progress progress = gp_progress_start("writing", span->count);
 	for (size_t row = 0; row < span->count; row++) {
 		for (size_t i = 0; i < held_count; i++) {
@@ -74,10 +76,11 @@ void gp_export_mangohud(const struct gp_export *job) {
 		for (size_t i = 0; i < held_count; i++) {
 			gp_export_number(job->out, held[i].reading, "");
 		}
-		fprintf(job->out, ",%.0f\n", time_s[row] * 1e9);
+		fprintf(job->out, ",%.0f", time_s[row] * 1e9);
+		gp_mark_column_end_row(&marks, row, job->out);
 		gp_progress_update(&progress, row);
 	}
 	gp_progress_clear(&progress);
 	free(held);
-	gp_export_say_what_is_left_out(job);
+	gp_export_say_which_surface(job);
 }

@@ -152,8 +152,10 @@ static void annotate(struct trace *trace, const char *name) {
 
 static void name_event(struct trace *trace, const char *name, uint64_t frame) {
 	gp_message_put_text(&trace->body, EVENT_NAME, name);
-	gp_message_put_count(&trace->detail, ANNOTATION_COUNT, frame);
-	annotate(trace, "frame");
+	if (frame > 0) {
+		gp_message_put_count(&trace->detail, ANNOTATION_COUNT, frame);
+		annotate(trace, "frame");
+	}
 }
 
 static uint64_t timestamp(const struct trace *trace, double time_s) {

@@ -76,15 +76,18 @@ Test(export, mangohud) {
 	write_game("quake", "boss");
 	struct run ran = COMMAND(
 		"export", "--to", "mangohud", "-o", "out.csv", "game.csv");
-	EXPECT_IN(ran.err, "no place for marks");
+	cr_expect_str_empty(ran.err);
 	const char *text = read_file("out.csv");
 	const char *start = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"
 			    ",,Radeon (navi21  LLVM 15),,,4.6 Mesa 22,\n"
-			    "fps,frametime,gpu_temp,elapsed\n"
-			    "100,10.000,,1010000000\n";
+			    "fps,frametime,gpu_temp,elapsed,mark\n"
+			    "100,10.000,,1010000000,\n";
 	cr_expect_eq(strncmp(text, start, strlen(start)), 0, "%s", text);
 	/* Frame 11 repeats frame 10's reading. */
-	EXPECT_IN(text, "\n100,10.000,51.000,1100000000\n");
+	EXPECT_IN(text, "\n100,10.000,51.000,1100000000,\n");
+	/* Frame 21 is the first to end after the mark. */
+	EXPECT_IN(text, ",1200000000,boss\n");
+	cr_expect_eq(occurrences(text, "boss"), 1);
 	expect_the_games_figures("out.csv");
 }
 
@@ -94,16 +97,49 @@ Test(export, presentmon) {
 	EXPECT_IN(read_file("out.csv"),
 		"Application,ProcessID,SwapChainAddress,Runtime,SyncInterval,PresentFlags,"
 		"AllowsTearing,PresentMode,Dropped,TimeInSeconds,MsBetweenPresents,"
-		"MsBetweenDisplayChange,MsInPresentAPI,MsUntilRenderComplete,MsUntilDisplayed\n");
+		"MsBetweenDisplayChange,MsInPresentAPI,MsUntilRenderComplete,MsUntilDisplayed,mark\n");
 	struct table table = table_read("out.csv");
 	cr_assert_eq(table.rows, 199);
 	cr_expect_str_eq(
 		table_text(&table, 0, "Application"), "'=cmd|' /C calc'  ? =1");
 	cr_expect_eq(table_number(&table, 0, "ProcessID"), 4321);
+	cr_expect_str_eq(table_text(&table, 19, "mark"), "boss");
 	cr_expect_eq(table_number(&table, 98, "MsBetweenPresents"), 210);
 	cr_expect_eq(table_number(&table, 98, "MsInPresentAPI"), 1);
 	cr_expect_str_eq(table_text(&table, 98, "MsUntilDisplayed"), "NA");
 	expect_the_games_figures("out.csv");
+}
+
+Test(export, every_mark_finds_a_row) {
+	write_file(
+		"log.csv", "time_s,frame_ms\n1,\n2,1000\n3,1000\n4,1000\n9,\n");
+	write_file("log.json",
+		"{\"format_version\": 1, \"marks\": ["
+		"{\"time_s\": 0.5, \"label\": \"=1,a\"}, {\"time_s\": 2, \"label\": \"b\"},"
+		"{\"time_s\": 8, \"label\": \"2nd\"}]}");
+	for (const char *const *to = LIST("mangohud", "presentmon"); *to;
+		to++) {
+		COMMAND("export", "--to", *to, "-oout.csv", "log.csv");
+		EXPECT_IN(read_file("out.csv"), ",'=1 a | b\n");
+		EXPECT_IN(read_file("out.csv"), ",2nd\n");
+		struct run again = COMMAND("report", "--json", "out.csv");
+		cr_expect_str_empty(again.err);
+		expect_number(json_of(again), "/frames", 3);
+		COMMAND("export", "--to", *to, "--from=3", "--until=3",
+			"-oout.csv", "log.csv");
+		cr_expect_null(strstr(read_file("out.csv"), "mark"));
+	}
+}
+
+Test(export, presentmon_keeps_a_present_call_in_its_own_row) {
+	write_file("log.csv",
+		"Application,MsBetweenPresents,MsInPresentAPI\n"
+		"a,10,1\na,10,50\na,59,2\na,10,3\n");
+	COMMAND("export", "--to=presentmon", "-oout.csv", "log.csv");
+	struct table table = table_read("out.csv");
+	cr_expect_eq(table_number(&table, 0, "MsInPresentAPI"), 1);
+	cr_expect_eq(table_number(&table, 1, "MsInPresentAPI"), 50);
+	cr_expect_eq(table_number(&table, 2, "MsInPresentAPI"), 2);
 }
 
 Test(export, bad_usage_loses_nothing) {

@@ -87,6 +87,8 @@ Test(files, anything_else_is_refused_with_line_and_cause) {
 		{HEADER ROWS "2,1,0.6,1,1\n", "line 5: an earlier row"},
 		{"frame_ms,x\n1,#DIV/0!\n1,2\n", "line 2: x is '#DIV/0!'"},
 		{"frame_ms,x\n1,1 234\n", "line 2: x is '1 234'"},
+		{"fps,frametime\n1,soon\n", "line 2: frametime is 'soon'"},
+		{"fps,frametime\n1,-1\n", "line 2: frametime is -1"},
 		{"frame_ms,x,X\n1,2,3\n", "line 1: two columns are named 'X'"},
 	};
 	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
