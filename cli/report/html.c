@@ -52,6 +52,17 @@ static bool *choose_rows(const struct gp_report *report, size_t stride) {
 	return chosen;
 }
 
+/* Both ends of each pause in logging, so that no line is drawn across it. */
+static void choose_pauses(const struct gp_span *span, bool *chosen) {
+	const double *frame = gp_span_values(span, GP_COLUMN_FRAME);
+	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	for (size_t row = 1; row < span->count; row++) {
+		if (isnan(frame_ms[row]) && frame[row] > frame[row - 1] + 1) {
+			chosen[row - 1] = chosen[row] = true;
+		}
+	}
+}
+
 static void write_series(
 	const double *values, const bool *chosen, size_t count, FILE *out) {
 	/* A sensor's rare readings would mostly fall in skipped rows. */
@@ -79,6 +90,7 @@ static void write_all_series(
 	const struct gp_report *report, size_t stride, FILE *out) {
 	const struct gp_span *span = &report->span;
 	bool *chosen = choose_rows(report, stride);
+	choose_pauses(span, chosen);
 	fputs("<script id=\"series\" type=\"application/json\">[", out);
 	for (size_t i = 0; i < span->capture->column_count; i++) {
 		fputs(i > 0 ? ",\n" : "", out);

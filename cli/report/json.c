@@ -69,6 +69,12 @@ static int serialise_hitches(
 	return sprintbuf(out, "%s]", count > 0 ? "\n  " : "");
 }
 
+static void set_if_known(
+	struct json_object *object, const char *key, uint64_t number) {
+	json_object_object_add(object, key,
+		number > 0 ? json_object_new_uint64(number) : NULL);
+}
+
 static void add_marks(struct json_object *root, const struct gp_span *span) {
 	struct json_object *marks = gp_json_add_array(root, "marks");
 	for (size_t i = 0; i < span->capture->mark_count; i++) {
@@ -77,8 +83,8 @@ static void add_marks(struct json_object *root, const struct gp_span *span) {
 			struct json_object *entry =
 				gp_json_append_object(marks);
 			gp_json_set_real(entry, "time_s", mark->time_s);
-			gp_json_set_count(entry, "surface", mark->surface);
-			gp_json_set_count(entry, "frame", mark->frame);
+			set_if_known(entry, "surface", mark->surface);
+			set_if_known(entry, "frame", mark->frame);
 			gp_json_set_text(entry, "label", mark->label);
 		}
 	}

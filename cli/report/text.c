@@ -94,9 +94,14 @@ static void print_marks(const struct gp_span *span, FILE *out) {
 		if (!gp_span_has_mark(span, mark) || ++count > MARKS_SHOWN) {
 			continue;
 		}
-		fprintf(out, "%s  %7" PRIu64 " %8.2f  ",
-			count == 1 ? "\nMarks\n" : "", mark->frame,
-			mark->time_s);
+		fputs(count == 1 ? "\nMarks\n    frame   time_s  label\n" : "",
+			out);
+		if (mark->frame > 0) {
+			fprintf(out, "  %7" PRIu64, mark->frame);
+		} else {
+			fprintf(out, "  %7s", "-");
+		}
+		fprintf(out, " %8.2f  ", mark->time_s);
 		gp_print_text(out, mark->label);
 		fputc('\n', out);
 	}

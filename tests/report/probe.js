@@ -19,6 +19,8 @@ const seen = {
 	histogramFrames: [...byId("histogram").children].reduce((sum, bar) => sum + parseInt(bar.title), 0),
 	painted: paintedPixels(document.querySelector("#frame-chart canvas")),
 	points: charts[0].numRows(),
+	breaks: times.filter((_, row) => Number.isNaN(charts[0].getValue(row, 1))),
+	fewestLabels: Math.min(...charts.map((chart) => chart.maindiv_.querySelectorAll(".dygraph-axis-label-y").length)),
 	highest: charts[0].yAxisRange()[1],
 };
 document.querySelectorAll("#counters input").forEach((box) => box.click());

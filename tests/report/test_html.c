@@ -62,16 +62,26 @@ Test(html, draws_jumps_and_keeps_names_as_text) {
 	EXPECT_IN(read_file("report.html"), "Dan Vanderkam");
 }
 
-Test(html, a_long_log_is_thinned_but_keeps_its_spike) {
+Test(html, a_long_log_is_thinned_but_keeps_its_spike_and_its_pause) {
 	FILE *log = create_file("log.csv");
-	fputs("frame_ms\n", log);
-	for (int frame = 1; frame <= 100000; frame++) {
-		fputs(frame == 77778 ? "500\n" : "10\n", log);
+	fputs("frame,frame_ms,x\n", log);
+	for (int frame = 1; frame <= 100500; frame++) {
+		/* Logging stops after 302 frames, which is 3.02 s. */
+		frame += frame == 303 ? 500 : 0;
+		fprintf(log, "%d,%s\n", frame,
+			frame == 803             ? ","
+				: frame == 77778 ? "500,431"
+						 : "10,0");
 	}
 	fclose(log);
 	struct json_object *seen = browse("log.csv");
 	cr_expect_lt(number_at(seen, "/points"), 20100);
 	cr_expect_geq(number_at(seen, "/highest"), 500);
-	expect_number(seen, "/histogramFrames", 100000);
+	expect_number(seen, "/histogramFrames", 99999);
+	cr_assert_eq(length_at(seen, "/breaks"), 1);
+	expect_number(seen, "/breaks/0", 3.02);
+	/* A chart with only its 0 has no scale. */
+	cr_expect_geq(number_at(seen, "/fewestLabels"), 2);
+
 	EXPECT_IN(text_at(seen, "/legend"), "frame 77778");
 }

@@ -189,3 +189,37 @@ Test(report, long_work_shows_progress_on_a_terminal_only) {
 	EXPECT_IN(shown, "reading 25%");
 	cr_expect_str_empty(read_file("err"));
 }
+
+Test(report, no_output_replaces_another_capture) {
+	write_game("quake", "boss");
+	const char *log = read_file("game.csv");
+	write_file("other.csv", log);
+	/* As the shell expands 'gpuprof report --html *.csv'. */
+	expect_refusal(COMMAND("report", "--html", "game.csv", "other.csv"),
+		"game.csv is a log");
+	expect_refusal(
+		COMMAND("export", "--to=mangohud", "-ogame.csv", "other.csv"),
+		"game.csv is a log");
+	cr_expect_eq(strcmp(read_file("game.csv"), log), 0);
+	for (int again = 0; again < 2; again++) {
+		cr_expect_eq(COMMAND("export", "--to=mangohud", "-oout.csv",
+				     "other.csv")
+				     .status,
+			0);
+	}
+}
+
+Test(report, reads_standard_input) {
+	write_game("quake", "boss");
+	struct run ran = run((struct launch){LIST(
+		"sh", "-c", "cat game.csv | " GPUPROF " report --json -")});
+	expect_number(json_of(ran), "/frames", 200);
+}
+
+Test(report, a_mark_that_no_row_followed_has_no_frame) {
+	write_file("log.csv", "time_s,frame_ms\n1,10\n");
+	write_file("log.json",
+		"{\"format_version\": 1, \"marks\": [{\"time_s\": 2, \"label\": \"late\"}]}");
+	cr_expect_null(json_at(REPORT("log.csv"), "/marks/0/frame"));
+	EXPECT_IN(COMMAND("report", "log.csv").out, " -     2.00  late");
+}

@@ -46,9 +46,12 @@ function drawHitches(context, chart) {
 	}
 }
 
+// Lines join a sensor's rare readings across null, but break at NaN.
+const endsPause = (row) => frameMs[row] === null && frameNumbers[row] > frameNumbers[row - 1] + 1;
+
 // dygraphs treats labels as HTML, so it gets numbers in place of names.
 function createChart(element, series, options) {
-	const rows = times.map((time, i) => [time, ...series.map((values) => values[i])]);
+	const rows = times.map((time, i) => [time, ...series.map((values) => endsPause(i) ? NaN : values[i])]);
 	const chart = new Dygraph(element, rows, {
 		labels: ["time", ...series.map((_, i) => String(i))],
 		dateWindow: charts[0]?.isZoomed("x") ? charts[0].xAxisRange() : null,
@@ -60,7 +63,7 @@ function createChart(element, series, options) {
 		xRangePad: 6,
 		axes: {
 			x: { drawGrid: false, axisLabelFormatter: (s) => `${+s.toFixed(4)} s` },
-			y: { axisLabelWidth: 50, pixelsPerLabel: 28, axisLabelFormatter: figure },
+			y: { axisLabelWidth: 50, pixelsPerLabel: Math.min(element.clientHeight / 6, 28), axisLabelFormatter: figure },
 		},
 		underlayCallback: (context, area, chart) => drawMarks(context, area, chart, false),
 		...options,

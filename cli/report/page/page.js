@@ -57,7 +57,7 @@ function showHistogram() {
 
 function addJumpRow(table, moment) {
 	const row = add(table, "tr", "", "link");
-	add(add(row, "td"), "button", moment.frame);
+	add(add(row, "td"), "button", moment.frame ?? "–");
 	add(row, "td", moment.time_s.toFixed(2), "number");
 	row.onclick = () => {
 		document.querySelector(".chosen")?.classList.remove("chosen");
