@@ -2,7 +2,6 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/live/game.h"
@@ -28,13 +27,11 @@ static int ask(const struct gp_command *command, enum gp_control_action action,
 	if (!gp_game_find(&game, wanted)) {
 		return GP_EXIT_USAGE;
 	}
-	int fd = gp_game_ask(&game, action, label);
-	if (fd < 0) {
+	if (!gp_game_tell(&game, action, label)) {
 		gp_log("cannot %s %s: %s", command->name, game.status.program,
 			game.status.error);
 		return GP_EXIT_USAGE;
 	}
-	close(fd);
 	print_outcome(&game, action);
 	return EXIT_SUCCESS;
 }
@@ -61,7 +58,7 @@ static int control(const struct gp_command *command,
 				  argv[optind]);
 	}
 
-	char label[GP_LABEL_MAX + 1] = "mark";
+	char label[GP_LABEL_MAX + 1] = "";
 	size_t length = 0;
 	for (int i = optind; i < argc; i++) {
 		length +=
@@ -72,7 +69,7 @@ static int control(const struct gp_command *command,
 				"a label has at most %d bytes", GP_LABEL_MAX);
 		}
 	}
-	return ask(command, action, wanted, label);
+	return ask(command, action, wanted, length > 0 ? label : "mark");
 }
 
 static int run_start(int argc, char *argv[]) {

@@ -68,14 +68,19 @@ bool gp_feed_open_log(struct gp_feed *feed, const char *path) {
 		close(feed->fd);
 		return false;
 	}
-	take_in(feed);
-	if (status.st_size > GP_CONTROL_PACKET_MAX + TAIL_BYTES) {
+	return true;
+}
+
+void gp_feed_skip_to_tail(struct gp_feed *feed) {
+	struct stat status;
+	if (!feed->from_game && fstat(feed->fd, &status) == 0 &&
+		status.st_size > GP_CONTROL_PACKET_MAX + TAIL_BYTES) {
+		take_in(feed); /* for the header */
 		lseek(feed->fd, -TAIL_BYTES, SEEK_END);
 		feed->length = 0;
 		take_in(feed);
 		forget(feed, first_line_length(feed->text, feed->length));
 	}
-	return true;
 }
 
 void gp_feed_close(struct gp_feed *feed) {

@@ -22,6 +22,9 @@ struct gp_feed {
 bool gp_feed_open_game(struct gp_feed *feed, const char *wanted);
 bool gp_feed_open_log(struct gp_feed *feed, const char *path);
 
+/* Passes over all but the last rows of a long log that was just opened. */
+void gp_feed_skip_to_tail(struct gp_feed *feed);
+
 void gp_feed_close(struct gp_feed *feed);
 
 /* Takes in what has come, waiting up to the timeout for something. */

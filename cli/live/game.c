@@ -57,6 +57,15 @@ int gp_game_ask(struct gp_game *game, enum gp_control_action action,
 	return fd;
 }
 
+bool gp_game_tell(struct gp_game *game, enum gp_control_action action,
+	const char *label) {
+	int fd = gp_game_ask(game, action, label);
+	if (fd >= 0) {
+		close(fd);
+	}
+	return fd >= 0;
+}
+
 static bool read_socket_name(FILE *list, struct gp_game *game) {
 	char prefix[64], line[512];
 	snprintf(prefix, sizeof(prefix), " @" GP_CONTROL_PREFIX,
@@ -76,19 +85,27 @@ static bool read_socket_name(FILE *list, struct gp_game *game) {
 	return false;
 }
 
+static bool is_pid(const char *text) {
+	return text && text[strspn(text, "0123456789")] == '\0';
+}
+
 /* A game that does not answer is still one of the running games. */
 static bool is_wanted(struct gp_game *game, const char *wanted) {
-	bool by_pid = wanted && wanted[strspn(wanted, "0123456789")] == '\0';
-	int fd = by_pid ? connect_to(game)
-			: gp_game_ask(game, GP_CONTROL_STATUS, "");
-	if (fd >= 0) {
-		close(fd);
+	if (is_pid(wanted)) {
+		/* Without a question, so that no other game keeps us waiting.
+		 */
+		int fd = connect_to(game);
+		if (fd >= 0) {
+			close(fd);
+		}
+		if (game->pid != strtol(wanted, NULL, 10)) {
+			return false;
+		}
 	}
-	if (game->pid < 0 || !wanted) {
-		return game->pid >= 0;
-	}
-	return by_pid ? game->pid == strtol(wanted, NULL, 10)
-		      : strcmp(game->status.program, wanted) == 0;
+	gp_game_tell(game, GP_CONTROL_STATUS, "");
+	return game->pid >= 0 &&
+		(!wanted || is_pid(wanted) ||
+			strcmp(game->status.program, wanted) == 0);
 }
 
 bool gp_game_find(struct gp_game *game, const char *wanted) {
@@ -116,7 +133,11 @@ bool gp_game_find(struct gp_game *game, const char *wanted) {
 	} else if (count > 1) {
 		gp_log("several games are running: %s; pick one with --pid",
 			names);
+	} else if (game->status.error[0] != '\0') {
+		/* A request sent now would take effect whenever the game woke.
+		 */
+		gp_log("cannot reach %s: %s", names, game->status.error);
 	}
 	free(names);
-	return count == 1;
+	return count == 1 && game->status.error[0] == '\0';
 }

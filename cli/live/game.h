@@ -17,12 +17,16 @@ struct gp_game {
 
 /*
  * The game with this pid or name or, if that is NULL, the only one. False after
- * a message if there is not exactly one.
+ * a message if there is not exactly one, or it does not answer.
  */
 bool gp_game_find(struct gp_game *game, const char *wanted);
 
 /* Returns the connection, to be closed; -1, with why in `status.error`. */
 int gp_game_ask(
+	struct gp_game *game, enum gp_control_action action, const char *label);
+
+/* The same, for a request that ends with its reply. */
+bool gp_game_tell(
 	struct gp_game *game, enum gp_control_action action, const char *label);
 
 #endif

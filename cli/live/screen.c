@@ -108,10 +108,9 @@ static void put_graph(struct page *page, const struct gp_report *report) {
 }
 
 static void put_counters(struct page *page, const struct gp_report *report) {
-	size_t across = page->columns >= COUNTER_WIDTH
+	size_t across = page->columns > COUNTER_WIDTH
 		? (size_t)(page->columns + 1) / (COUNTER_WIDTH + 1)
 		: 1;
-	across += across == 0;
 	size_t down = (report->counter_count + across - 1) / across;
 	put_line(page, "Mean for each frame");
 	for (size_t line = 0; line < down; line++) {
@@ -170,12 +169,10 @@ void gp_screen_draw(
 	}
 	struct gp_report report;
 	gp_report_init(&report, &span);
-	put_line(&page,
-		"%s%sframe %.0f, at %.1f s; figures are of the last %.1f s",
-		recent->gpu ? recent->gpu : "", recent->gpu ? ", " : "",
+	put_line(&page, "Frame %.0f, at %.1f s; figures are of the last %.1f s",
 		gp_span_values(&span, GP_COLUMN_FRAME)[span.count - 1],
 		report.until_s, report.duration_s);
-	put_line(&page, " ");
+	put_line(&page, "%s", recent->gpu ? recent->gpu : "");
 	put_pace(&page, &report);
 	put_last_hitch(&page, screen, &report);
 	put_graph(&page, &report);

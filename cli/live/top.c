@@ -45,6 +45,19 @@ static struct gp_capture *read_recent(const struct gp_feed *feed) {
 	return capture;
 }
 
+/* False, after a message, once it is clear that this is no log. */
+static bool may_be_a_log(const struct gp_feed *feed) {
+	if (!feed->header && feed->ended) {
+		gp_log("%s has no header line",
+			feed->from_game ? feed->game.status.program
+					: feed->log);
+	}
+	struct gp_capture *trial = feed->header ? read_recent(feed) : NULL;
+	bool readable = trial || (!feed->header && !feed->ended);
+	gp_capture_destroy(trial);
+	return readable;
+}
+
 static const char *state_of(struct top *top) {
 	struct gp_feed *feed = &top->feed;
 	if (feed->ended) {
@@ -56,10 +69,7 @@ static const char *state_of(struct top *top) {
 	if (!feed->from_game) {
 		return "being written";
 	}
-	int fd = gp_game_ask(&feed->game, GP_CONTROL_STATUS, "");
-	if (fd >= 0) {
-		close(fd);
-	}
+	gp_game_tell(&feed->game, GP_CONTROL_STATUS, "");
 	return feed->game.status.logging ? "logging" : "not logging";
 }
 
@@ -118,14 +128,10 @@ static int show(struct top *top) {
 		: gp_format("%s", feed->log);
 	top->screen.title = title;
 	top->last_row_ns = gp_now_ns();
+	gp_feed_skip_to_tail(feed);
 	read_for_a_while(top);
 	/* A message about the log must not vanish with the full screen. */
-	struct gp_capture *trial = feed->header ? read_recent(feed) : NULL;
-	bool readable = trial || (!feed->header && !feed->ended);
-	gp_capture_destroy(trial);
-	if (!feed->header && feed->ended) {
-		gp_log("%s has no header line", title);
-	}
+	bool readable = may_be_a_log(feed);
 
 	if (readable && !top->once && isatty(STDOUT_FILENO)) {
 		gp_full_screen_enter(&top->full_screen);
@@ -146,19 +152,21 @@ static int show(struct top *top) {
 }
 
 static int copy_rows(struct gp_feed *feed) {
-	for (bool has_header = false; !feed->ended && fflush(stdout) == 0;) {
+	while (!feed->header && !feed->ended) {
 		gp_feed_read(feed, POLL_MS);
-		if (!feed->header) {
-			continue;
-		}
-		if (!has_header) {
-			fputs(feed->header, stdout);
-			has_header = true;
-		}
+	}
+	if (!may_be_a_log(feed)) {
+		return GP_EXIT_USAGE;
+	}
+	fputs(feed->header, stdout);
+	for (;;) {
 		fwrite(feed->text, 1, gp_feed_whole_length(feed), stdout);
 		gp_feed_keep(feed, 0);
+		if (feed->ended || fflush(stdout) != 0) {
+			return EXIT_SUCCESS;
+		}
+		gp_feed_read(feed, POLL_MS);
 	}
-	return EXIT_SUCCESS;
 }
 
 static int run_top(int argc, char *argv[]) {
@@ -183,6 +191,10 @@ static int run_top(int argc, char *argv[]) {
 		} else {
 			return gp_other_option(&gp_top_command, option, argv);
 		}
+	}
+	if (csv && top.once) {
+		return gp_usage_error(
+			&gp_top_command, "choose --once or --csv, not both");
 	}
 	if (argc - optind + (wanted != NULL) > 1) {
 		return gp_usage_error(

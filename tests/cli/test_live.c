@@ -2,13 +2,14 @@
 #include <criterion/criterion.h>
 #include <json-c/json.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/live/game.h"
-#include "tests/support/run.h"
+#include "tests/cli/outcome.h"
 #include "tests/support/table.h"
 #include "util/clock.h"
 
@@ -166,6 +167,51 @@ Test(live, top_shows_a_logs_last_seconds) {
 		run((struct launch){.argv = LIST(GPUPROF, "top", "notes.txt")})
 			.status,
 		2);
+}
+
+Test(live, top_gives_every_row_of_a_long_log) {
+	scratch();
+	FILE *log = fopen("long.csv", "we");
+	fputs("frame,frame_ms\n", log);
+	for (int frame = 1; frame <= 300000; frame++) {
+		fprintf(log, "%d,10\n", frame);
+	}
+	fclose(log);
+	const char *rows = COMMAND("top", "--csv", "long.csv").out;
+	cr_expect_eq(occurrences(rows, "\n"), 300001);
+	EXPECT_IN(COMMAND("top", "long.csv").out, "Frame 300000,");
+}
+
+Test(live, top_gives_no_rows_of_what_is_no_log) {
+	write_file("notes.txt", "not a log\nat all\n");
+	write_file("empty.csv", "");
+	expect_refusal(COMMAND("top", "--csv", "notes.txt"), "not a log");
+	expect_refusal(COMMAND("top", "--csv", "empty.csv"), "no header");
+	expect_refusal(
+		COMMAND("top", "--csv", "--once", "empty.csv"), "not both");
+}
+
+Test(live, top_fits_its_figures_in_80_columns) {
+	write_file("log.csv",
+		"frame,time_s,frame_ms,runs\n8,1,500,3\n9,1.5,500,3\n");
+	write_file("log.json",
+		"{\"format_version\": 1, \"gpu\":"
+		"\"AMD Radeon Graphics (navi21, LLVM 15.0.6, DRM 3.49, 6.1.0-18-amd64)\"}");
+	const char *screen = COMMAND("top", "log.csv").out;
+	EXPECT_IN(screen, "Frame 9, at 1.5 s; figures are of the last 1.0 s");
+	EXPECT_IN(screen, "AMD Radeon");
+}
+
+Test(live, a_request_that_failed_does_not_happen_later) {
+	struct run game = start_game(NULL);
+	kill(game.pid, SIGSTOP);
+	waitpid(game.pid, NULL, WUNTRACED);
+	expect_refusal(ask(&game, "stop", NULL), "does not answer");
+	kill(game.pid, SIGCONT);
+	EXPECT_IN(ask(&game, "mark", "").out, "marked; logging");
+	await_text("log.json", "\"label\"");
+	EXPECT_IN(read_file("log.json"), "\"label\": \"mark\"");
+	end_game(&game);
 }
 
 static void tmux(const char *const *argv) {
