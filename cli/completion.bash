@@ -1,6 +1,6 @@
 #!/bin/bash
 # Completion for gpuprof. Commands, options and counters come from the command
-# itself, so they cannot go out of date.
+# itself, so they cannot go out of date. Files are offered when nothing else is.
 
 _gpuprof_counters() {
 	echo default light geometry fragment shader memory
@@ -11,10 +11,12 @@ _gpuprof() {
 	local gpuprof=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} words='' prefix=''
 	if [ "$COMP_CWORD" -eq 1 ]; then
 		words="--help --version $("$gpuprof" --help | awk '/^  [a-z]/ { print $1 }')"
+	elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD-1} " == *" -- "* ]]; then
+		return
 	elif [ "$previous" = --to ]; then
 		words="perfetto mangohud presentmon"
 	elif [[ $word == -* ]]; then
-		words="--help $("$gpuprof" "$command" --help 2>/dev/null | grep -o -- ' --[a-z][a-z-]*')"
+		words="--help $("$gpuprof" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')"
 	elif [[ $previous == -c || $previous == --counters || $command == list ]]; then
 		prefix=${word%"${word##*,}"}
 		words=$(_gpuprof_counters "$gpuprof")

@@ -152,13 +152,13 @@ static int run(int argc, char *argv[]) {
 
 const struct gp_command gp_list_command = {
 	.name = "list",
-	.summary = "list the counters on this machine",
+	.summary = "List the counters on this machine",
 	.help = "usage: gpuprof list [--json] [--device NODE] [GLOB]\n\n"
 		"Lists the counters on this machine, with unit and "
 		"description. GLOB is a\nname, a pattern such as 'gpu_*', or "
 		"a preset such as default. The status\nis 1 if nothing "
 		"matches.\n\n"
-		"  --json         also type, scope, source, presets and "
+		"  --json                also type, scope, source, presets and "
 		"formula\n" GP_DEVICE_HELP,
 	.run = run,
 };

@@ -15,7 +15,7 @@ struct gp_machine {
 
 /* The --device option's line in a command's help. */
 #define GP_DEVICE_HELP \
-	"  --device NODE  use this GPU, such as /dev/dri/renderD129\n"
+	"  --device NODE         use this GPU, such as /dev/dri/renderD129\n"
 
 struct gp_machine_options {
 	bool json;

@@ -33,24 +33,42 @@ static void print_help(FILE *out) {
 	fputs("\n'gpuprof COMMAND --help' lists a command's options.\n", out);
 }
 
+static const struct gp_command *find_command(const char *name) {
+	for (size_t i = 0; commands[i]; i++) {
+		if (strcmp(name, commands[i]->name) == 0) {
+			return commands[i];
+		}
+	}
+	gp_log("unknown command '%s' (see 'gpuprof --help')", name);
+	return NULL;
+}
+
+/* `topic` is a command's name, or NULL. */
+static int help(const char *topic) {
+	if (!topic) {
+		print_help(stdout);
+		return EXIT_SUCCESS;
+	}
+	const struct gp_command *command = find_command(topic);
+	if (!command) {
+		return GP_EXIT_USAGE;
+	}
+	fputs(command->help, stdout);
+	return EXIT_SUCCESS;
+}
+
 static int dispatch(int argc, char *argv[]) {
 	const char *name = argv[0];
 	if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ||
 		strcmp(name, "help") == 0) {
-		print_help(stdout);
-		return EXIT_SUCCESS;
+		return help(argv[1]);
 	}
 	if (strcmp(name, "--version") == 0) {
 		puts("gpuprof " GP_VERSION);
 		return EXIT_SUCCESS;
 	}
-	for (size_t i = 0; commands[i]; i++) {
-		if (strcmp(name, commands[i]->name) == 0) {
-			return commands[i]->run(argc, argv);
-		}
-	}
-	gp_log("unknown command '%s' (see 'gpuprof --help')", name);
-	return GP_EXIT_USAGE;
+	const struct gp_command *command = find_command(name);
+	return command ? command->run(argc, argv) : GP_EXIT_USAGE;
 }
 
 int main(int argc, char *argv[]) {

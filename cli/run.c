@@ -53,6 +53,10 @@ static int read_options(int argc, char *argv[]) {
 				  NULL)) != -1;) {
 		switch (option) {
 		case 'o':
+			if (strcmp(optarg, "-") == 0) {
+				return gp_usage_error(&gp_run_command,
+					"standard output is the game's; to share it, give -o /dev/stdout");
+			}
 			setenv(variables[SETTING_OUTPUT], optarg, 1);
 			break;
 		case 'c':

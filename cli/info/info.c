@@ -33,12 +33,12 @@ static int run(int argc, char *argv[]) {
 
 const struct gp_command gp_info_command = {
 	.name = "info",
-	.summary = "describe this machine's GPUs, for a bug report",
+	.summary = "Describe this machine's GPUs, for a bug report",
 	.help = "usage: gpuprof info [--json] [--device NODE]\n\n"
 		"Describes the GPUs as GL, EGL, DRM, Mali and OpenCL see them, "
 		"and tells which\ncounter sources work and why the others do "
 		"not.\n\n"
-		"  --json         as JSON, with GL's and EGL's "
+		"  --json                as JSON, with GL's and EGL's "
 		"extensions\n" GP_DEVICE_HELP,
 	.run = run,
 };

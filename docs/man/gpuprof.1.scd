@@ -8,6 +8,8 @@ gpuprof - profile OpenGL games, and say why a frame was slow
 
 *gpuprof* _command_ [_option_...]
 
+*gpuprof* *--help* [_command_] | *--version*
+
 # DESCRIPTION
 
 *gpuprof* runs a game under *libgpuprof*(7), which logs one row for each frame,
@@ -15,7 +17,7 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 
 # COMMANDS
 
-*run* [*-o* _log_] [*-c* _counters_] [*--overlay*] [*--hold*] [*--sync*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
+*run* [*-o*|*--output* _log_] [*-c*|*--counters* _counters_] [*--overlay*] [*--hold*] [*--sync*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
 	Runs the program, prints a summary on standard error, and ends as the
 	program did. Each option sets the variable of its name in
 	*libgpuprof*(7).
@@ -27,32 +29,37 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 	The GPUs as GL, EGL, DRM, Mali and OpenCL describe them, and which
 	counter sources work.
 
-*doctor* [*-o* _file_] [*--json*] [*--no-cost*] [*--device* _node_]
+*doctor* [*-o*|*--output* _file_] [*--json*] [*--no-cost*] [*--device* _node_]
 	Draws known workloads, checks each source against them, measures what
 	logging costs, and writes a file to attach to a report.
 
-*top* [*--once* | *--csv*] [*-p* _game_ | _log_]
+*top* [*--once* | *--csv*] [*-p*|*--pid* _game_ | _log_]
 	Live figures of a running game. *--csv* prints its rows instead. _game_
 	is a process id or a name, and is needed only if several run.
 
-*start* [*-p* _game_], *stop* [*-p* _game_]
-	Starts or stops a running game's logging.
+*start* [*-p*|*--pid* _game_]
+	Starts logging in a game that was run with *--hold*, or stopped since.
 
-*mark* [*-p* _game_] [_label_...]
+*stop* [*-p*|*--pid* _game_]
+	Stops logging. A later *start* adds to the same log.
+
+*mark* [*-p*|*--pid* _game_] [_label_...]
 	Labels the present frame, for the report and the exports.
 
-*report* [*--json* | *--html* _file_] _log_
+*report* [*--json* | *--html* _file_] [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _log_
 	Frame rate, what limits it, hitches with their causes, and counters.
 	_log_ is a CSV file from gpuprof, MangoHud or PresentMon.
 
-*compare* [*--json*] [*--fail-above* _percent_] _before_ _after_
+*compare* [*--json*] [*--fail-above* _percent_] [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _before_ _after_
 	What changed, with an interval for each change.
 
-*export* *--to* *perfetto*|*mangohud*|*presentmon* *-o* _file_ _log_
+*export* *--to* *perfetto*|*mangohud*|*presentmon* *-o*|*--output* _file_ [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _log_
 	The capture, for other tools.
 
-*report*, *compare* and *export* also take *--from* _seconds_, *--until*
-_seconds_ and *--surface* _number_.
+*--from* and *--until* keep the frames whose *time_s* is in that range.
+*--surface* picks a window other than the one with the most frames. To *report*,
+*compare* and *export*, a _log_ of *-* is standard input and a _file_ of *-* is
+standard output.
 
 # EXIT STATUS
 

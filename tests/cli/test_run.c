@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "tests/support/run.h"
+#include "tests/cli/outcome.h"
 #include "tests/support/table.h"
 
 static struct run gpuprof(const char *const *argv) {
@@ -89,4 +89,5 @@ Test(run, bad_usage_is_named) {
 	struct run delay =
 		gpuprof(LIST(GPUPROF, "run", "--delay", "soon", "true"));
 	cr_expect(delay.status == 2 && strstr(delay.err, "'soon'"));
+	expect_refusal(COMMAND("run", "-o", "-", "true"), "/dev/stdout");
 }
