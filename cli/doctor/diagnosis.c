@@ -9,8 +9,8 @@
 
 /* The machine is closed again, because some counters have one user at a time.
  */
-static bool survey(struct gp_diagnosis *diagnosis, const char *node,
-	struct gp_runner *runner) {
+static bool survey(
+	struct gp_diagnosis *diagnosis, const char *node, size_t *route) {
 	struct gp_machine machine;
 	const char *failure = gp_description_gl_failure(diagnosis->machine);
 	/* A node that was asked for and cannot be used is an error. */
@@ -24,7 +24,7 @@ static bool survey(struct gp_diagnosis *diagnosis, const char *node,
 		diagnosis->gpu = gp_format("%s, %s", context->gl.renderer,
 			context->gl.version_text);
 		diagnosis->software = gp_context_is_software(context);
-		runner->route = context->route.index;
+		*route = context->route.index;
 	} else {
 		gp_log("no GL context, so nothing can be checked: %s",
 			machine.gl_failure.text);
@@ -43,36 +43,42 @@ static struct gp_capture *examine(
 	return log;
 }
 
-static void run_workloads(struct gp_diagnosis *diagnosis,
-	const struct gp_runner *runner, bool with_costs) {
+static bool run_workloads(
+	struct gp_diagnosis *diagnosis, size_t route, bool with_costs) {
+	struct gp_launch launch;
+	if (!gp_launch_init(&launch)) {
+		return false;
+	}
+	struct gp_runner runner = {&launch, route, diagnosis->messages};
 	struct gp_progress progress = gp_progress_start("checking",
 		SCHEDULE_RUNS +
 			(with_costs ? GP_COST_SETTINGS * GP_COST_ROUNDS : 0));
-	diagnosis->free_log = examine(&diagnosis->exam, runner, false);
+	diagnosis->free_log = examine(&diagnosis->exam, &runner, false);
 	gp_progress_update(&progress, 1);
-	diagnosis->synced_log = examine(&diagnosis->exam, runner, true);
+	diagnosis->synced_log = examine(&diagnosis->exam, &runner, true);
 	gp_progress_update(&progress, SCHEDULE_RUNS);
 	diagnosis->has_costs = with_costs && diagnosis->free_log;
 	if (diagnosis->has_costs) {
 		gp_cost_measure(
-			diagnosis->costs, runner, &progress, SCHEDULE_RUNS);
+			diagnosis->costs, &runner, &progress, SCHEDULE_RUNS);
 	}
 	gp_progress_clear(&progress);
+	gp_launch_finish(&launch);
+	return true;
 }
 
-bool gp_diagnosis_init(struct gp_diagnosis *diagnosis, struct gp_launch *launch,
-	const char *node, bool with_costs) {
+bool gp_diagnosis_init(
+	struct gp_diagnosis *diagnosis, const char *node, bool with_costs) {
 	*diagnosis = (struct gp_diagnosis){
 		.machine = gp_describe_machine(node),
 		.messages = json_object_new_array(),
 	};
-	struct gp_runner runner = {launch, .messages = diagnosis->messages};
-	if (!survey(diagnosis, node, &runner)) {
+	size_t route = 0;
+	if (!survey(diagnosis, node, &route) ||
+		(diagnosis->gpu &&
+			!run_workloads(diagnosis, route, with_costs))) {
 		gp_diagnosis_finish(diagnosis);
 		return false;
-	}
-	if (diagnosis->gpu) {
-		run_workloads(diagnosis, &runner, with_costs);
 	}
 	return true;
 }

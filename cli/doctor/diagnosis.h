@@ -16,9 +16,9 @@ struct gp_diagnosis {
 	struct json_object *messages;
 };
 
-/* Takes some seconds. False, after a message, if `node` cannot be used. */
-bool gp_diagnosis_init(struct gp_diagnosis *diagnosis, struct gp_launch *launch,
-	const char *node, bool with_costs);
+/* Takes some seconds. False, after a message, without `node` or the shim. */
+bool gp_diagnosis_init(
+	struct gp_diagnosis *diagnosis, const char *node, bool with_costs);
 void gp_diagnosis_finish(struct gp_diagnosis *diagnosis);
 
 /* Something was checked, and nothing failed. */

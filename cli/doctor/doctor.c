@@ -7,7 +7,6 @@
 #include "cli/command.h"
 #include "cli/doctor/diagnosis.h"
 #include "cli/doctor/workload.h"
-#include "cli/launch.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
 
@@ -57,15 +56,8 @@ static int present(
 }
 
 static int diagnose(const struct options *options) {
-	struct gp_launch launch;
-	if (!gp_launch_init(&launch)) {
-		return GP_EXIT_USAGE;
-	}
 	struct gp_diagnosis diagnosis;
-	bool made = gp_diagnosis_init(
-		&diagnosis, &launch, options->node, !options->no_cost);
-	gp_launch_finish(&launch);
-	if (!made) {
+	if (!gp_diagnosis_init(&diagnosis, options->node, !options->no_cost)) {
 		return GP_EXIT_USAGE;
 	}
 	int status = present(&diagnosis, options);
@@ -111,21 +103,21 @@ static int run(int argc, char *argv[]) {
 			"unexpected argument '%s'", argv[optind]);
 	}
 	if (options.path && strcmp(options.path, "-") == 0) {
-		options = (struct options){
-			NULL, options.node, true, options.no_cost};
+		options.path = NULL;
+		options.json = true;
 	}
 	return diagnose(&options);
 }
 
 const struct gp_command gp_doctor_command = {
 	.name = "doctor",
-	.summary = "check this GPU's counters against known workloads",
+	.summary = "Check this GPU's counters against known workloads",
 	.help = "usage: gpuprof doctor [-o FILE] [--json] [--no-cost] [--device NODE]\n\n"
 		"Draws known workloads under the profiler, checks that each counter responds\n"
 		"as it must, and measures what logging costs. The status is 1 if a check\n"
 		"fails or none can be made.\n\n"
-		"  -o FILE        the report (default: gpuprof-doctor-DATE-TIME-PID.json)\n"
-		"  --json         print the report instead of the table and the default file\n"
-		"  --no-cost      do not measure the cost, which takes most of the time\n" GP_DEVICE_HELP,
+		"  -o, --output FILE     the report (default: gpuprof-doctor-DATE-TIME-PID.json)\n"
+		"  --json                print the report in place of the table and that file\n"
+		"  --no-cost             leave out the cost, which takes most of the time\n" GP_DEVICE_HELP,
 	.run = run,
 };

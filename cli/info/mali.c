@@ -23,6 +23,9 @@ void gp_describe_mali(struct json_object *root, const struct gp_host *host) {
 	if (device.bus_bytes > 0) {
 		gp_json_set_count(out, "bus_bits", 8 * device.bus_bytes);
 	}
+	if (model) {
+		gp_json_set_count(out, "tile_size", model->tile_size);
+	}
 	gp_json_set_text(out, "node", device.node);
 	gp_json_set_text(out, "driver", gp_mali_driver_name(device.driver));
 	gp_set_formatted(

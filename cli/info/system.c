@@ -20,6 +20,11 @@ static void add_distribution(struct json_object *out) {
 	gp_json_set_text(out, "distribution", name);
 }
 
+static bool is_set(const char *variable) {
+	const char *value = getenv(variable);
+	return value && value[0] != '\0';
+}
+
 /* Nothing here names the user or the host: it is pasted in public. */
 void gp_describe_system(struct json_object *root, const char *node) {
 	struct json_object *out = gp_json_add_object(root, "system");
@@ -34,7 +39,7 @@ void gp_describe_system(struct json_object *root, const char *node) {
 	bool board = gp_kernel_read_line(
 		"/proc/device-tree", "model", text, sizeof(text));
 	gp_json_set_text(out, "board", board ? text : NULL);
-	const char *display = getenv("DISPLAY") ? "x11" : "none";
+	const char *display = is_set("DISPLAY") ? "x11" : "none";
 	gp_json_set_text(out, "display",
-		getenv("WAYLAND_DISPLAY") ? "wayland" : display);
+		is_set("WAYLAND_DISPLAY") ? "wayland" : display);
 }

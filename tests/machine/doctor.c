@@ -158,3 +158,12 @@ Test(doctor, leaves_nothing_when_it_is_stopped) {
 	cr_expect_eq(doctor.status, 128 + SIGTERM);
 	cr_expect_eq(glob("*", 0, NULL, &files), GLOB_NOMATCH);
 }
+
+Test(doctor, leaves_nothing_when_it_is_stopped_in_a_driver) {
+	struct run doctor = run((struct launch){LIST(QUICK_DOCTOR),
+		LIST(with_faulty_driver_as("libOpenCL.so.1"), "DRIVER_STOP=1",
+			format("TMPDIR=%s", scratch()))});
+	cr_expect_eq(doctor.status, 128 + SIGTERM);
+	glob_t files;
+	cr_expect_eq(glob("gpuprof*", 0, NULL, &files), GLOB_NOMATCH);
+}

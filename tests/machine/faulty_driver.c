@@ -1,11 +1,14 @@
 /*
  * An ICD loader and driver in one, with one platform and no device. It prints
  * on standard output, and fails one query. With DRIVER_CRASH set it
- * aborts as it is loaded, under whatever library's name.
+ * aborts as it is loaded, under whatever library's name; with DRIVER_STOP it
+ * ends the command that is waiting for it, as its user would.
  */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -13,6 +16,9 @@
 __attribute__((constructor)) static void crash(void) {
 	if (getenv("DRIVER_CRASH")) {
 		abort();
+	}
+	if (getenv("DRIVER_STOP")) {
+		kill(getppid(), SIGTERM);
 	}
 }
 

@@ -60,7 +60,8 @@ Test(info, agrees_with_clinfo) {
 
 Test(info, agrees_with_glxinfo_with_no_display) {
 	char *glxinfo = run((struct launch){LIST("glxinfo")}).out;
-	struct json_object *root = info(LIST(NO_DISPLAY, NO_OPENCL));
+	struct json_object *root =
+		info(LIST(NO_DISPLAY, "WAYLAND_DISPLAY=", NO_OPENCL));
 	cr_expect_str_eq(text_at(root, "/system/display"), "none");
 	cr_expect_str_eq(text_at(root, "/gl/vendor"),
 		value_after(glxinfo, "OpenGL vendor string:"));
@@ -97,14 +98,14 @@ static struct json_object *info_on_mali(
 Test(info, agrees_with_the_mali_stand_in) {
 	static const char *const keys[] = {"model", "gpu_id", "cores",
 		"core_mask", "l2_slices", "bus_bits", "driver", "driver_abi",
-		"interface"};
+		"interface", "tile_size"};
 	static const char *const profiles[][1 + GP_LENGTH(keys)] = {
 		{"t860-legacy", "Mali-T860", "0x08602000", "4", "0x1b", "2",
-			"128", "kbase", "10.6", "vinstr"},
+			"128", "kbase", "10.6", "vinstr", "16"},
 		{"g610-kinstr", "Mali-G610", "0xa8670005", "4", "0x50005", "4",
-			"128", "kbase", "1.22", "kinstr_prfcnt"},
+			"128", "kbase", "1.22", "kinstr_prfcnt", "32"},
 		{"g31-vinstr", "Mali-G31", "0x70930000", "2", "0x5", "1", "64",
-			"kbase", "11.17", "vinstr"},
+			"kbase", "11.17", "vinstr", "16"},
 	};
 	for (size_t i = 0; i < GP_LENGTH(profiles); i++) {
 		struct json_object *root = info_on_mali(profiles[i][0], NULL);
