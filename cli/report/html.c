@@ -7,6 +7,7 @@
 /* What a browser draws smoothly, and what keeps the file to a few MB. */
 #define POINTS_MAX 20000
 #define CELLS_MAX 1000000
+#define PAUSES_MAX 1000
 #define HITCHES_LISTED 500
 #define HITCH_NEIGHBOURS 3
 #define HISTOGRAM_BINS 48
@@ -52,35 +53,44 @@ static bool *choose_rows(const struct gp_report *report, size_t stride) {
 	return chosen;
 }
 
-/* Both ends of each pause in logging, so that no line is drawn across it. */
-static void choose_pauses(const struct gp_span *span, bool *chosen) {
+/* Whether enough time to show went unlogged just before this row. */
+static bool follows_pause(const struct gp_span *span, size_t row) {
 	const double *frame = gp_span_values(span, GP_COLUMN_FRAME);
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
-	for (size_t row = 1; row < span->count; row++) {
-		if (isnan(frame_ms[row]) && frame[row] > frame[row - 1] + 1) {
-			chosen[row - 1] = chosen[row] = true;
-		}
+	const double *time_s = gp_span_values(span, GP_COLUMN_TIME_S);
+	double least_s = fabs(time_s[span->count - 1] - time_s[0]) / PAUSES_MAX;
+	return row > 0 && frame[row] > frame[row - 1] + 1 &&
+		time_s[row] - time_s[row - 1] > least_s;
+}
+
+static void write_point(double value, size_t index, FILE *out) {
+	fputs(index > 0 ? "," : "", out);
+	if (isfinite(value)) {
+		fprintf(out, "%.12g", value);
+	} else {
+		fputs("null", out);
 	}
 }
 
-static void write_series(
-	const double *values, const bool *chosen, size_t count, FILE *out) {
+/* A pause is a point with only a time, where the page breaks its lines. */
+static void write_series(const struct gp_span *span, size_t column,
+	const bool *chosen, FILE *out) {
+	const double *values = gp_span_values(span, column);
 	/* A sensor's rare readings would mostly fall in skipped rows. */
 	double latest = NAN;
-	const char *separator = "";
+	size_t points = 0;
 	fputc('[', out);
-	for (size_t row = 0; row < count; row++) {
+	for (size_t row = 0; row < span->count; row++) {
+		if (follows_pause(span, row)) {
+			double middle = (values[row - 1] + values[row]) / 2;
+			write_point(column == GP_COLUMN_TIME_S ? middle : NAN,
+				points++, out);
+			latest = NAN;
+		}
 		latest = isnan(values[row]) ? latest : values[row];
-		if (!chosen[row]) {
-			continue;
+		if (chosen[row]) {
+			write_point(latest, points++, out);
+			latest = NAN;
 		}
-		if (isfinite(latest)) {
-			fprintf(out, "%s%.12g", separator, latest);
-		} else {
-			fprintf(out, "%snull", separator);
-		}
-		separator = ",";
-		latest = NAN;
 	}
 	fputc(']', out);
 }
@@ -90,11 +100,10 @@ static void write_all_series(
 	const struct gp_report *report, size_t stride, FILE *out) {
 	const struct gp_span *span = &report->span;
 	bool *chosen = choose_rows(report, stride);
-	choose_pauses(span, chosen);
 	fputs("<script id=\"series\" type=\"application/json\">[", out);
 	for (size_t i = 0; i < span->capture->column_count; i++) {
 		fputs(i > 0 ? ",\n" : "", out);
-		write_series(gp_span_values(span, i), chosen, span->count, out);
+		write_series(span, i, chosen, out);
 	}
 	fputs("]</script>\n", out);
 	free(chosen);

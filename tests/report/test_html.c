@@ -64,22 +64,20 @@ Test(html, draws_jumps_and_keeps_names_as_text) {
 
 Test(html, a_long_log_is_thinned_but_keeps_its_spike_and_its_pause) {
 	FILE *log = create_file("log.csv");
-	fputs("frame,frame_ms,x\n", log);
+	fputs("frame,time_s,frame_ms,x\n", log);
 	for (int frame = 1; frame <= 100500; frame++) {
-		/* Logging stops after 302 frames, which is 3.02 s. */
+		/* Nothing is logged from 3.02 s to 8.03 s. */
 		frame += frame == 303 ? 500 : 0;
-		fprintf(log, "%d,%s\n", frame,
-			frame == 803             ? ","
-				: frame == 77778 ? "500,431"
-						 : "10,0");
+		fprintf(log, "%d,%.2f,%s\n", frame, frame / 100.0,
+			frame == 77778 ? "500,431" : "10,0");
 	}
 	fclose(log);
 	struct json_object *seen = browse("log.csv");
 	cr_expect_lt(number_at(seen, "/points"), 20100);
 	cr_expect_geq(number_at(seen, "/highest"), 500);
-	expect_number(seen, "/histogramFrames", 99999);
+	expect_number(seen, "/histogramFrames", 100000);
 	cr_assert_eq(length_at(seen, "/breaks"), 1);
-	expect_number(seen, "/breaks/0", 3.02);
+	expect_number(seen, "/breaks/0", (3.02 + 8.03) / 2);
 	/* A chart with only its 0 has no scale. */
 	cr_expect_geq(number_at(seen, "/fewestLabels"), 2);
 

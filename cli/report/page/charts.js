@@ -23,14 +23,16 @@ function drawMarks(context, area, chart, labelled) {
 	context.strokeStyle = context.fillStyle = colourOf("quiet");
 	context.font = "12px system-ui, sans-serif";
 	context.setLineDash([3, 3]);
+	let freeFrom = -Infinity;
 	for (const mark of report.marks) {
 		const x = chart.toDomXCoord(mark.time_s);
 		context.beginPath();
 		context.moveTo(x, area.y);
 		context.lineTo(x, area.y + area.h);
 		context.stroke();
-		if (labelled) {
+		if (labelled && x >= freeFrom) {
 			context.fillText(mark.label, x + 5, area.y + 12);
+			freeFrom = x + 5 + context.measureText(mark.label).width;
 		}
 	}
 	context.restore();
@@ -47,11 +49,11 @@ function drawHitches(context, chart) {
 }
 
 // Lines join a sensor's rare readings across null, but break at NaN.
-const endsPause = (row) => frameMs[row] === null && frameNumbers[row] > frameNumbers[row - 1] + 1;
+const isPause = (row) => frameNumbers[row] === null;
 
 // dygraphs treats labels as HTML, so it gets numbers in place of names.
 function createChart(element, series, options) {
-	const rows = times.map((time, i) => [time, ...series.map((values) => endsPause(i) ? NaN : values[i])]);
+	const rows = times.map((time, i) => [time, ...series.map((values) => isPause(i) ? NaN : values[i])]);
 	const chart = new Dygraph(element, rows, {
 		labels: ["time", ...series.map((_, i) => String(i))],
 		dateWindow: charts[0]?.isZoomed("x") ? charts[0].xAxisRange() : null,
@@ -108,7 +110,7 @@ function createFrameChart() {
 			for (const line of lines) {
 				addKey(keys, row < 0 ? line.name : `${line.name} ${figure(line.values[row])}`, line.colour);
 			}
-			if (row >= 0) {
+			if (row >= 0 && !isPause(row)) {
 				add(keys, "b", `frame ${frameNumbers[row]}`);
 			}
 			return keys.innerHTML;
