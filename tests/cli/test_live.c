@@ -237,12 +237,14 @@ static bool screen_shows(const char *text) {
 Test(live, top_runs_in_a_terminal_until_q) {
 	struct run game = start_game(NULL);
 	tmux(LIST("new-session", "-d", "-x", "80", "-y", "24",
-		format(GPUPROF " top -p %d; echo status $?; sleep 60",
+		format("stty -a >before; " GPUPROF " top -p %d; status=$?;"
+		       "stty -a >after; echo status $status; sleep 60",
 			game.pid)));
 	cr_expect(screen_shows("Limited by"));
 	cr_expect(screen_shows("q quits"));
 	tmux(LIST("send-keys", "q"));
 	cr_expect(screen_shows("status 0"));
+	cr_expect_str_eq(read_file("after"), read_file("before"));
 	tmux(LIST("kill-server"));
 	end_game(&game);
 }

@@ -2,6 +2,7 @@
 #include <glob.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "tests/cli/outcome.h"
 #include "tests/support/table.h"
@@ -23,6 +24,16 @@ Test(run, logs_the_chosen_counters_and_sums_up_on_standard_error) {
 		"%s", ran.err);
 }
 
+Test(run, each_option_sets_its_variable) {
+	cr_expect_str_eq(
+		COMMAND("run", "--overlay", "--sync", "--hold", "--delay=1.5",
+			"--duration=20", "printenv", "GPUPROF_OVERLAY",
+			"GPUPROF_SYNC", "GPUPROF_HOLD", "GPUPROF_DELAY",
+			"GPUPROF_DURATION")
+			.out,
+		"1\n1\n1\n1.5\n20\n");
+}
+
 Test(run, the_default_log_stays_where_the_user_is) {
 	struct run ran = gpuprof(LIST(GPUPROF, "run", "sh", "-c",
 		"mkdir game; cd game; exec " GAME("triangles") " egl 7"));
@@ -35,9 +46,13 @@ Test(run, ends_as_the_program_did) {
 	cr_expect_eq(
 		gpuprof(LIST(GPUPROF, "run", "sh", "-c", "exit 42")).status,
 		42);
-	cr_expect_eq(gpuprof(LIST(GPUPROF, "run", "sh", "-c", "kill -USR1 $$"))
-			     .status,
-		128 + SIGUSR1);
+	/* By the signal itself: a shell's loop stops for that, not for a
+	 * status. */
+	struct run killed = run_start((struct launch){
+		LIST(GPUPROF, "run", "sh", "-c", "kill -USR1 $$")});
+	int status = 0;
+	waitpid(killed.pid, &status, 0);
+	cr_expect(WIFSIGNALED(status) && WTERMSIG(status) == SIGUSR1);
 	struct run missing = gpuprof(LIST(GPUPROF, "run", "./no-such-game"));
 	cr_expect_eq(missing.status, 127);
 	cr_expect_str_eq(missing.err,

@@ -27,17 +27,40 @@ static void use_pocl(void) {
 
 TestSuite(cl_query, .init = use_pocl);
 
+#define ROUNDS 20000
+
+/* Two short strings and a long one, then a value of 4 bytes and one of 8. */
+#define STRING_COUNT 3
+static const struct {
+	cl_uint name;
+	const char *label;
+} properties[] = {
+	{CL_DEVICE_NAME, "CL_DEVICE_NAME "},
+	{CL_DEVICE_VERSION, "CL_DEVICE_VERSION "},
+	{CL_DEVICE_EXTENSIONS, "CL_DEVICE_EXTENSIONS "},
+	{CL_DEVICE_MAX_COMPUTE_UNITS, "CL_DEVICE_MAX_COMPUTE_UNITS "},
+	{CL_DEVICE_LOCAL_MEM_SIZE, "CL_DEVICE_LOCAL_MEM_SIZE "},
+};
+
 struct reader {
 	pthread_t thread;
 	pthread_barrier_t *start;
-	const char *clinfo;
-	int agreements;
+	char **expected; /* for each property */
+	size_t agreements;
 };
 
-static bool agrees(const char *clinfo, const char *label, const char *ours) {
-	char *theirs = value_after(clinfo, label);
-	bool same = ours && strcmp(theirs, ours) == 0;
-	free(theirs);
+static bool agrees(const struct gp_cl_subject *device, size_t property,
+	const char *expected) {
+	cl_uint name = properties[property].name;
+	if (property >= STRING_COUNT) {
+		uint64_t number = UINT64_MAX;
+		gp_cl_get_number(device, name, &number);
+		return number == strtoull(expected, NULL, 10);
+	}
+	char *text = NULL;
+	gp_cl_get_string(device, name, &text);
+	bool same = text && strcmp(text, expected) == 0;
+	free(text);
 	return same;
 }
 
@@ -45,38 +68,34 @@ static void *read_device(void *argument) {
 	struct reader *reader = argument;
 	pthread_barrier_wait(reader->start);
 	struct gp_cl_subject device = first_device();
-	for (int i = 0; i < 200; i++) {
-		char *name = NULL, *long_text = NULL;
-		uint64_t narrow = UINT64_MAX, wide = 0;
-		gp_cl_get_string(&device, CL_DEVICE_NAME, &name);
-		gp_cl_get_string(&device, CL_DEVICE_EXTENSIONS, &long_text);
-		gp_cl_get_number(&device, CL_DEVICE_MAX_COMPUTE_UNITS, &narrow);
-		gp_cl_get_number(&device, CL_DEVICE_LOCAL_MEM_SIZE, &wide);
-		const char *clinfo = reader->clinfo;
-		reader->agreements += agrees(clinfo, "CL_DEVICE_NAME ", name) &&
-			agrees(clinfo, "CL_DEVICE_EXTENSIONS ", long_text) &&
-			agrees(clinfo, "CL_DEVICE_MAX_COMPUTE_UNITS ",
-				format("%ju", (uintmax_t)narrow)) &&
-			agrees(clinfo, "CL_DEVICE_LOCAL_MEM_SIZE ",
-				format("%ju", (uintmax_t)wide));
+	for (int round = 0; round < ROUNDS; round++) {
+		for (size_t i = 0; i < GP_LENGTH(properties); i++) {
+			reader->agreements +=
+				agrees(&device, i, reader->expected[i]);
+		}
 	}
 	return NULL;
 }
 
 Test(cl_query, threads_agree_with_clinfo_from_the_first_call) {
 	struct run clinfo = run((struct launch){LIST("clinfo", "--raw")});
+	char *expected[GP_LENGTH(properties)];
+	for (size_t i = 0; i < GP_LENGTH(properties); i++) {
+		expected[i] = value_after(clinfo.out, properties[i].label);
+	}
 	struct reader readers[8];
 	pthread_barrier_t start;
 	pthread_barrier_init(&start, NULL, GP_LENGTH(readers));
 	for (size_t i = 0; i < GP_LENGTH(readers); i++) {
 		readers[i] =
-			(struct reader){.start = &start, .clinfo = clinfo.out};
+			(struct reader){.start = &start, .expected = expected};
 		pthread_create(
 			&readers[i].thread, NULL, read_device, &readers[i]);
 	}
 	for (size_t i = 0; i < GP_LENGTH(readers); i++) {
 		pthread_join(readers[i].thread, NULL);
-		cr_expect_eq(readers[i].agreements, 200);
+		cr_expect_eq(
+			readers[i].agreements, ROUNDS * GP_LENGTH(properties));
 	}
 }
 

@@ -2,15 +2,18 @@
  */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "cli/doctor/exam.h"
 #include "cli/doctor/measure.h"
 #include "tests/support/run.h"
 
 typedef double (*counter_model)(const struct gp_work *work, size_t frame);
 
 /* Each row gets the value of the frame `late` before it. */
-static double measure(const char *counter, counter_model model, size_t late) {
+static struct gp_capture *log_of(
+	const char *counter, counter_model model, size_t late) {
 	FILE *file = tmpfile();
 	fprintf(file, "frame,surface,time_s,frame_ms,%s\n", counter);
 	struct gp_step step;
@@ -21,11 +24,20 @@ static double measure(const char *counter, counter_model model, size_t late) {
 			isnan(value) ? "" : format("%.0f", value));
 	}
 	rewind(file);
+	return gp_capture_read(file, "log");
+}
+
+static const struct gp_check *check_of(const char *counter) {
 	const struct gp_check *check = gp_checks;
 	while (strcmp(check->counter, counter) != 0) {
 		check++;
 	}
-	return gp_check_measure(check, gp_capture_read(file, "log"));
+	return check;
+}
+
+static double measure(const char *counter, counter_model model, size_t late) {
+	return gp_check_measure(
+		check_of(counter), log_of(counter, model, late));
 }
 
 /* A 64x64 window, and a 1080p desktop that redraws in some frames. */
@@ -56,6 +68,23 @@ static double vertices_wrong_once(const struct gp_work *work, size_t frame) {
 
 Test(measure, notices_one_wrong_frame_of_an_exact_counter) {
 	cr_expect_eq(measure("vertices", vertices_wrong_once, 0), 24580);
+}
+
+static enum gp_verdict verdict_on_vertices(counter_model model, size_t late) {
+	struct gp_exam exam = {calloc(gp_check_count, sizeof(*exam.findings))};
+	for (size_t i = 0; i < gp_check_count; i++) {
+		exam.findings[i] = (struct gp_finding){
+			*check_of("vertices"), .verdict = GP_VERDICT_FAIL};
+	}
+	gp_exam_judge(&exam, log_of("vertices", model, late), false);
+	return exam.findings[0].verdict;
+}
+
+Test(measure, too_many_fail_as_too_few_do) {
+	cr_expect_eq(verdict_on_vertices(vertices, 0), GP_VERDICT_PASS);
+	cr_expect_eq(verdict_on_vertices(vertices, 1), GP_VERDICT_FAIL);
+	cr_expect_eq(
+		verdict_on_vertices(vertices_wrong_once, 0), GP_VERDICT_FAIL);
 }
 
 static double nearly_absent(const struct gp_work *work, size_t frame) {

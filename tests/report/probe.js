@@ -21,6 +21,7 @@ const seen = {
 	points: charts[0].numRows(),
 	breaks: times.filter((_, row) => Number.isNaN(charts[0].getValue(row, 1))),
 	fewestLabels: Math.min(...charts.map((chart) => chart.maindiv_.querySelectorAll(".dygraph-axis-label-y").length)),
+	lengths: [...new Set(frameMs)].filter(Boolean).join(" "),
 	highest: charts[0].yAxisRange()[1],
 };
 document.querySelectorAll("#counters input").forEach((box) => box.click());

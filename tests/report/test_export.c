@@ -65,6 +65,13 @@ Test(export, perfetto_has_all_surfaces_and_says_when_clocks_are_lost) {
 	cr_expect_eq(occurrences(decode_trace(), " 9: 4 "), 1);
 }
 
+Test(export, perfetto_does_not_nest_frames_that_overlap_by_rounding) {
+	write_file(
+		"log.csv", "time_s,frame_ms\n1.000000,10\n1.010000,10.001\n");
+	COMMAND("export", "--to=perfetto", "-otrace", "log.csv");
+	EXPECT_IN(decode_trace(), "8: 1000000000 10: 1 11 { 23: \"Frame\"");
+}
+
 static void expect_the_games_figures(const char *path) {
 	struct json_object *report = REPORT(path);
 	expect_number(report, "/frames", 199);

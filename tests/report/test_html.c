@@ -2,7 +2,7 @@
 
 #include "tests/report/commands.h"
 
-#define MARKUP "</script><!--<img src=x onerror=alert(1)><i>&amp;"
+#define MARKUP "</script><!--<script><img src=x onerror=alert(1)><i>&amp;"
 
 /* What probe.js sees of the report in a real browser. */
 static struct json_object *browse(const char *log) {
@@ -62,6 +62,14 @@ Test(html, draws_jumps_and_keeps_names_as_text) {
 	EXPECT_IN(read_file("report.html"), "Dan Vanderkam");
 }
 
+static const char *cells_of(int frame) {
+	if (frame == 77778) {
+		return "500,431";
+	}
+	/* Slow, but no hitch. */
+	return frame == 50003 ? "17,0" : "10,0";
+}
+
 Test(html, a_long_log_is_thinned_but_keeps_its_spike_and_its_pause) {
 	FILE *log = create_file("log.csv");
 	fputs("frame,time_s,frame_ms,x\n", log);
@@ -69,12 +77,13 @@ Test(html, a_long_log_is_thinned_but_keeps_its_spike_and_its_pause) {
 		/* Nothing is logged from 3.02 s to 8.03 s. */
 		frame += frame == 303 ? 500 : 0;
 		fprintf(log, "%d,%.2f,%s\n", frame, frame / 100.0,
-			frame == 77778 ? "500,431" : "10,0");
+			cells_of(frame));
 	}
 	fclose(log);
 	struct json_object *seen = browse("log.csv");
 	cr_expect_lt(number_at(seen, "/points"), 20100);
 	cr_expect_geq(number_at(seen, "/highest"), 500);
+	cr_expect_str_eq(text_at(seen, "/lengths"), "10 17 500");
 	expect_number(seen, "/histogramFrames", 100000);
 	cr_assert_eq(length_at(seen, "/breaks"), 1);
 	expect_number(seen, "/breaks/0", (3.02 + 8.03) / 2);
