@@ -72,7 +72,8 @@ standard output.
 	matches.
 
 *2*
-	Bad usage, unreadable input, or not exactly one running game.
+	Bad usage, unreadable input, or not exactly one running game that
+	answers.
 
 *run* ends with the program's status or signal, and with 126 or 127 if it cannot
 start it.
