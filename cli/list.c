@@ -1,8 +1,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/command.h"
 #include "cli/json.h"
-#include "cli/list.h"
 #include "cli/machine.h"
 #include "cli/memory.h"
 #include "cli/terminal.h"
@@ -15,11 +15,8 @@ struct listing {
 };
 
 static void append(struct listing *listing, const struct gp_counter *counter) {
-	/* Doubles whenever the count reaches a power of two. */
-	if ((listing->count & (listing->count - 1)) == 0) {
-		listing->counters = gp_resize(listing->counters,
-			listing->count * 2 + 1, sizeof(*listing->counters));
-	}
+	listing->counters = gp_resize(listing->counters, listing->count + 1,
+		sizeof(*listing->counters));
 	listing->counters[listing->count++] = counter;
 }
 
@@ -155,13 +152,13 @@ static int run(int argc, char *argv[]) {
 
 const struct gp_command gp_list_command = {
 	.name = "list",
-	.summary = "list the counters on this machine",
+	.summary = "List the counters on this machine",
 	.help = "usage: gpuprof list [--json] [--device NODE] [GLOB]\n\n"
 		"Lists the counters on this machine, with unit and "
 		"description. GLOB is a\nname, a pattern such as 'gpu_*', or "
 		"a preset such as default. The status\nis 1 if nothing "
 		"matches.\n\n"
-		"  --json         also type, scope, source, presets and "
+		"  --json                also type, scope, source, presets and "
 		"formula\n" GP_DEVICE_HELP,
 	.run = run,
 };

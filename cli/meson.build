@@ -17,8 +17,10 @@ cli_files = files(
 	'machine.c',
 	'memory.c',
 	'output.c',
+	'path.c',
 	'progress.c',
 	'run.c',
+	'span_options.c',
 	'statistics.c',
 	'terminal.c',
 )

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "cli/command.h"
 #include "cli/launch.h"
 #include "cli/memory.h"
+#include "cli/path.h"
 #include "cli/report/summary.h"
-#include "cli/run.h"
 #include "counters/name.h"
 #include "util/log.h"
 #include "util/number.h"
@@ -53,6 +53,10 @@ static int read_options(int argc, char *argv[]) {
 				  NULL)) != -1;) {
 		switch (option) {
 		case 'o':
+			if (strcmp(optarg, "-") == 0) {
+				return gp_usage_error(&gp_run_command,
+					"standard output is the game's; to share it, give -o /dev/stdout");
+			}
 			setenv(variables[SETTING_OUTPUT], optarg, 1);
 			break;
 		case 'c':
@@ -82,8 +86,7 @@ static int read_options(int argc, char *argv[]) {
 }
 
 static void summarise(const char *log) {
-	struct stat status;
-	if (stat(log, &status) != 0 || !S_ISREG(status.st_mode) ||
+	if (!gp_is_regular_file(log) ||
 		strncmp(log, "/dev/std", strlen("/dev/std")) == 0) {
 		return;
 	}

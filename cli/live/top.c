@@ -1,15 +1,13 @@
 #include <getopt.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include "cli/capture/sidecar.h"
-#include "cli/live/commands.h"
+#include "cli/command.h"
 #include "cli/live/feed.h"
+#include "cli/live/full_screen.h"
 #include "cli/live/screen.h"
 #include "cli/memory.h"
 #include "util/clock.h"
@@ -19,61 +17,14 @@
 #define POLL_MS 50
 #define RECENT_BYTES (1 << 19)
 
-#define ENTER_FULL_SCREEN "\033[?1049h\033[?25l"
-#define LEAVE_FULL_SCREEN "\033[?25h\033[?1049l"
-#define CURSOR_HOME "\033[H"
-#define CLEAR_LINE "\033[K"
-#define CLEAR_BELOW "\033[J"
-
 struct top {
 	struct gp_feed feed;
 	struct gp_screen screen;
 	bool once;
-	bool full_screen;
-	bool reads_keys;
-	struct termios old_modes;
+	bool quit;
+	struct gp_full_screen full_screen;
 	int64_t last_row_ns;
 };
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number) {
-	interrupted = 1;
-}
-
-static void enter_full_screen(struct top *top) {
-	signal(SIGINT, note_interrupt);
-	signal(SIGTERM, note_interrupt);
-	top->reads_keys = tcgetattr(STDIN_FILENO, &top->old_modes) == 0;
-	if (top->reads_keys) {
-		struct termios modes = top->old_modes;
-		modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-		modes.c_cc[VSUSP] = _POSIX_VDISABLE;
-		tcsetattr(STDIN_FILENO, TCSANOW, &modes);
-	}
-	fputs(ENTER_FULL_SCREEN, stdout);
-	top->full_screen = true;
-}
-
-static void leave_full_screen(struct top *top) {
-	if (top->reads_keys) {
-		tcsetattr(STDIN_FILENO, TCSANOW, &top->old_modes);
-	}
-	if (top->full_screen) {
-		fputs(LEAVE_FULL_SCREEN, stdout);
-		fflush(stdout);
-	}
-	top->reads_keys = top->full_screen = false;
-}
-
-static bool wants_to_quit(const struct top *top) {
-	char key = '\0';
-	return interrupted ||
-		(top->reads_keys &&
-			poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) >
-				0 &&
-			(read(STDIN_FILENO, &key, 1) <= 0 || key == 'q'));
-}
 
 /* NULL, after a message, if the rows are not a log's. */
 static struct gp_capture *read_recent(const struct gp_feed *feed) {
@@ -94,6 +45,19 @@ static struct gp_capture *read_recent(const struct gp_feed *feed) {
 	return capture;
 }
 
+/* False, after a message, once it is clear that this is no log. */
+static bool may_be_a_log(const struct gp_feed *feed) {
+	if (!feed->header && feed->ended) {
+		gp_log("%s has no header line",
+			feed->from_game ? feed->game.status.program
+					: feed->log);
+	}
+	struct gp_capture *trial = feed->header ? read_recent(feed) : NULL;
+	bool readable = trial || (!feed->header && !feed->ended);
+	gp_capture_destroy(trial);
+	return readable;
+}
+
 static const char *state_of(struct top *top) {
 	struct gp_feed *feed = &top->feed;
 	if (feed->ended) {
@@ -105,20 +69,8 @@ static const char *state_of(struct top *top) {
 	if (!feed->from_game) {
 		return "being written";
 	}
-	int fd = gp_game_ask(&feed->game, GP_CONTROL_STATUS, "");
-	if (fd >= 0) {
-		close(fd);
-	}
+	gp_game_tell(&feed->game, GP_CONTROL_STATUS, "");
 	return feed->game.status.logging ? "logging" : "not logging";
-}
-
-/* Over the old screen line by line, which does not flicker over SSH. */
-static void paint(char *text) {
-	fputs(CURSOR_HOME, stdout);
-	for (const char *line; (line = strsep(&text, "\n")) && text;) {
-		printf(CLEAR_LINE "%s\n", line);
-	}
-	fputs("q quits" CLEAR_BELOW, stdout);
 }
 
 static bool draw(struct top *top) {
@@ -130,8 +82,9 @@ static bool draw(struct top *top) {
 	struct winsize size = {0};
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
 	top->screen.columns = size.ws_col > 0 ? size.ws_col : 80;
-	top->screen.lines =
-		top->full_screen && size.ws_row > 0 ? size.ws_row : INT16_MAX;
+	top->screen.lines = top->full_screen.entered && size.ws_row > 0
+		? size.ws_row
+		: INT16_MAX;
 	top->screen.state = state_of(top);
 
 	char *text = NULL;
@@ -140,8 +93,8 @@ static bool draw(struct top *top) {
 	if (page) {
 		gp_screen_draw(&top->screen, recent, page);
 		fclose(page);
-		if (top->full_screen) {
-			paint(text);
+		if (top->full_screen.entered) {
+			gp_full_screen_paint(text);
 		} else {
 			puts(text);
 		}
@@ -154,7 +107,7 @@ static bool draw(struct top *top) {
 static void read_for_a_while(struct top *top) {
 	struct gp_feed *feed = &top->feed;
 	int64_t until = gp_now_ns() + REDRAW_NS;
-	while (!feed->ended && !interrupted && gp_now_ns() < until) {
+	while (!feed->ended && !top->quit && gp_now_ns() < until) {
 		size_t before = feed->length;
 		gp_feed_read(feed, POLL_MS);
 		if (feed->length != before) {
@@ -163,7 +116,7 @@ static void read_for_a_while(struct top *top) {
 		if (feed->length > 2 * RECENT_BYTES) {
 			gp_feed_keep(feed, RECENT_BYTES);
 		}
-		interrupted = wants_to_quit(top);
+		top->quit = gp_full_screen_wants_to_quit(&top->full_screen);
 	}
 }
 
@@ -175,24 +128,20 @@ static int show(struct top *top) {
 		: gp_format("%s", feed->log);
 	top->screen.title = title;
 	top->last_row_ns = gp_now_ns();
+	gp_feed_skip_to_tail(feed);
 	read_for_a_while(top);
 	/* A message about the log must not vanish with the full screen. */
-	struct gp_capture *trial = feed->header ? read_recent(feed) : NULL;
-	bool readable = trial || (!feed->header && !feed->ended);
-	gp_capture_destroy(trial);
-	if (!feed->header && feed->ended) {
-		gp_log("%s has no header line", title);
-	}
+	bool readable = may_be_a_log(feed);
 
 	if (readable && !top->once && isatty(STDOUT_FILENO)) {
-		enter_full_screen(top);
+		gp_full_screen_enter(&top->full_screen);
 	}
-	while (readable && !top->once && !feed->ended && !interrupted) {
+	while (readable && !top->once && !feed->ended && !top->quit) {
 		readable = draw(top);
 		read_for_a_while(top);
 	}
-	leave_full_screen(top);
-	if (readable && !interrupted) {
+	gp_full_screen_leave(&top->full_screen);
+	if (readable && !top->quit) {
 		readable = draw(top);
 	}
 	if (readable && feed->ended && feed->from_game) {
@@ -203,19 +152,21 @@ static int show(struct top *top) {
 }
 
 static int copy_rows(struct gp_feed *feed) {
-	for (bool has_header = false; !feed->ended && fflush(stdout) == 0;) {
+	while (!feed->header && !feed->ended) {
 		gp_feed_read(feed, POLL_MS);
-		if (!feed->header) {
-			continue;
-		}
-		if (!has_header) {
-			fputs(feed->header, stdout);
-			has_header = true;
-		}
+	}
+	if (!may_be_a_log(feed)) {
+		return GP_EXIT_USAGE;
+	}
+	fputs(feed->header, stdout);
+	for (;;) {
 		fwrite(feed->text, 1, gp_feed_whole_length(feed), stdout);
 		gp_feed_keep(feed, 0);
+		if (feed->ended || fflush(stdout) != 0) {
+			return EXIT_SUCCESS;
+		}
+		gp_feed_read(feed, POLL_MS);
 	}
-	return EXIT_SUCCESS;
 }
 
 static int run_top(int argc, char *argv[]) {
@@ -240,6 +191,10 @@ static int run_top(int argc, char *argv[]) {
 		} else {
 			return gp_other_option(&gp_top_command, option, argv);
 		}
+	}
+	if (csv && top.once) {
+		return gp_usage_error(
+			&gp_top_command, "choose --once or --csv, not both");
 	}
 	if (argc - optind + (wanted != NULL) > 1) {
 		return gp_usage_error(

@@ -1,9 +1,10 @@
 #include <stdlib.h>
 
+#include "cli/command.h"
 #include "cli/json.h"
 #include "cli/output.h"
-#include "cli/report/command.h"
 #include "cli/report/report.h"
+#include "cli/span_options.h"
 
 struct options {
 	struct gp_span_request request;

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/figure.h"
@@ -23,7 +22,8 @@ static const struct cause_words cause_words[GP_CAUSE_COUNT] = {
 		"See which counters jump in the frame that issued it."},
 	[GP_CAUSE_CPU] = {"CPU work", "CPU work",
 		"A CPU profiler such as perf can name the function."},
-	[GP_CAUSE_WAIT] = {"a stalled render thread", "a stalled render thread",
+	[GP_CAUSE_WAIT] = {"a stalled render thread",
+		"stalls of the render thread",
 		"Look for sleeps, locks, disk reads and busy cores."},
 	[GP_CAUSE_PRESENT] = {"a slow swap", "slow swaps",
 		"Look at the compositor and the display."},
@@ -50,15 +50,13 @@ static void add_mixed_causes(struct gp_report *report, const size_t *counts) {
 	char separator = ':';
 	for (enum gp_cause cause = 0; cause < GP_CAUSE_COUNT; cause++) {
 		if (counts[cause] > 0) {
-			char *longer = gp_format("%s%c %zu %s", text, separator,
-				counts[cause], gp_cause_name(cause));
-			free(text);
-			text = longer;
+			gp_append(&text, "%c %zu %s", separator, counts[cause],
+				gp_cause_name(cause));
 			separator = ',';
 		}
 	}
-	add(report, gp_format("%s.", text));
-	free(text);
+	gp_append(&text, ".");
+	add(report, text);
 }
 
 static void add_hitches(struct gp_report *report) {

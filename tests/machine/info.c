@@ -47,19 +47,21 @@ Test(info, agrees_with_clinfo) {
 	/* PoCL's memory size otherwise follows what is free. */
 	const char *const *env = LIST(POCL_ONLY, "POCL_MEMORY_LIMIT=1");
 	char *clinfo = run((struct launch){LIST("clinfo", "--raw"), env}).out;
-	struct json_object *platform = member(info(env), "/opencl/platforms/0");
+	struct json_object *platform =
+		json_at(info(env), "/opencl/platforms/0");
 	for (size_t i = 0; i < GP_LENGTH(pairs); i++) {
 		cr_expect_str_eq(text_at(platform, pairs[i][0]),
 			value_after(clinfo, pairs[i][1]), "%s", pairs[i][0]);
 	}
 	cr_expect_str_eq(text_at(platform, "/devices/0/type"), "cpu");
-	expect_same_words(member(platform, "/devices/0/extensions"),
+	expect_same_words(json_at(platform, "/devices/0/extensions"),
 		value_after(clinfo, "CL_DEVICE_EXTENSIONS "));
 }
 
 Test(info, agrees_with_glxinfo_with_no_display) {
 	char *glxinfo = run((struct launch){LIST("glxinfo")}).out;
-	struct json_object *root = info(LIST(NO_DISPLAY, NO_OPENCL));
+	struct json_object *root =
+		info(LIST(NO_DISPLAY, "WAYLAND_DISPLAY=", NO_OPENCL));
 	cr_expect_str_eq(text_at(root, "/system/display"), "none");
 	cr_expect_str_eq(text_at(root, "/gl/vendor"),
 		value_after(glxinfo, "OpenGL vendor string:"));
@@ -80,7 +82,7 @@ Test(info, prefers_the_gpu_and_names_its_device) {
 		LIST(ON_RIG, GPUPROF, "info", "--json"), LIST(NO_OPENCL)});
 	cr_expect(strstr(text_at(root, "/gl/renderer"), "navi21"));
 	cr_expect_str_eq(text_at(root, "/gl/platform"), "egl-gbm");
-	struct json_object *device = member(root, "/drm/devices/0");
+	struct json_object *device = json_at(root, "/drm/devices/0");
 	cr_expect_str_eq(text_at(device, "/node"), "/dev/dri/renderD128");
 	cr_expect_str_eq(text_at(device, "/driver"), "amdgpu");
 	cr_expect_str_eq(text_at(device, "/pci_address"), "0000:03:00.0");
@@ -96,14 +98,14 @@ static struct json_object *info_on_mali(
 Test(info, agrees_with_the_mali_stand_in) {
 	static const char *const keys[] = {"model", "gpu_id", "cores",
 		"core_mask", "l2_slices", "bus_bits", "driver", "driver_abi",
-		"interface"};
+		"interface", "tile_size"};
 	static const char *const profiles[][1 + GP_LENGTH(keys)] = {
 		{"t860-legacy", "Mali-T860", "0x08602000", "4", "0x1b", "2",
-			"128", "kbase", "10.6", "vinstr"},
+			"128", "kbase", "10.6", "vinstr", "16"},
 		{"g610-kinstr", "Mali-G610", "0xa8670005", "4", "0x50005", "4",
-			"128", "kbase", "1.22", "kinstr_prfcnt"},
+			"128", "kbase", "1.22", "kinstr_prfcnt", "32"},
 		{"g31-vinstr", "Mali-G31", "0x70930000", "2", "0x5", "1", "64",
-			"kbase", "11.17", "vinstr"},
+			"kbase", "11.17", "vinstr", "16"},
 	};
 	for (size_t i = 0; i < GP_LENGTH(profiles); i++) {
 		struct json_object *root = info_on_mali(profiles[i][0], NULL);
@@ -118,7 +120,7 @@ Test(info, agrees_with_the_mali_stand_in) {
 Test(info, says_why_a_source_does_not_work) {
 	struct json_object *root =
 		info_on_mali("g52-vinstr", "MALISIM_FAULT=denied");
-	struct json_object *source = named(member(root, "/sources"), "mali");
+	struct json_object *source = named(json_at(root, "/sources"), "mali");
 	cr_expect_str_eq(text_at(source, "/available"), "false");
 	cr_expect(strstr(text_at(source, "/status"), "/dev/mali0"));
 }
@@ -165,9 +167,10 @@ Test(info, says_when_there_is_no_opencl_platform) {
 
 Test(info, keeps_a_drivers_faults_out_of_its_output) {
 	const char *const *env = LIST(with_faulty_driver_as("libOpenCL.so.1"));
-	struct json_object *platform = member(info(env), "/opencl/platforms/0");
+	struct json_object *platform =
+		json_at(info(env), "/opencl/platforms/0");
 	cr_expect_str_eq(text_at(platform, "/name"), "odd\033[2J\uFFFD");
-	cr_expect_null(member(platform, "/vendor"));
+	cr_expect_null(json_at(platform, "/vendor"));
 	cr_expect_str_eq(
 		text_at(platform, "/errors/vendor"), "CL_OUT_OF_HOST_MEMORY");
 	cr_expect_str_eq(
