@@ -1,6 +1,6 @@
 /* --help, the man page and bash's completion tell of the same options. */
 #include "counters/counter.h"
-#include "tests/cli/outcome.h"
+#include "tests/support/outcome.h"
 
 #define MAN_PAGE SOURCE_DIR "/docs/man/gpuprof.1.scd"
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli/live/game.h"
-#include "tests/cli/outcome.h"
+#include "tests/support/outcome.h"
 #include "tests/support/table.h"
 #include "util/clock.h"
 

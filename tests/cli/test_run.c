@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "tests/cli/outcome.h"
+#include "tests/support/outcome.h"
 #include "tests/support/table.h"
 
 static struct run gpuprof(const char *const *argv) {

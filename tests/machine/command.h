@@ -1,7 +1,7 @@
 #ifndef TESTS_MACHINE_COMMAND_H
 #define TESTS_MACHINE_COMMAND_H
 
-#include "tests/cli/outcome.h"
+#include "tests/support/outcome.h"
 
 #define NO_DISPLAY "DISPLAY"
 #define NO_OPENCL "OCL_ICD_VENDORS=."

@@ -2,7 +2,7 @@ fixtures += shared_library('faulty-driver', 'faulty_driver.c')
 
 suites += {
 	'name': 'machine',
-	'files': command_outcome + files(
+	'files': files(
 		'cl_query.c',
 		'command.c',
 		'doctor.c',

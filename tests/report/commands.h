@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "tests/cli/outcome.h"
+#include "tests/support/outcome.h"
 
 #define REPORT(...) json_of(COMMAND("report", "--json", __VA_ARGS__))
 

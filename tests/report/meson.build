@@ -1,6 +1,6 @@
 suites += {
 	'name': 'report',
-	'files': command_outcome + files(
+	'files': files(
 		'commands.c',
 		'test_compare.c',
 		'test_export.c',

@@ -10,6 +10,7 @@ support = declare_dependency(
 	compile_args: support_args,
 	link_with: static_library(
 		'support',
+		'outcome.c',
 		'run.c',
 		'table.c',
 		c_args: support_args,

@@ -1,5 +1,5 @@
-#ifndef TESTS_CLI_OUTCOME_H
-#define TESTS_CLI_OUTCOME_H
+#ifndef TESTS_SUPPORT_OUTCOME_H
+#define TESTS_SUPPORT_OUTCOME_H
 
 #include <criterion/criterion.h>
 #include <json-c/json.h>

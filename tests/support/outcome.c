@@ -1,4 +1,4 @@
-#include "tests/cli/outcome.h"
+#include "tests/support/outcome.h"
 
 struct json_object *parse(const char *text) {
 	struct json_tokener *tokener = json_tokener_new();
