@@ -128,6 +128,7 @@ static bool probe(struct source *source, struct gp_status *status) {
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
 	if (gp_poller_stop(&source->base.poller)) {
+		gp_amd_throttling_finish(&source->throttling);
 		gp_fd_close(&source->node);
 		free(source);
 	}

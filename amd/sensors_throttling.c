@@ -49,8 +49,10 @@ enum layout {
 #define POWER_RESIDENCIES 0x0eU
 #define THERMAL_RESIDENCIES 0x61U
 
-static enum layout read_metrics(const char *path, union metrics *metrics) {
-	size_t size = gp_kernel_read_bytes(path, metrics, sizeof(*metrics));
+static enum layout read_metrics(
+	struct gp_kernel_file *file, union metrics *metrics) {
+	size_t size =
+		gp_kernel_file_read_bytes(file, metrics, sizeof(*metrics));
 	if (size < sizeof(metrics->v1_3)) {
 		return LAYOUT_UNKNOWN;
 	}
@@ -76,8 +78,13 @@ static enum layout read_metrics(const char *path, union metrics *metrics) {
 bool gp_amd_throttling_init(
 	struct gp_amd_throttling *throttling, const char *device) {
 	union metrics metrics;
-	return gp_kernel_path(throttling->path, device, "gpu_metrics") &&
-		read_metrics(throttling->path, &metrics) != LAYOUT_UNKNOWN;
+	return gp_kernel_file_open(
+		       &throttling->metrics, device, "gpu_metrics") &&
+		read_metrics(&throttling->metrics, &metrics) != LAYOUT_UNKNOWN;
+}
+
+void gp_amd_throttling_finish(struct gp_amd_throttling *throttling) {
+	gp_fd_close(&throttling->metrics.fd);
 }
 
 static void set_reasons(struct gp_sensor_reading *reading, uint64_t reasons) {
@@ -101,7 +108,7 @@ static void compare_residencies(const struct gp_amd_throttling *throttling,
 void gp_amd_throttling_read(struct gp_amd_throttling *throttling,
 	struct gp_sensor_reading *reading) {
 	union metrics metrics;
-	enum layout layout = read_metrics(throttling->path, &metrics);
+	enum layout layout = read_metrics(&throttling->metrics, &metrics);
 	if (layout == LAYOUT_V1_3) {
 		bool hot = metrics.v1_3.hotspot_c >= HOTSPOT_CREDIBLE_C;
 		set_reasons(reading,

@@ -6,7 +6,7 @@
 
 /* Why the firmware holds the clock down, from amdgpu's gpu_metrics file. */
 struct gp_amd_throttling {
-	char path[GP_KERNEL_PATH_MAX];
+	struct gp_kernel_file metrics;
 	/* Newer APUs count the time spent throttled, for each reason. */
 	uint32_t residencies[7];
 	bool has_residencies;
@@ -15,6 +15,7 @@ struct gp_amd_throttling {
 /* Whether the GPU with this sysfs folder tells of throttling. */
 bool gp_amd_throttling_init(
 	struct gp_amd_throttling *throttling, const char *device);
+void gp_amd_throttling_finish(struct gp_amd_throttling *throttling);
 
 void gp_amd_throttling_read(struct gp_amd_throttling *throttling,
 	struct gp_sensor_reading *reading);

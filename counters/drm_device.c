@@ -160,8 +160,10 @@ static gpu_set by_glx_renderer(
 
 static gpu_set by_descriptors(const struct gp_gpus *gpus) {
 	int descriptors[64];
-	size_t count =
-		gp_kernel_drm_descriptors(descriptors, GP_LENGTH(descriptors));
+	struct gp_kernel_file folder = {0};
+	size_t count = gp_kernel_drm_descriptors(
+		&folder, descriptors, GP_LENGTH(descriptors));
+	gp_fd_close(&folder.fd);
 	gpu_set set = 0;
 	for (size_t i = 0; i < gpus->count; i++) {
 		for (size_t j = 0; j < count; j++) {

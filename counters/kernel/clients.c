@@ -1,9 +1,7 @@
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "counters/kernel/clients.h"
-#include "counters/kernel/file.h"
 #include "util/array.h"
 #include "util/clock.h"
 
@@ -12,32 +10,64 @@
 
 struct sighting {
 	uint64_t id;
-	char path[sizeof(((struct gp_client *)NULL)->path)];
+	struct gp_kernel_file *fdinfo;
 };
 
-static bool read_usage(struct gp_clients *clients, const char *path,
-	struct gp_usage *usage, enum gp_usage_extent extent) {
+static bool read_usage(struct gp_clients *clients,
+	struct gp_kernel_file *fdinfo, struct gp_usage *usage,
+	enum gp_usage_extent extent) {
 	char text[8192];
-	return gp_kernel_read(path, text, sizeof(text)) &&
+	return gp_kernel_file_read(fdinfo, text, sizeof(text)) &&
 		gp_usage_parse(usage, &clients->layout, text, extent);
 }
 
-static bool sight(
-	struct gp_clients *clients, int descriptor, struct sighting *sighting) {
-	if (!gp_drm_device_owns(&clients->device, descriptor) ||
-		(fcntl(descriptor, F_GETFL) & O_ACCMODE) ==
-			GP_DRM_OBSERVER_ACCESS) {
-		return false;
+/* Leaves only the game's descriptors on our GPU, and returns their count. */
+static size_t keep_games(
+	const struct gp_clients *clients, int *descriptors, size_t count) {
+	size_t kept = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (gp_drm_device_owns(&clients->device, descriptors[i]) &&
+			(fcntl(descriptors[i], F_GETFL) & O_ACCMODE) !=
+				GP_DRM_OBSERVER_ACCESS) {
+			descriptors[kept++] = descriptors[i];
+		}
 	}
-	snprintf(sighting->path, sizeof(sighting->path), "/proc/self/fdinfo/%d",
-		descriptor);
-	struct gp_usage usage;
-	if (!read_usage(
-		    clients, sighting->path, &usage, GP_USAGE_ENGINES_ONLY)) {
-		return false;
+	return kept <= GP_CLIENT_DESCRIPTORS_MAX ? kept : 0;
+}
+
+/* Takes `descriptor` out of the list, if it is there. */
+static bool strike(int *descriptors, size_t *count, int descriptor) {
+	for (size_t i = 0; i < *count; i++) {
+		if (descriptors[i] == descriptor) {
+			descriptors[i] = descriptors[--*count];
+			return true;
+		}
 	}
-	sighting->id = usage.client_id;
-	return true;
+	return false;
+}
+
+static void update_fdinfos(struct gp_clients *clients) {
+	int descriptors[256];
+	size_t count = keep_games(clients, descriptors,
+		gp_kernel_drm_descriptors(&clients->descriptor_folder,
+			descriptors, GP_LENGTH(descriptors)));
+	for (size_t i = 0; i < GP_LENGTH(clients->fdinfos); i++) {
+		struct gp_fdinfo *fdinfo = &clients->fdinfos[i];
+		if (fdinfo->file.fd.open &&
+			!strike(descriptors, &count, fdinfo->descriptor)) {
+			gp_fd_close(&fdinfo->file.fd);
+		}
+	}
+	for (size_t i = 0; count > 0 && i < GP_LENGTH(clients->fdinfos); i++) {
+		struct gp_fdinfo *fdinfo = &clients->fdinfos[i];
+		if (!fdinfo->file.fd.open) {
+			char name[16];
+			fdinfo->descriptor = descriptors[--count];
+			snprintf(name, sizeof(name), "%d", fdinfo->descriptor);
+			gp_kernel_file_open(
+				&fdinfo->file, "/proc/self/fdinfo", name);
+		}
+	}
 }
 
 static size_t position(
@@ -51,22 +81,24 @@ static size_t position(
 
 static size_t sight_all(struct gp_clients *clients,
 	struct sighting sightings[GP_CLIENTS_MAX + 1]) {
-	int descriptors[256];
-	size_t descriptor_count =
-		gp_kernel_drm_descriptors(descriptors, GP_LENGTH(descriptors));
 	size_t count = 0;
-	for (size_t i = 0; i < descriptor_count && count <= GP_CLIENTS_MAX;
+	for (size_t i = 0;
+		i < GP_LENGTH(clients->fdinfos) && count <= GP_CLIENTS_MAX;
 		i++) {
-		if (sight(clients, descriptors[i], &sightings[count]) &&
-			position(sightings, count, sightings[count].id) ==
-				count) {
-			count++;
+		struct gp_kernel_file *fdinfo = &clients->fdinfos[i].file;
+		struct gp_usage usage;
+		if (read_usage(
+			    clients, fdinfo, &usage, GP_USAGE_ENGINES_ONLY) &&
+			position(sightings, count, usage.client_id) == count) {
+			sightings[count++] =
+				(struct sighting){usage.client_id, fdinfo};
 		}
 	}
 	return count <= GP_CLIENTS_MAX ? count : 0;
 }
 
 void gp_clients_scan(struct gp_clients *clients) {
+	update_fdinfos(clients);
 	struct sighting sightings[GP_CLIENTS_MAX + 1];
 	size_t count = sight_all(clients, sightings);
 
@@ -80,12 +112,19 @@ void gp_clients_scan(struct gp_clients *clients) {
 		if (!same) {
 			*client = (struct gp_client){.id = sightings[i].id};
 		}
-		memcpy(client->path,
-			sightings[position(sightings, count, client->id)].path,
-			sizeof(client->path));
+		client->fdinfo =
+			sightings[position(sightings, count, client->id)]
+				.fdinfo;
 	}
 	clients->count = count;
 	clients->generation += !same;
+}
+
+void gp_clients_finish(struct gp_clients *clients) {
+	for (size_t i = 0; i < GP_LENGTH(clients->fdinfos); i++) {
+		gp_fd_close(&clients->fdinfos[i].file.fd);
+	}
+	gp_fd_close(&clients->descriptor_folder.fd);
 }
 
 /* Whether `value` can be trusted. */
@@ -159,7 +198,7 @@ bool gp_clients_read(struct gp_clients *clients, struct gp_usage *sum,
 		/* The first also gives what belongs to the GPU: its clocks. */
 		struct gp_usage later;
 		struct gp_usage *usage = i == 0 ? sum : &later;
-		if (!read_usage(clients, client->path, usage, extent) ||
+		if (!read_usage(clients, client->fdinfo, usage, extent) ||
 			usage->client_id != client->id) {
 			return false;
 		}

@@ -2,9 +2,11 @@
 #define GP_COUNTERS_KERNEL_CLIENTS_H
 
 #include "counters/drm_device.h"
+#include "counters/kernel/file.h"
 #include "counters/kernel/usage.h"
 
 #define GP_CLIENTS_MAX 16
+#define GP_CLIENT_DESCRIPTORS_MAX 32
 
 /* A client's running total, which the kernel may let fall back for a while. */
 struct gp_client_total {
@@ -12,9 +14,15 @@ struct gp_client_total {
 	int64_t fell_ns; /* 0 unless it is below `highest` */
 };
 
+/* It tells of whatever the game has under the number when it is read. */
+struct gp_fdinfo {
+	int descriptor;
+	struct gp_kernel_file file; /* closed while this one is not in use */
+};
+
 struct gp_client {
 	uint64_t id;
-	char path[32];
+	struct gp_kernel_file *fdinfo;
 	struct gp_client_total totals[GP_USAGE_WORK_FIELDS][GP_USAGE_NAMES];
 };
 
@@ -23,14 +31,21 @@ struct gp_clients {
 	struct gp_drm_device device;
 	bool omits_zeros; /* the driver leaves out an engine never used */
 	struct gp_usage_layout layout;
+	struct gp_kernel_file descriptor_folder;
+	struct gp_fdinfo fdinfos[GP_CLIENT_DESCRIPTORS_MAX];
 	struct gp_client clients[GP_CLIENTS_MAX];
 	size_t count;
 	/* Changes when a client comes or goes. Sums then start afresh. */
 	uint32_t generation;
 };
 
-/* Looks through the descriptors. With too many clients, it keeps none. */
+/*
+ * Looks through the descriptors, and opens a file only for a new one. With too
+ * many descriptors or clients, it keeps none.
+ */
 void gp_clients_scan(struct gp_clients *clients);
+
+void gp_clients_finish(struct gp_clients *clients);
 
 /*
  * Adds up the clients' work and memory. A value is present only if each

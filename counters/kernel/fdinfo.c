@@ -258,6 +258,7 @@ static struct gp_source *create(
 	}
 	source->clients.device = device;
 	if (!probe(source, status)) {
+		gp_clients_finish(&source->clients);
 		free(source);
 		return NULL;
 	}
@@ -267,6 +268,7 @@ static struct gp_source *create(
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
 	if (gp_poller_stop(&source->poller)) {
+		gp_clients_finish(&source->clients);
 		free(source);
 	}
 }

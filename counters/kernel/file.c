@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -20,24 +21,48 @@ bool gp_kernel_path(
 	return true;
 }
 
-size_t gp_kernel_read_bytes(const char *path, void *bytes, size_t size) {
-	int file = open(path, O_RDONLY | O_CLOEXEC);
-	if (file < 0) {
-		return 0;
-	}
+static bool open_path(struct gp_kernel_file *file) {
+	return gp_fd_adopt(&file->fd, open(file->path, O_RDONLY | O_CLOEXEC));
+}
+
+bool gp_kernel_file_open(
+	struct gp_kernel_file *file, const char *folder, const char *name) {
+	return gp_kernel_path(file->path, folder, name) && open_path(file);
+}
+
+static bool keep_open(struct gp_kernel_file *file) {
+	return file->fd.open && (gp_fd_is_intact(&file->fd) || open_path(file));
+}
+
+size_t gp_kernel_file_read_bytes(
+	struct gp_kernel_file *file, void *bytes, size_t size) {
 	/* The kernel makes such a file's whole content for the first read. */
-	ssize_t length = read(file, bytes, size);
-	close(file);
+	ssize_t length =
+		keep_open(file) ? pread(file->fd.number, bytes, size, 0) : 0;
 	return length < 0 ? 0 : (size_t)length;
 }
 
-bool gp_kernel_read(const char *path, char *text, size_t size) {
-	size_t length = gp_kernel_read_bytes(path, text, size);
-	if (length == 0 || length == size) {
+static bool terminate(char *text, size_t length, size_t size) {
+	if (length == 0 || length >= size) {
 		return false;
 	}
 	text[length] = '\0';
 	return true;
+}
+
+bool gp_kernel_file_read(struct gp_kernel_file *file, char *text, size_t size) {
+	return terminate(
+		text, gp_kernel_file_read_bytes(file, text, size), size);
+}
+
+bool gp_kernel_read(const char *path, char *text, size_t size) {
+	int file = open(path, O_RDONLY | O_CLOEXEC);
+	if (file < 0) {
+		return false;
+	}
+	ssize_t length = read(file, text, size);
+	close(file);
+	return length > 0 && terminate(text, (size_t)length, size);
 }
 
 const char *gp_kernel_number(const char *text, uint64_t *number) {
@@ -84,20 +109,34 @@ bool gp_kernel_drm_minor(int descriptor, unsigned *minor_number) {
 	return true;
 }
 
-size_t gp_kernel_drm_descriptors(int *descriptors, size_t room) {
-	DIR *folder = opendir("/proc/self/fd");
-	if (!folder) {
+static bool rewind_descriptors(struct gp_kernel_file *folder) {
+	return (keep_open(folder) ||
+		       gp_kernel_file_open(folder, "/proc/self", "fd")) &&
+		lseek(folder->fd.number, 0, SEEK_SET) == 0;
+}
+
+size_t gp_kernel_drm_descriptors(
+	struct gp_kernel_file *folder, int *descriptors, size_t room) {
+	if (!rewind_descriptors(folder)) {
 		return 0;
 	}
+	/* A DIR can only be freed by closing a number that may be the game's.
+	 */
+	_Alignas(struct dirent64) char entries[4096];
 	size_t count = 0;
-	for (struct dirent *entry; count < room && (entry = readdir(folder));) {
-		int descriptor = atoi(entry->d_name);
-		unsigned minor_number;
-		if (entry->d_name[0] != '.' &&
-			gp_kernel_drm_minor(descriptor, &minor_number)) {
-			descriptors[count++] = descriptor;
+	for (long size; (size = syscall(SYS_getdents64, folder->fd.number,
+				 entries, sizeof(entries))) > 0;) {
+		for (long at = 0; at < size && count < room;) {
+			const struct dirent64 *entry = (void *)&entries[at];
+			int descriptor = atoi(entry->d_name);
+			unsigned minor_number;
+			if (entry->d_name[0] != '.' &&
+				gp_kernel_drm_minor(
+					descriptor, &minor_number)) {
+				descriptors[count++] = descriptor;
+			}
+			at += entry->d_reclen;
 		}
 	}
-	closedir(folder);
 	return count;
 }

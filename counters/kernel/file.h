@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "util/fd.h"
+
 /* The small text files and folders of /sys and /proc. */
 
 #define GP_KERNEL_PATH_MAX 320
@@ -14,10 +16,27 @@
 bool gp_kernel_path(
 	char path[GP_KERNEL_PATH_MAX], const char *folder, const char *name);
 
+/*
+ * A file that is read during play stays open, since each opening would take
+ * the number that the game is about to get. The kernel writes it anew for each
+ * read from its start. It is opened again only if the game has closed it.
+ */
+struct gp_kernel_file {
+	char path[GP_KERNEL_PATH_MAX];
+	struct gp_fd fd; /* close it with gp_fd_close */
+};
+
+bool gp_kernel_file_open(
+	struct gp_kernel_file *file, const char *folder, const char *name);
+
 /* Returns how many bytes it read, which is 0 if the file is unreadable. */
-size_t gp_kernel_read_bytes(const char *path, void *bytes, size_t size);
+size_t gp_kernel_file_read_bytes(
+	struct gp_kernel_file *file, void *bytes, size_t size);
 
 /* Terminates the text. False if the file is unreadable, empty or too big. */
+bool gp_kernel_file_read(struct gp_kernel_file *file, char *text, size_t size);
+
+/* The same, for a file that is read once. */
 bool gp_kernel_read(const char *path, char *text, size_t size);
 
 /* The first line of "folder/name", without its newline; empty on failure. */
@@ -33,7 +52,11 @@ const char *gp_kernel_next_name(DIR *folder, const char *glob);
 /* Whether the process's descriptor is a DRM node, and then its minor. */
 bool gp_kernel_drm_minor(int descriptor, unsigned *minor_number);
 
-/* Lists the process's DRM descriptors, and returns how many it stored. */
-size_t gp_kernel_drm_descriptors(int *descriptors, size_t room);
+/*
+ * Lists the process's DRM descriptors, and returns how many it stored. It keeps
+ * /proc/self/fd open in `folder`, which starts as all zero.
+ */
+size_t gp_kernel_drm_descriptors(
+	struct gp_kernel_file *folder, int *descriptors, size_t room);
 
 #endif

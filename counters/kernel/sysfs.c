@@ -16,9 +16,9 @@ struct source {
 	int64_t joules_read_ns; /* 0 if the last reading failed */
 };
 
-static bool read_value(const struct gp_sysfs_file *file, double *value) {
+static bool read_value(struct gp_sysfs_file *file, double *value) {
 	char text[32];
-	if (!gp_kernel_read(file->path, text, sizeof(text))) {
+	if (!gp_kernel_file_read(&file->kept, text, sizeof(text))) {
 		return false;
 	}
 	bool negative = text[0] == '-' &&
@@ -46,8 +46,8 @@ static bool to_watts(struct source *source, bool read, double *value) {
 	return true;
 }
 
-static bool read_file(struct source *source, const struct gp_sysfs_file *file,
-	double *value) {
+static bool read_file(
+	struct source *source, struct gp_sysfs_file *file, double *value) {
 	bool read = read_value(file, value);
 	if (file->meaning == GP_SYSFS_ENERGY) {
 		return to_watts(source, read, value);
@@ -67,10 +67,10 @@ static void set_reason(struct gp_sensor_reading *reading, enum gp_sensor sensor,
 }
 
 static void read_reasons(
-	const struct gp_sysfs_files *files, struct gp_sensor_reading *reading) {
+	struct gp_sysfs_files *files, struct gp_sensor_reading *reading) {
 	unsigned unsure = 0;
 	for (size_t i = 0; i < files->count; i++) {
-		const struct gp_sysfs_file *file = &files->files[i];
+		struct gp_sysfs_file *file = &files->files[i];
 		if (file->meaning == GP_SYSFS_REASON) {
 			double flag = 0;
 			bool read = read_value(file, &flag);
@@ -90,13 +90,13 @@ static void read_reasons(
 static void read_sensors(
 	struct gp_sensor_source *base, struct gp_sensor_reading *reading) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
-	const struct gp_sysfs_files *files = &source->files;
+	struct gp_sysfs_files *files = &source->files;
 	if (reading->wanted & GP_SENSORS_THROTTLING) {
 		reading->wanted |= GP_SENSOR_BIT(GP_SENSOR_CLOCK_LIMIT);
 		read_reasons(files, reading);
 	}
 	for (size_t i = 0; i < files->count; i++) {
-		const struct gp_sysfs_file *file = &files->files[i];
+		struct gp_sysfs_file *file = &files->files[i];
 		double value = 0;
 		if (file->meaning != GP_SYSFS_REASON &&
 			gp_sensor_is_wanted(reading, file->sensor) &&
@@ -106,8 +106,7 @@ static void read_sensors(
 	}
 	if (files->top_clock_mhz > 0 &&
 		(reading->found & GP_SENSOR_BIT(GP_SENSOR_CLOCK_LIMIT))) {
-		/* Limits pass through the kernel in kHz, and lose their ends.
-		 */
+		/* The kernel rounds limits down to whole kHz. */
 		double limit_mhz = reading->values[GP_SENSOR_CLOCK_LIMIT];
 		gp_sensor_set(reading, GP_SENSOR_THROTTLED,
 			limit_mhz + 1 < files->top_clock_mhz);
@@ -136,7 +135,7 @@ static struct gp_source *create(
 		gp_status_set(status, "out of memory");
 		return NULL;
 	}
-	gp_sysfs_files_find(&source->files, device.sysfs, device.driver,
+	gp_sysfs_files_init(&source->files, device.sysfs, device.driver,
 		device.pci_address[0] != '\0');
 	if (source->files.count == 0) {
 		gp_status_set(status, "%s has no sensors under %s",
@@ -153,6 +152,7 @@ static struct gp_source *create(
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
 	if (gp_poller_stop(&source->base.poller)) {
+		gp_sysfs_files_finish(&source->files);
 		free(source);
 	}
 }

@@ -1,6 +1,5 @@
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "counters/kernel/sysfs_files.h"
 #include "counters/name.h"
@@ -129,8 +128,7 @@ static void add_if_present(struct gp_sysfs_files *files,
 	const char *folder = places->folders[candidate->place];
 	struct gp_sysfs_file *file = &files->files[files->count];
 	if (folder[0] != '\0' &&
-		gp_kernel_path(file->path, folder, candidate->name) &&
-		access(file->path, R_OK) == 0) {
+		gp_kernel_file_open(&file->kept, folder, candidate->name)) {
 		file->sensor = candidate->sensor;
 		file->meaning = candidate->meaning;
 		file->per_unit = candidate->per_unit;
@@ -164,7 +162,7 @@ static double top_clock_mhz(const char *devfreq) {
 	return (double)top / MICRO;
 }
 
-void gp_sysfs_files_find(struct gp_sysfs_files *files, const char *device,
+void gp_sysfs_files_init(struct gp_sysfs_files *files, const char *device,
 	const char *driver, bool pci) {
 	struct places places = {0};
 	find_places(&places, device, pci);
@@ -187,5 +185,11 @@ void gp_sysfs_files_find(struct gp_sysfs_files *files, const char *device,
 	if (files->top_clock_mhz > 0 ||
 		(files->sensors & GP_SENSORS_THROTTLING)) {
 		files->sensors |= GP_SENSOR_BIT(GP_SENSOR_THROTTLED);
+	}
+}
+
+void gp_sysfs_files_finish(struct gp_sysfs_files *files) {
+	for (size_t i = 0; i < files->count; i++) {
+		gp_fd_close(&files->files[i].kept.fd);
 	}
 }

@@ -12,7 +12,7 @@ enum gp_sysfs_meaning {
 };
 
 struct gp_sysfs_file {
-	char path[GP_KERNEL_PATH_MAX];
+	struct gp_kernel_file kept;
 	enum gp_sensor sensor;
 	enum gp_sysfs_meaning meaning;
 	uint32_t per_unit; /* how many of the file's units make the column's */
@@ -27,8 +27,9 @@ struct gp_sysfs_files {
 	double top_clock_mhz;
 };
 
-/* Looks under `device`, the sysfs folder of a GPU. It reads no sensor. */
-void gp_sysfs_files_find(struct gp_sysfs_files *files, const char *device,
+/* Opens those under `device`, the sysfs folder of a GPU, and reads none. */
+void gp_sysfs_files_init(struct gp_sysfs_files *files, const char *device,
 	const char *driver, bool pci);
+void gp_sysfs_files_finish(struct gp_sysfs_files *files);
 
 #endif

@@ -146,3 +146,20 @@ Test(amdgpu, throttling_is_read_from_each_layout_of_gpu_metrics) {
 			&log, i + 1, "gpu_throttled_power", frames[i].power);
 	}
 }
+
+Test(amdgpu, the_game_always_gets_the_lowest_free_descriptor) {
+	make_tree();
+	put(DEVICE "/hwmon/hwmon1/temp2_input", "70000\n");
+	put_metrics(1, &(struct metrics){1, 3, 120, 112});
+	run_profiled((struct launch){
+		.argv = LIST(ON_RIG_DESKTOP, SCRIPTED, "glx", "130", "20"),
+		.env = LIST("AMDRIG_CHIP=navi31", "CHURN=30", "HURRY=1",
+			format("AMDRIG_ROOT=%s/root", scratch()),
+			"MESA_SHADER_CACHE_DISABLE=true",
+			"GPUPROF_COUNTERS=gpu_busy_ms,gpu_hotspot_c,gpu_throttled"),
+	});
+	struct table log = table_read("log.csv");
+	expect_where_filled(&log, 30, 130, "gpu_hotspot_c", 70);
+	expect_where_filled(&log, 30, 130, "gpu_throttled", 0);
+	cr_expect_gt(table_filled(&log, "gpu_busy_ms"), 0);
+}

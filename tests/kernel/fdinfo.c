@@ -312,20 +312,39 @@ Test(fdinfo, two_windows_each_get_the_time_between_their_own_swaps) {
 	cr_expect(filled[0] > 0 && filled[1] > 0);
 }
 
-Test(fdinfo, the_render_thread_opens_no_file_after_the_first_swap) {
-	put("sys/class/devfreq/5000000.gpu/cur_freq", "257000000\n");
+#define CLOCK_FILE "sys/class/devfreq/5000000.gpu/cur_freq"
+
+Test(fdinfo, steady_play_opens_no_file_and_the_render_thread_reads_none) {
+	put(CLOCK_FILE, "257000000\n");
 	open_client(1, 1);
 	work(1, 1, 1, 3);
 	play_msm((struct play){.frames = 1});
-	size_t at_start = strlen(read_file("main-thread-opens"));
+	size_t opens = strlen(read_file("opens"));
+	size_t reads = strlen(read_file("main-thread-reads"));
 
 	put("script", "1 open client-128-1 101\n");
-	put("main-thread-opens", "");
+	put("opens", "");
+	put("main-thread-reads", "");
 	struct table log =
 		play_msm((struct play){.frames = 30, .pause_ms = 40});
-	cr_expect_eq(strlen(read_file("main-thread-opens")), at_start);
+	cr_expect_eq(strlen(read_file("opens")), opens);
+	cr_expect_eq(strlen(read_file("main-thread-reads")), reads);
 	cr_expect(table_filled(&log, "gpu_busy_ms") > 0);
 	cr_expect(table_filled(&log, "gpu_clock_mhz") > 1);
+}
+
+Test(fdinfo, a_file_of_the_games_under_our_number_is_not_read) {
+	put(CLOCK_FILE, "257000000\n");
+	put("save", "999000000\n");
+	open_client(1, 1);
+	work(1, 1, 24, 3);
+	at_frame(4, "usurp save");
+	open_client(4, 2);
+	work(2, 4, 24, 2);
+	struct table log =
+		play_msm((struct play){.frames = 24, .pause_ms = 80});
+	expect_where_filled(&log, 4, 24, "gpu_clock_mhz", 257);
+	expect_where_filled(&log, 20, 24, "gpu_busy_ms", 3 + 2);
 }
 
 Test(fdinfo, a_driver_without_usage_stats_is_named) {

@@ -35,6 +35,7 @@
 	__asm__(".globl " #name "\n.set " #name ", " #target)
 
 #define DRM_MAJOR 226
+#define FDINFO_NAME "amdrig-fdinfo-"
 #define PCI_DIR "/sys/devices/pci0000:00/0000:03:00.0"
 
 FILE *_IO_fopen(const char *path, const char *mode);
@@ -118,7 +119,8 @@ static int open_node(const struct node *node, int flags) {
 	}
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", ends[0]);
 	fd = syscall(SYS_openat, AT_FDCWD, path,
-		O_RDWR | (flags & (O_CLOEXEC | O_NONBLOCK)));
+		((flags & O_ACCMODE) == O_WRONLY ? O_WRONLY : O_RDWR) |
+			(flags & (O_CLOEXEC | O_NONBLOCK)));
 	close(ends[0]);
 	close(ends[1]);
 	if (fd >= 0) {
@@ -141,7 +143,9 @@ static int open_generated(const char *path) {
 			!S_ISREG(st.st_mode))) {
 		return -1;
 	}
-	fd = memfd_create("amdrig-text", MFD_CLOEXEC);
+	snprintf(buf, sizeof(buf), "%s%s", fdinfo ? FDINFO_NAME : "amdrig-",
+		basename(path));
+	fd = memfd_create(buf, MFD_CLOEXEC);
 	if (fdinfo) {
 		drm_fdinfo(fd, st.st_ino);
 	} else {
@@ -196,6 +200,29 @@ FILE *fopen(const char *path, const char *mode) {
 	return fd >= 0 ? fdopen(fd, "r") : _IO_fopen(redirect(path, buf), mode);
 }
 ALIAS(fopen64, fopen);
+
+/* An open fdinfo is written anew, for whatever has its number by now. */
+static void refresh_fdinfo(int fd) {
+	char link[32], name[64] = "";
+	const char *number;
+	struct stat st;
+
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
+	syscall(SYS_readlinkat, AT_FDCWD, link, name, sizeof(name) - 1);
+	number = after(name, "/memfd:" FDINFO_NAME);
+	if (number && ftruncate(fd, 0) == 0 && node_by_fd(atoi(number), &st)) {
+		lseek(fd, 0, SEEK_SET);
+		drm_fdinfo(fd, st.st_ino);
+	}
+}
+
+ssize_t pread(int fd, void *out, size_t size, off_t offset) {
+	if (offset == 0) {
+		refresh_fdinfo(fd);
+	}
+	return syscall(SYS_pread64, fd, out, size, offset);
+}
+ALIAS(pread64, pread);
 
 DIR *opendir(const char *path) {
 	char buf[PATH_MAX];
