@@ -62,6 +62,7 @@ struct source {
 struct sampler {
 	struct gp_sampler base;
 	struct source *source;
+	struct gp_poller_user user;
 	int64_t period_ends_ns;
 	uint32_t period_start_cpu_us;
 	unsigned readings;
@@ -155,13 +156,13 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	if (sampler->readings < READINGS_PER_PERIOD &&
 		cpu_us - sampler->period_start_cpu_us < CPU_US_PER_PERIOD) {
 		sampler->readings++;
-		gp_poller_leave(&source->poller, frame);
+		gp_poller_leave(&sampler->user, frame);
 	}
 }
 
 static bool collect(struct gp_sampler *base) {
 	struct sampler *sampler = GP_CONTAINER_OF(base, struct sampler, base);
-	return gp_poller_holds_frames(&sampler->source->poller);
+	return gp_poller_collect(&sampler->user);
 }
 
 static struct gp_sampler *open_sampler(struct gp_source *base,
@@ -178,8 +179,8 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 	if (!sampler) {
 		return NULL;
 	}
-	sampler->base.impl = base->impl;
 	sampler->source = source;
+	sampler->user.poller = &source->poller;
 	return &sampler->base;
 }
 

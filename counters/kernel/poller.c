@@ -4,14 +4,30 @@
 #include "util/log.h"
 
 #define IDLE_NS (3600 * GP_NS_PER_S)
+#define STUCK_MS 1000
+
+/* Never 0. */
+static uint32_t now_ms(void) {
+	return (uint32_t)(gp_now_ns() / GP_NS_PER_MS) | 1;
+}
+
+static bool has_work(struct gp_poller *poller) {
+	for (size_t tray = 0; tray < GP_POLLER_TRAYS; tray++) {
+		if (atomic_load(&poller->trays[tray])) {
+			return true;
+		}
+	}
+	return false;
+}
 
 static void run(struct gp_thread *thread) {
 	struct gp_poller *poller =
 		GP_CONTAINER_OF(thread, struct gp_poller, thread);
 	while (!atomic_load(&poller->stopping)) {
-		if (gp_bell_wait(&poller->bell, IDLE_NS) &&
-			gp_poller_holds_frames(poller)) {
+		if (gp_bell_wait(&poller->bell, IDLE_NS) && has_work(poller)) {
+			poller->polling_since_ms = now_ms();
 			poller->poll(poller);
+			poller->polling_since_ms = 0;
 		}
 	}
 }
@@ -36,11 +52,13 @@ bool gp_poller_stop(struct gp_poller *poller) {
 		gp_thread_join(&poller->thread, gp_now_ns() + GP_NS_PER_S);
 }
 
-void gp_poller_leave(struct gp_poller *poller, struct gp_frame *frame) {
+void gp_poller_leave(struct gp_poller_user *user, struct gp_frame *frame) {
+	struct gp_poller *poller = user->poller;
+	size_t tray = gp_poller_tray(frame);
+	user->trays |= 1U << tray;
 	gp_frame_hold(frame);
-	atomic_fetch_add(&poller->held, 1);
-	struct gp_frame *missed =
-		atomic_exchange(&poller->trays[gp_poller_tray(frame)], frame);
+	atomic_fetch_add(&poller->held[tray], 1);
+	struct gp_frame *missed = atomic_exchange(&poller->trays[tray], frame);
 	if (missed) {
 		gp_poller_finish(poller, missed);
 	} else {
@@ -55,6 +73,29 @@ struct gp_frame *gp_poller_take(struct gp_poller *poller, size_t tray) {
 }
 
 void gp_poller_finish(struct gp_poller *poller, struct gp_frame *frame) {
+	size_t tray = gp_poller_tray(frame);
 	gp_frame_release(frame);
-	atomic_fetch_sub(&poller->held, 1);
+	atomic_fetch_sub(&poller->held[tray], 1);
+}
+
+static bool is_stuck(struct gp_poller *poller) {
+	uint32_t since_ms = poller->polling_since_ms;
+	return since_ms != 0 && now_ms() - since_ms > STUCK_MS;
+}
+
+bool gp_poller_collect(struct gp_poller_user *user) {
+	struct gp_poller *poller = user->poller;
+	bool stuck = user->trays != 0 && is_stuck(poller);
+	for (unsigned rest = user->trays; rest != 0; rest &= rest - 1) {
+		size_t tray = (size_t)__builtin_ctz(rest);
+		struct gp_frame *frame =
+			stuck ? gp_poller_take(poller, tray) : NULL;
+		if (frame) {
+			gp_poller_finish(poller, frame);
+		}
+		if (stuck || poller->held[tray] == 0) {
+			user->trays &= ~(1U << tray);
+		}
+	}
+	return user->trays != 0;
 }

@@ -19,7 +19,15 @@ struct gp_poller {
 	bool started;
 	atomic_bool stopping;
 	_Atomic(struct gp_frame *) trays[GP_POLLER_TRAYS];
-	_Atomic uint32_t held;
+	_Atomic uint32_t
+		held[GP_POLLER_TRAYS]; /* left there, and not finished */
+	_Atomic uint32_t polling_since_ms; /* 0 between polls; it wraps */
+};
+
+/* One sampler's dealings with a poller. Set `poller`; the rest starts as 0. */
+struct gp_poller_user {
+	struct gp_poller *poller;
+	unsigned trays; /* bit n: it may have a frame in tray n */
 };
 
 /* Starts it unless it runs. `poll` is called after frames are left. */
@@ -34,14 +42,16 @@ static inline size_t gp_poller_tray(const struct gp_frame *frame) {
 }
 
 /* A frame that still lies in the tray is given up, unfilled. */
-void gp_poller_leave(struct gp_poller *poller, struct gp_frame *frame);
+void gp_poller_leave(struct gp_poller_user *user, struct gp_frame *frame);
 
 /* The tray's frame, or NULL. Pass it to gp_poller_finish once it is filled. */
 struct gp_frame *gp_poller_take(struct gp_poller *poller, size_t tray);
 void gp_poller_finish(struct gp_poller *poller, struct gp_frame *frame);
 
-static inline bool gp_poller_holds_frames(struct gp_poller *poller) {
-	return atomic_load_explicit(&poller->held, memory_order_acquire) != 0;
-}
+/*
+ * Whether the user's frames are worth waiting for. Once a poll has hung for a
+ * second they are not, and those in the trays are given up.
+ */
+bool gp_poller_collect(struct gp_poller_user *user);
 
 #endif

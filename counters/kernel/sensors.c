@@ -56,7 +56,7 @@ static const struct column {
 
 struct sampler {
 	struct gp_sampler base;
-	struct gp_poller *poller;
+	struct gp_poller_user user;
 	int64_t due_ns[GP_POLLER_TRAYS];
 };
 
@@ -161,28 +161,24 @@ struct gp_sampler *gp_sensors_open(struct gp_source *base,
 	if (!sampler) {
 		return NULL;
 	}
-	sampler->base.impl = base->impl;
-	sampler->poller = &source->poller;
+	sampler->user.poller = &source->poller;
 	return &sampler->base;
 }
 
-void gp_sensors_end(struct gp_sampler *base, struct gp_frame *frame) {
+void gp_sensors_swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct sampler *sampler = GP_CONTAINER_OF(base, struct sampler, base);
-	if (!frame) {
-		return;
-	}
 	size_t tray = gp_poller_tray(frame);
 	/* While a reading is under way, each frame replaces the one before. */
-	if (frame->swap_called_ns >= sampler->due_ns[tray] ||
-		atomic_load(&sampler->poller->trays[tray])) {
-		sampler->due_ns[tray] = frame->swap_called_ns + INTERVAL_NS;
-		gp_poller_leave(sampler->poller, frame);
+	if (frame->swap_returned_ns >= sampler->due_ns[tray] ||
+		atomic_load(&sampler->user.poller->trays[tray])) {
+		sampler->due_ns[tray] = frame->swap_returned_ns + INTERVAL_NS;
+		gp_poller_leave(&sampler->user, frame);
 	}
 }
 
 bool gp_sensors_collect(struct gp_sampler *base) {
-	return gp_poller_holds_frames(
-		GP_CONTAINER_OF(base, struct sampler, base)->poller);
+	return gp_poller_collect(
+		&GP_CONTAINER_OF(base, struct sampler, base)->user);
 }
 
 void gp_sensors_close(struct gp_sampler *base) {

@@ -66,7 +66,7 @@ struct gp_sensor_source {
 /* For a gp_source_impl, which adds `name`, `create` and `destroy`. */
 #define GP_SENSOR_SOURCE_FUNCTIONS \
 	.list = gp_sensors_list, .knows = gp_sensors_know, \
-	.open = gp_sensors_open, .end = gp_sensors_end, \
+	.open = gp_sensors_open, .swapped = gp_sensors_swapped, \
 	.collect = gp_sensors_collect, .close = gp_sensors_close
 
 bool gp_sensors_list(struct gp_source *base, struct gp_catalogue *catalogue,
@@ -75,7 +75,7 @@ bool gp_sensors_know(const char *name);
 struct gp_sampler *gp_sensors_open(struct gp_source *base,
 	const struct gp_request *request, const struct gp_gl *gl,
 	const struct gp_game_state *game);
-void gp_sensors_end(struct gp_sampler *base, struct gp_frame *frame);
+void gp_sensors_swapped(struct gp_sampler *base, struct gp_frame *frame);
 bool gp_sensors_collect(struct gp_sampler *base);
 void gp_sensors_close(struct gp_sampler *base);
 

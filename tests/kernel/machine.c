@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 #include <json.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -75,8 +76,8 @@ struct outcome play(struct play play) {
 		.preload = KERNEL_TESTS "/libfakekernel.so",
 	});
 	const char *messages = strstr(game.err, "gpuprof: ");
-	return (struct outcome){
-		table_read("log.csv"), messages ? messages : ""};
+	return (struct outcome){table_read("log.csv"), messages ? messages : "",
+		atoi(game.out)};
 }
 
 const char *source_status(const char *name) {

@@ -44,6 +44,7 @@ struct play {
 struct outcome {
 	struct table log;
 	const char *messages;
+	int closing_ms; /* of the last window */
 };
 
 /* Profiles the scripted game on the stand-in for the kernel's files. */

@@ -129,10 +129,14 @@ Test(sysfs, a_kbase_mali_has_devfreq_outside_drm) {
 	expect_text(source_status("sysfs"), "kbase");
 }
 
-Test(sysfs, a_reading_fills_one_row_and_is_not_repeated) {
+static void add_gpu_at_50_c(void) {
 	put(format("%s/hwmon/hwmon0/temp1_input",
 		    add_gpu(0, "nouveau", "0000:01:00.0")),
 		"50000\n");
+}
+
+Test(sysfs, a_reading_fills_one_row_and_is_not_repeated) {
+	add_gpu_at_50_c();
 	struct table log =
 		play((struct play){
 			     .renderer = "NV134", .frames = 60, .pause_ms = 10})
@@ -144,9 +148,7 @@ Test(sysfs, a_reading_fills_one_row_and_is_not_repeated) {
 }
 
 Test(sysfs, a_slow_sensor_fills_the_last_row_and_not_the_first) {
-	put(format("%s/hwmon/hwmon0/temp1_input",
-		    add_gpu(0, "nouveau", "0000:01:00.0")),
-		"50000\n");
+	add_gpu_at_50_c();
 	struct table log = play((struct play){.renderer = "NV134",
 					.counters = "gpu_temp_c",
 					.frames = 3,
@@ -160,4 +162,29 @@ Test(sysfs, a_slow_sensor_fills_the_last_row_and_not_the_first) {
 		expect_cell(&log, 1, "gpu_temp_c", EMPTY);
 		expect_cell(&log, 3, "gpu_temp_c", 50);
 	}
+}
+
+Test(sysfs, each_window_gets_its_own_readings) {
+	add_gpu_at_50_c();
+	struct table log = play((struct play){.renderer = "NV134",
+					.counters = "gpu_temp_c",
+					.frames = 3,
+					.pause_ms = 2 * SENSOR_PAUSE_MS,
+					.windows = 2,
+					.variable = "FAKE_KERNEL_DELAY_MS=100"})
+				   .log;
+	cr_expect_eq(table_filled(&log, "gpu_temp_c"), 3 * 2);
+}
+
+Test(sysfs, a_sensor_that_hangs_is_waited_for_only_in_its_first_second) {
+	add_gpu_at_50_c();
+	struct outcome game = play((struct play){.renderer = "NV134",
+		.counters = "gpu_temp_c",
+		.frames = 4,
+		.pause_ms = 500,
+		.hurry = true,
+		.variable = "FAKE_KERNEL_DELAY_MS=60000"});
+	cr_expect_lt(game.closing_ms, 900);
+	cr_expect_eq(game.log.rows, 4);
+	cr_expect_eq(table_filled(&game.log, "gpu_temp_c"), 0);
 }
