@@ -123,7 +123,7 @@ static unsigned count_l2_slices(const char *render_node) {
 		.return_size = sizeof(info),
 		.query = AMDGPU_INFO_DEV_INFO,
 	};
-	int fd = open(render_node, O_RDWR | O_CLOEXEC);
+	int fd = open(render_node, GP_DRM_OBSERVER_ACCESS | O_CLOEXEC);
 	if (fd < 0) {
 		return 0;
 	}

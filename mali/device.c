@@ -136,7 +136,9 @@ static void explain_other_driver(
 }
 
 int gp_mali_device_open(const struct gp_mali_device *device) {
-	return open(device->node, O_RDWR | O_CLOEXEC);
+	bool drm = device->driver == GP_MALI_DRIVER_PANFROST;
+	return open(device->node,
+		(drm ? GP_DRM_OBSERVER_ACCESS : O_RDWR) | O_CLOEXEC);
 }
 
 bool gp_mali_device_find(struct gp_mali_device *device,
