@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "amd/plan.h"
+#include "amd/rotation.h"
 #include "amd/sampler.h"
 #include "util/array.h"
 #include "util/clock.h"
@@ -37,7 +37,7 @@ struct sampler {
 
 	bool told_of_game;
 	bool planned;
-	struct gp_plan plan;
+	struct gp_rotation rotation;
 	struct monitor *ring;
 	size_t ring_size; /* 0 if there is nothing to measure */
 	size_t next;
@@ -71,16 +71,17 @@ static void make_ring(struct sampler *sampler) {
 		return;
 	}
 	sampler->planned = true;
-	gp_plan_init(&sampler->plan, sampler->request, sampler->groups,
+	gp_rotation_init(&sampler->rotation, sampler->request, sampler->groups,
 		&sampler->api, sampler->gl);
-	size_t passes = sampler->plan.count;
+	size_t passes = sampler->rotation.count;
 	if (passes == 0) {
 		return;
 	}
 	size_t size = (MAX_PENDING + passes - 1) / passes * passes;
 	sampler->ring = calloc(size, sizeof(*sampler->ring));
 	for (size_t i = 0; sampler->ring && i < size; i++) {
-		const struct gp_pass *pass = &sampler->plan.passes[i % passes];
+		const struct gp_pass *pass =
+			&sampler->rotation.passes[i % passes];
 		GLuint name = gp_pass_create_monitor(pass, &sampler->api);
 		if (name == 0 ||
 			!reserve_result(sampler,
@@ -170,7 +171,7 @@ bool gp_monitor_sampler_collect(struct gp_sampler *base) {
 }
 
 static bool has_room(const struct sampler *sampler) {
-	if (sampler->groups->intel && sampler->plan.count > 1) {
+	if (sampler->groups->intel && sampler->rotation.count > 1) {
 		return sampler->pending_count == 0;
 	}
 	if (sampler->pending_count < MAX_PENDING &&
@@ -256,7 +257,7 @@ void gp_monitor_sampler_game_call(
 void gp_monitor_sampler_close(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_from(base);
 	release_frames(sampler);
-	gp_plan_finish(&sampler->plan);
+	gp_rotation_finish(&sampler->rotation);
 	free(sampler->ring);
 	free(sampler->result);
 	free(sampler);

@@ -1,5 +1,5 @@
-#ifndef GP_AMD_PLAN_H
-#define GP_AMD_PLAN_H
+#ifndef GP_AMD_ROTATION_H
+#define GP_AMD_ROTATION_H
 
 #include "amd/groups.h"
 #include "amd/pass.h"
@@ -8,7 +8,7 @@
  * Passes that take turns, one a frame. Each column's inputs are together in at
  * least one pass, and in every other that has room for them.
  */
-struct gp_plan {
+struct gp_rotation {
 	struct gp_pass *passes;
 	size_t count;
 };
@@ -17,9 +17,9 @@ struct gp_plan {
  * A column that no pass can hold gets a message and is left out. Call it with
  * the context current and no monitor active.
  */
-void gp_plan_init(struct gp_plan *plan, const struct gp_request *request,
-	const struct gp_groups *groups, const struct gp_monitor_api *api,
-	const struct gp_gl *gl);
-void gp_plan_finish(struct gp_plan *plan);
+void gp_rotation_init(struct gp_rotation *rotation,
+	const struct gp_request *request, const struct gp_groups *groups,
+	const struct gp_monitor_api *api, const struct gp_gl *gl);
+void gp_rotation_finish(struct gp_rotation *rotation);
 
 #endif

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "amd/plan.h"
+#include "amd/rotation.h"
 #include "amd/trial.h"
 #include "util/log.h"
 
@@ -152,7 +152,7 @@ static bool is_drafted(
 	return true;
 }
 
-static bool add_pass(struct gp_plan *plan, struct planner *planner) {
+static bool add_pass(struct gp_rotation *rotation, struct planner *planner) {
 	draft_pass(planner, false);
 	if (planner->draft.count > 0 && !driver_accepts_draft(planner)) {
 		draft_pass(planner, true);
@@ -165,7 +165,7 @@ static bool add_pass(struct gp_plan *plan, struct planner *planner) {
 	}
 	memcpy(pass.entries, planner->draft.entries, size);
 	gp_pass_sort(&pass);
-	plan->passes[plan->count++] = pass;
+	rotation->passes[rotation->count++] = pass;
 	for (size_t i = 0; i < planner->request->set_count; i++) {
 		if (planner->states[i] == SET_WAITING &&
 			is_drafted(planner, &planner->request->sets[i])) {
@@ -175,7 +175,8 @@ static bool add_pass(struct gp_plan *plan, struct planner *planner) {
 	return true;
 }
 
-static void fill_plan(struct gp_plan *plan, struct planner *planner) {
+static void fill_rotation(
+	struct gp_rotation *rotation, struct planner *planner) {
 	const struct gp_request *request = planner->request;
 	for (size_t i = 0; i < request->input_count; i++) {
 		const struct gp_input *input = &request->inputs[i];
@@ -193,15 +194,17 @@ static void fill_plan(struct gp_plan *plan, struct planner *planner) {
 		}
 	}
 	/* Each pass places at least one set. */
-	while (plan->count < request->set_count && add_pass(plan, planner)) {
+	while (rotation->count < request->set_count &&
+		add_pass(rotation, planner)) {
 	}
 }
 
-void gp_plan_init(struct gp_plan *plan, const struct gp_request *request,
-	const struct gp_groups *groups, const struct gp_monitor_api *api,
-	const struct gp_gl *gl) {
+void gp_rotation_init(struct gp_rotation *rotation,
+	const struct gp_request *request, const struct gp_groups *groups,
+	const struct gp_monitor_api *api, const struct gp_gl *gl) {
 	size_t inputs = request->input_count, sets = request->set_count;
-	*plan = (struct gp_plan){calloc(sets, sizeof(*plan->passes))};
+	*rotation =
+		(struct gp_rotation){calloc(sets, sizeof(*rotation->passes))};
 	struct planner planner = {
 		.request = request,
 		.groups = groups,
@@ -213,10 +216,10 @@ void gp_plan_init(struct gp_plan *plan, const struct gp_request *request,
 		.drafted = calloc(inputs, sizeof(*planner.drafted)),
 		.slots_used = calloc(groups->count, sizeof(size_t)),
 	};
-	if (plan->passes && planner.entries && planner.states &&
+	if (rotation->passes && planner.entries && planner.states &&
 		planner.draft.entries && planner.drafted &&
 		planner.slots_used) {
-		fill_plan(plan, &planner);
+		fill_rotation(rotation, &planner);
 	}
 	free(planner.entries);
 	free(planner.states);
@@ -225,9 +228,9 @@ void gp_plan_init(struct gp_plan *plan, const struct gp_request *request,
 	free(planner.slots_used);
 }
 
-void gp_plan_finish(struct gp_plan *plan) {
-	for (size_t i = 0; i < plan->count; i++) {
-		free(plan->passes[i].entries);
+void gp_rotation_finish(struct gp_rotation *rotation) {
+	for (size_t i = 0; i < rotation->count; i++) {
+		free(rotation->passes[i].entries);
 	}
-	free(plan->passes);
+	free(rotation->passes);
 }
