@@ -1,7 +1,6 @@
 #include <amdgpu_drm.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -106,14 +105,7 @@ static unsigned read_gpin(struct gp_groups *groups, size_t index) {
 
 /* Mesa reads one L2 slice of an RDNA chip before 23.3, and all since. */
 static bool reads_every_slice(const struct gp_gl *gl) {
-	const char *mesa = strstr(gl->version_text, "Mesa ");
-	if (!mesa) {
-		return true;
-	}
-	char *rest = NULL;
-	long year = strtol(mesa + strlen("Mesa "), &rest, 10);
-	long release = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
-	return year > 23 || (year == 23 && release >= 3);
+	return gl->mesa == 0 || gl->mesa >= 2303;
 }
 
 static unsigned count_l2_slices(const char *render_node) {

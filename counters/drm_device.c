@@ -140,8 +140,7 @@ static gpu_set by_uuid(const struct gp_gpus *gpus, const struct gp_gl *gl) {
 
 static gpu_set by_glx_renderer(
 	const struct gp_gpus *gpus, const struct gp_gl *gl) {
-	if (gl->egl_display != EGL_NO_DISPLAY ||
-		!strstr(gl->version_text, "Mesa")) {
+	if (gl->egl_display != EGL_NO_DISPLAY || gl->mesa == 0) {
 		return 0;
 	}
 	int (*query)(int, unsigned *) =

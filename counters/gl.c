@@ -18,11 +18,12 @@ static char *copy_string(const struct gp_gl *gl, GLenum name) {
 	return text ? strdup((const char *)text) : NULL;
 }
 
-static int parse_version(const char *text) {
+/* The first "major.minor" in `text`, as major * scale + minor. */
+static int parse_version(const char *text, int scale) {
 	char *rest = NULL;
 	long major = strtol(text + strcspn(text, "0123456789"), &rest, 10);
 	long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
-	return (int)(major * 10 + minor);
+	return (int)(major * scale + minor);
 }
 
 static void put_extension(FILE *list, const GLubyte *name) {
@@ -91,7 +92,9 @@ bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,
 		goto fail;
 	}
 	gl->es = strncmp(gl->version_text, "OpenGL ES", 9) == 0;
-	gl->version = parse_version(gl->version_text);
+	gl->version = parse_version(gl->version_text, 10);
+	const char *mesa = strstr(gl->version_text, "Mesa ");
+	gl->mesa = mesa ? parse_version(mesa, 100) : 0;
 	gl->extensions = read_extensions(gl);
 	if (!gl->extensions) {
 		goto fail;

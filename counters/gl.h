@@ -19,6 +19,7 @@ struct gp_gl {
 	bool es;
 	bool compatibility; /* desktop GL with display lists, free names */
 	int version; /* 46 for 4.6 */
+	int mesa; /* 2303 for Mesa 23.3; 0 for another driver */
 	char *vendor;
 	char *renderer;
 	char *version_text;

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "mali/fence.h"
@@ -19,8 +18,7 @@ enum state {
 
 /* Older Mesa holds the display's lock while it waits, and a swap needs it. */
 static bool waiting_blocks_game(const struct gp_gl *gl) {
-	const char *mesa = strstr(gl->version_text, "Mesa ");
-	return mesa && strtol(mesa + strlen("Mesa "), NULL, 10) < 23;
+	return gl->mesa != 0 && gl->mesa < 2300;
 }
 
 void gp_fence_maker_init(struct gp_fence_maker *maker, const struct gp_gl *gl) {
