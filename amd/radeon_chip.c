@@ -57,7 +57,12 @@ static const struct {
 
 void gp_radeon_chip_init(
 	struct gp_radeon_chip *chip, const struct gp_host *host) {
-	*chip = (struct gp_radeon_chip){.host = *host};
+	*chip = (struct gp_radeon_chip){
+		.gpu = host->gpu,
+		/* Before 23.3 it reads one L2 slice of an RDNA chip. */
+		.every_slice_read =
+			host->gl->mesa == 0 || host->gl->mesa >= 2303,
+	};
 	/* Zink names the chip too, but not the kernel driver. */
 	const char *text = host->gl->renderer;
 	if (!strstr(text, "DRM ")) {
@@ -103,11 +108,6 @@ static unsigned read_gpin(struct gp_groups *groups, size_t index) {
 	return record[GP_RECORD_HEAD_WORDS];
 }
 
-/* Mesa reads one L2 slice of an RDNA chip before 23.3, and all since. */
-static bool reads_every_slice(const struct gp_gl *gl) {
-	return gl->mesa == 0 || gl->mesa >= 2303;
-}
-
 static unsigned count_l2_slices(const char *render_node) {
 	struct drm_amdgpu_info_device info = {0};
 	struct drm_amdgpu_info request = {
@@ -126,15 +126,14 @@ static unsigned count_l2_slices(const char *render_node) {
 						     : 0;
 }
 
-static unsigned read_l2_scale(const struct gp_host *host) {
-	if (reads_every_slice(host->gl)) {
+static unsigned read_l2_scale(const struct gp_radeon_chip *chip) {
+	if (chip->every_slice_read) {
 		return 1;
 	}
-	struct gp_drm_device device;
-	struct gp_status status = {0};
-	bool found = gp_drm_device_find(&device, host, &status) &&
-		strcmp(device.driver, "amdgpu") == 0;
-	unsigned slices = found ? count_l2_slices(device.render_node) : 0;
+	const struct gp_drm_device *device = &chip->gpu->device;
+	unsigned slices = strcmp(device->driver, "amdgpu") == 0
+		? count_l2_slices(device->render_node)
+		: 0;
 	if (slices == 0) {
 		gp_log("this Mesa reads one slice of the L2 cache, and the kernel "
 		       "did not say how many there are; leaving out the counters "
@@ -148,7 +147,7 @@ uint64_t gp_radeon_chip_constant(struct gp_radeon_chip *chip,
 	if (strcmp(name, "l2_scale") == 0) {
 		if (!chip->l2_scale_read) {
 			chip->l2_scale_read = true;
-			chip->l2_scale = read_l2_scale(&chip->host);
+			chip->l2_scale = read_l2_scale(chip);
 		}
 		return chip->l2_scale;
 	}

@@ -13,7 +13,8 @@ enum gp_radeon_generation {
 
 /* What the named counters need to know of a Radeon under radeonsi. */
 struct gp_radeon_chip {
-	struct gp_host host;
+	const struct gp_gpu *gpu;
+	bool every_slice_read; /* by this version of Mesa */
 	enum gp_radeon_generation generation; /* 0 for any other GPU */
 	const char *name;
 	/* Each is read when first needed, and stays 0 if it cannot be. */

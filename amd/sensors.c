@@ -33,7 +33,7 @@ static const struct query {
 
 struct source {
 	struct gp_sensor_source base;
-	struct gp_drm_device device;
+	const struct gp_drm_device *device;
 	struct gp_fd node;
 	struct gp_amd_throttling throttling;
 };
@@ -42,7 +42,7 @@ struct source {
 static bool open_node(struct source *source) {
 	return gp_fd_is_intact(&source->node) ||
 		gp_fd_adopt(&source->node,
-			open(source->device.render_node,
+			open(source->device->render_node,
 				GP_DRM_OBSERVER_ACCESS | O_CLOEXEC));
 }
 
@@ -98,7 +98,7 @@ static void read_sensors(
 
 /* Only asking tells which sensors a chip has, and the header cannot wait. */
 static bool probe(struct source *source, struct gp_status *status) {
-	const struct gp_drm_device *device = &source->device;
+	const struct gp_drm_device *device = source->device;
 	if (!open_node(source)) {
 		status->curable = errno == EACCES;
 		gp_status_set(status, "cannot open %s: %s%s",
@@ -136,14 +136,9 @@ static void destroy(struct gp_source *base) {
 
 static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_drm_device device;
-	if (!gp_drm_device_find(&device, host, status)) {
-		/* The sources for any GPU tell the user what to cure. */
-		status->curable = false;
-		return NULL;
-	}
-	if (strcmp(device.driver, "amdgpu") != 0) {
-		gp_status_set(status, "the GPU is %s", device.label);
+	const struct gp_drm_device *device =
+		gp_gpu_under(host->gpu, "amdgpu", status);
+	if (!device) {
 		return NULL;
 	}
 	struct source *source = calloc(1, sizeof(*source));

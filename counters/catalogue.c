@@ -28,9 +28,12 @@ struct gp_catalogue *gp_catalogue_create(
 		free(probes);
 		return NULL;
 	}
+	gp_gpu_find(&catalogue->gpu, host->gl);
+	struct gp_host known = *host;
+	known.gpu = &catalogue->gpu;
 	for (size_t i = 0; i < count; i++) {
 		probes[i].impl = impls[i];
-		probes[i].source = impls[i]->create(host, &probes[i].status);
+		probes[i].source = impls[i]->create(&known, &probes[i].status);
 		if (probes[i].source) {
 			probes[i].source->impl = impls[i];
 		}

@@ -1,6 +1,7 @@
 #ifndef GP_COUNTERS_CATALOGUE_H
 #define GP_COUNTERS_CATALOGUE_H
 
+#include "counters/drm_device.h"
 #include "counters/source.h"
 
 /* One kind of source, as it answered on this machine. */
@@ -18,6 +19,7 @@ struct gp_probe {
  * look-up needs them, so look up while the host's context is current.
  */
 struct gp_catalogue {
+	struct gp_gpu gpu;
 	struct gp_probe *probes;
 	size_t probe_count;
 	struct gp_catalogue_entry *entries;

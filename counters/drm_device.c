@@ -235,19 +235,32 @@ const char *gp_drm_device_override(void) {
 	return name && name[0] != '\0' ? name : NULL;
 }
 
-bool gp_drm_device_find(struct gp_drm_device *device,
-	const struct gp_host *host, struct gp_status *status) {
+void gp_gpu_find(struct gp_gpu *gpu, const struct gp_gl *gl) {
 	struct gp_gpus gpus;
 	gp_gpus_list(&gpus);
+	*gpu = (struct gp_gpu){0};
 	const char *wanted = gp_drm_device_override();
-	gpu_set set =
-		wanted ? named(&gpus, wanted) : choose(&gpus, host->gl, status);
+	gpu_set set = wanted ? named(&gpus, wanted)
+			     : choose(&gpus, gl, &gpu->why_not);
 	if (set != 0) {
-		*device = gpus.devices[__builtin_ctz(set)];
+		gpu->found = true;
+		gpu->device = gpus.devices[__builtin_ctz(set)];
 	} else if (wanted) {
-		gp_status_set(status, "GPUPROF_DEVICE=%.100s names no GPU%s",
-			wanted, gpus.count == 0 ? "; unset it" : "");
-		offer_choice(status, &gpus);
+		gp_status_set(&gpu->why_not,
+			"GPUPROF_DEVICE=%.100s names no GPU%s", wanted,
+			gpus.count == 0 ? "; unset it" : "");
+		offer_choice(&gpu->why_not, &gpus);
 	}
-	return set != 0;
+}
+
+const struct gp_drm_device *gp_gpu_under(const struct gp_gpu *gpu,
+	const char *driver, struct gp_status *status) {
+	if (!gpu->found) {
+		gp_status_set(status, "%s", gpu->why_not.text);
+	} else if (strcmp(gpu->device.driver, driver) != 0) {
+		gp_status_set(status, "the GPU is %s", gpu->device.label);
+	} else {
+		return &gpu->device;
+	}
+	return NULL;
 }

@@ -24,14 +24,27 @@ struct gp_drm_device {
 	char label[96]; /* for a status: "amdgpu 0000:03:00.0 (renderD128)" */
 };
 
+/* The outcome of looking for the GPU to read. */
+struct gp_gpu {
+	bool found;
+	struct gp_drm_device device; /* all zero unless found */
+	struct gp_status why_not;
+};
+
 /*
- * The GPU that the host's context renders on, or the one that GPUPROF_DEVICE
- * names. With no context, the first. False, with the reason in `status`, for a
- * software renderer, a driver outside DRM, or GPUs that nothing tells apart.
- * Call it from a source's `create`. It opens no device, so it wakes none.
+ * The GPU that the current context renders on, or the one that GPUPROF_DEVICE
+ * names. With a NULL `gl`, the first. There is none for a software renderer, a
+ * driver outside DRM, or GPUs that nothing tells apart. It opens no device, so
+ * it wakes none. Sources get the outcome in their host.
  */
-bool gp_drm_device_find(struct gp_drm_device *device,
-	const struct gp_host *host, struct gp_status *status);
+void gp_gpu_find(struct gp_gpu *gpu, const struct gp_gl *gl);
+
+/*
+ * For a vendor's source: the device, if this kernel driver has it. If not,
+ * `status` says why, but leaves any cure for the sources of all GPUs to tell.
+ */
+const struct gp_drm_device *gp_gpu_under(
+	const struct gp_gpu *gpu, const char *driver, struct gp_status *status);
 
 /* What GPUPROF_DEVICE says; NULL if it is unset or empty. */
 const char *gp_drm_device_override(void);

@@ -17,6 +17,7 @@
  */
 
 struct gp_catalogue;
+struct gp_gpu;
 
 struct gp_host {
 	/*
@@ -25,6 +26,8 @@ struct gp_host {
 	 */
 	const struct gp_gl *gl;
 	bool sync; /* GPUPROF_SYNC: the GPU is idle when `swapped` is called */
+	/* Found by the catalogue, for all its sources, which it outlives. */
+	const struct gp_gpu *gpu;
 };
 
 /* What a source found, or why it does not work and what would cure that. */

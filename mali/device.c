@@ -141,6 +141,25 @@ int gp_mali_device_open(const struct gp_mali_device *device) {
 		(drm ? GP_DRM_OBSERVER_ACCESS : O_RDWR) | O_CLOEXEC);
 }
 
+static bool find_panfrost(struct gp_mali_device *device,
+	const struct gp_gpu *gpu, struct gp_status *status) {
+	if (!gpu->found) {
+		gp_status_set(status,
+			"no " KBASE_NODE ", and %s; Mali counters need a Mali "
+			"GPU under kbase or panfrost",
+			gpu->why_not.text);
+		return false;
+	}
+	if (strcmp(gpu->device.driver, "panfrost") != 0) {
+		explain_other_driver(&gpu->device, status);
+		return false;
+	}
+	device->driver = GP_MALI_DRIVER_PANFROST;
+	snprintf(device->node, sizeof(device->node), "%s",
+		gpu->device.render_node);
+	return probe(device, gp_mali_device_open(device), status);
+}
+
 bool gp_mali_device_find(struct gp_mali_device *device,
 	const struct gp_host *host, struct gp_status *status) {
 	/* Whatever GL_RENDERER says: gl4es, ANGLE and Zink hide the GPU. */
@@ -150,20 +169,10 @@ bool gp_mali_device_find(struct gp_mali_device *device,
 		return probe(device, file, status);
 	}
 
-	struct gp_drm_device drm;
-	struct gp_status why = {0};
-	if (!gp_drm_device_find(&drm, host, &why)) {
-		gp_status_set(status,
-			"no " KBASE_NODE ", and %s; Mali counters need a Mali "
-			"GPU under kbase or panfrost",
-			why.text);
-		return false;
+	if (host->gpu) {
+		return find_panfrost(device, host->gpu, status);
 	}
-	if (strcmp(drm.driver, "panfrost") != 0) {
-		explain_other_driver(&drm, status);
-		return false;
-	}
-	device->driver = GP_MALI_DRIVER_PANFROST;
-	snprintf(device->node, sizeof(device->node), "%s", drm.render_node);
-	return probe(device, gp_mali_device_open(device), status);
+	struct gp_gpu gpu;
+	gp_gpu_find(&gpu, host->gl);
+	return find_panfrost(device, &gpu, status);
 }

@@ -120,24 +120,20 @@ static void write_uuid(struct gp_nvml_identity *identity, const uint8_t *uuid) {
 /* The driver works without its DRM module, so DRM may not show the GPU. */
 static bool identify(struct gp_nvml_identity *identity,
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_drm_device device = {0};
-	bool in_drm = gp_drm_device_find(&device, host, status);
-	status->curable = false;
+	const struct gp_drm_device *device = &host->gpu->device;
+	bool in_drm = gp_gpu_under(host->gpu, "nvidia", status) != NULL;
 	bool own_gl = host->gl && strstr(host->gl->vendor, "NVIDIA");
-	if (in_drm ? strcmp(device.driver, "nvidia") != 0 : !own_gl) {
-		if (in_drm) {
-			gp_status_set(status, "the GPU is %s", device.label);
-		}
+	if (!in_drm && (host->gpu->found || !own_gl)) {
 		return false;
 	}
 	const char *chosen = gp_drm_device_override();
 	snprintf(identity->pci_address, sizeof(identity->pci_address), "%s",
-		in_drm || !chosen ? device.pci_address : chosen);
+		in_drm || !chosen ? device->pci_address : chosen);
 	uint8_t uuid[GL_UUID_SIZE_EXT];
 	if (!chosen && host->gl && gp_gl_device_uuid(host->gl, uuid)) {
 		write_uuid(identity, uuid);
 	}
-	const char *name = in_drm ? device.label : chosen;
+	const char *name = in_drm ? device->label : chosen;
 	gp_status_set(status, "sensors of %s; NVML is loaded when one is read",
 		name ? name : host->gl->renderer);
 	return true;

@@ -248,8 +248,8 @@ static bool probe(struct source *source, struct gp_status *status) {
 
 static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_drm_device device;
-	if (!gp_drm_device_find(&device, host, status)) {
+	if (!host->gpu->found) {
+		*status = host->gpu->why_not;
 		return NULL;
 	}
 	struct source *source = calloc(1, sizeof(*source));
@@ -257,7 +257,7 @@ static struct gp_source *create(
 		gp_status_set(status, "out of memory");
 		return NULL;
 	}
-	source->clients.device = device;
+	source->clients.device = host->gpu->device;
 	if (!probe(source, status)) {
 		gp_clients_finish(&source->clients);
 		free(source);

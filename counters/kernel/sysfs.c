@@ -7,8 +7,6 @@
 #include "util/array.h"
 #include "util/clock.h"
 
-#define KBASE_DEVICE "/sys/class/misc/mali0/device"
-
 struct source {
 	struct gp_sensor_source base;
 	struct gp_sysfs_files files;
@@ -114,36 +112,40 @@ static void read_sensors(
 }
 
 /* Arm's own driver, kbase, is no DRM device. */
-static bool renders_on_kbase(const struct gp_host *host) {
-	return host->gl && strstr(host->gl->renderer, "Mali");
+static const struct gp_drm_device kbase = {
+	.sysfs = "/sys/class/misc/mali0/device",
+	.label = "kbase (mali0)",
+};
+
+static const struct gp_drm_device *device_of(const struct gp_host *host) {
+	if (host->gpu->found) {
+		return &host->gpu->device;
+	}
+	bool mali = host->gl && strstr(host->gl->renderer, "Mali");
+	return mali && !host->gpu->why_not.curable ? &kbase : NULL;
 }
 
 static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_drm_device device;
-	if (!gp_drm_device_find(&device, host, status)) {
-		if (status->curable || !renders_on_kbase(host)) {
-			return NULL;
-		}
-		device = (struct gp_drm_device){
-			.sysfs = KBASE_DEVICE,
-			.label = "kbase (mali0)",
-		};
+	const struct gp_drm_device *device = device_of(host);
+	if (!device) {
+		*status = host->gpu->why_not;
+		return NULL;
 	}
 	struct source *source = calloc(1, sizeof(*source));
 	if (!source) {
 		gp_status_set(status, "out of memory");
 		return NULL;
 	}
-	gp_sysfs_files_init(&source->files, device.sysfs, device.driver,
-		device.pci_address[0] != '\0');
+	gp_sysfs_files_init(&source->files, device->sysfs, device->driver,
+		device->pci_address[0] != '\0');
 	if (source->files.count == 0) {
 		gp_status_set(status, "%s has no sensors under %s",
-			device.label, device.sysfs);
+			device->label, device->sysfs);
 		free(source);
 		return NULL;
 	}
-	gp_status_set(status, "sensor files of %s", device.label);
+	gp_status_set(status, "sensor files of %s", device->label);
 	source->base.offered = source->files.sensors;
 	source->base.read = read_sensors;
 	return &source->base.base;
