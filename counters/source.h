@@ -13,7 +13,7 @@
  * A source is one way to get counters; a process has one of each. A sampler
  * measures one GL context's frames for its source. Each embeds the base
  * struct below in its own, and keeps no state outside them, since a forked
- * child starts afresh by forgetting them.
+ * child starts afresh by forgetting them. The caller sets their `impl`.
  */
 
 struct gp_catalogue;
@@ -71,9 +71,12 @@ struct gp_sampler {
 
 /*
  * A sampler's functions run with its context current, on one thread at a
- * time, and never wait, allocate in steady play, or raise a GL error. Each
- * swap calls: end, the real swap, swapped, collect, begin. After a swap that
- * failed the last three are left out, and the frame is never written.
+ * time. In steady play they neither allocate nor, except under GPUPROF_SYNC,
+ * wait; `open` and `close` may wait briefly. They leave the game no GL error:
+ * one that must risk an error reads it back, as amd/trial.h does.
+ *
+ * Each swap calls: end, the real swap, swapped, collect, begin. After a swap
+ * that failed the last three are left out, and the frame is never written.
  */
 struct gp_source_impl {
 	const char *name;

@@ -74,7 +74,6 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 		       "cells stay empty; check the memory and thread limits");
 		return NULL;
 	}
-	sampler->base.impl = &gp_mali_source;
 	sampler->worker = source->worker;
 	sampler->sync = source->sync;
 	if (!source->sync) {
@@ -137,8 +136,7 @@ static bool collect(struct gp_sampler *base) {
 
 static void close_sampler(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_of(base);
-	/* The shim cannot drain a context that it has no way to make current.
-	 */
+	/* The shim drains only the contexts that it can make current. */
 	int64_t deadline = gp_now_ns() + CLOSE_WAIT_NS;
 	while (collect(base) && gp_now_ns() < deadline) {
 		gp_sleep_ns(GP_NS_PER_MS);
