@@ -145,6 +145,6 @@ Test(selection, list_shows_the_counters_without_a_display) {
 Test(selection, panfrost_is_opened_write_only) {
 	char *out =
 		play((struct play){"g52-panfrost", .env = LIST(TRACE)}).run.out;
-	cr_expect_gt(occurrences(out, "open write-only"), 0, "%s", out);
-	cr_expect_eq(occurrences(out, "open readable"), 0, "%s", out);
+	cr_expect_gt(occurrences(out, "panfrost ff"), 0, "%s", out);
+	cr_expect_eq(occurrences(out, "opened readable"), 0, "%s", out);
 }
