@@ -13,6 +13,7 @@ struct monitor_source {
 	struct gp_source base;
 	struct gp_groups groups;
 	struct gp_radeon_chip chip;
+	gp_monitor_owner owner;
 };
 
 static struct monitor_source *source_from(struct gp_source *base) {
@@ -79,8 +80,9 @@ static bool monitor_knows(const char *name) {
 static struct gp_sampler *monitor_open(struct gp_source *base,
 	const struct gp_request *request, const struct gp_gl *gl,
 	const struct gp_game_state *game) {
+	struct monitor_source *source = source_from(base);
 	return gp_monitor_sampler_open(
-		&source_from(base)->groups, request, gl, game);
+		&source->groups, &source->owner, request, gl, game);
 }
 
 static void monitor_destroy(struct gp_source *base) {

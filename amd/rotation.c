@@ -127,7 +127,7 @@ static void draft_sets(
 			       "stays empty%s",
 				set->column,
 				planner->groups->intel
-					? " (try 'sysctl dev.i915.perf_stream_paranoid=0')"
+					? " (try 'sysctl dev.i915.perf_stream_paranoid=0', with no other profiler running)"
 					: "; is another profiler running?");
 		}
 	}

@@ -34,8 +34,9 @@ struct sampler {
 	const struct gp_request *request;
 	const struct gp_gl *gl;
 	const struct gp_game_state *game;
+	gp_monitor_owner *owner;
 
-	bool told_of_game;
+	bool told_of_game, told_of_owner;
 	bool planned;
 	struct gp_rotation rotation;
 	struct monitor *ring;
@@ -65,9 +66,30 @@ static bool reserve_result(struct sampler *sampler, size_t size) {
 	return true;
 }
 
+/* On Intel, one context's monitors make every other context's Begin fail. */
+static bool claim_hardware(struct sampler *sampler) {
+	struct gp_sampler *nobody = NULL;
+	return !sampler->groups->intel ||
+		atomic_compare_exchange_strong(
+			sampler->owner, &nobody, &sampler->base);
+}
+
+static void tell_of_owner(struct sampler *sampler) {
+	if (!sampler->told_of_owner) {
+		sampler->told_of_owner = true;
+		gp_log("Intel's hardware counters serve one context at a time; "
+		       "they stay empty in other contexts' frames until the "
+		       "first is destroyed");
+	}
+}
+
 /* Planning may begin monitors, so it waits until the game has none active. */
 static void make_ring(struct sampler *sampler) {
 	if (sampler->planned || sampler->game->active_monitor_count > 0) {
+		return;
+	}
+	if (!claim_hardware(sampler)) {
+		tell_of_owner(sampler);
 		return;
 	}
 	sampler->planned = true;
@@ -95,14 +117,15 @@ static void make_ring(struct sampler *sampler) {
 }
 
 struct gp_sampler *gp_monitor_sampler_open(const struct gp_groups *groups,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	gp_monitor_owner *owner, const struct gp_request *request,
+	const struct gp_gl *gl, const struct gp_game_state *game) {
 	struct sampler *sampler = calloc(1, sizeof(*sampler));
 	if (!sampler || !gp_monitor_api_init(&sampler->api, gl)) {
 		free(sampler);
 		return NULL;
 	}
 	sampler->groups = groups;
+	sampler->owner = owner;
 	sampler->request = request;
 	sampler->gl = gl;
 	sampler->game = game;
@@ -233,6 +256,7 @@ static void release_frames(struct sampler *sampler) {
 /* On Intel even an unread result would make the other side's Begin fail. */
 static void give_way_for_good(struct sampler *sampler) {
 	release_frames(sampler);
+	claim_hardware(sampler); /* for the game, against our other contexts */
 	sampler->planned = true;
 	while (sampler->ring_size > 0) {
 		sampler->api.delete_monitors(
@@ -257,6 +281,7 @@ void gp_monitor_sampler_game_call(
 void gp_monitor_sampler_close(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_from(base);
 	release_frames(sampler);
+	atomic_compare_exchange_strong(sampler->owner, &base, NULL);
 	gp_rotation_finish(&sampler->rotation);
 	free(sampler->ring);
 	free(sampler->result);

@@ -1,12 +1,12 @@
-/* EGL with one display, one surface and one context. */
+/* EGL with one display, one surface and two contexts. */
 #include <EGL/egl.h>
 #include <string.h>
 
 #include "tests/fakegl/fake.h"
 #include "util/array.h"
 
-static char display, surface, context;
-static bool is_current;
+static char display, surface, contexts[2];
+static size_t context_count;
 
 EGLDisplay eglGetDisplay(EGLNativeDisplayType native) {
 	return &display;
@@ -39,29 +39,31 @@ EGLSurface eglCreateWindowSurface(EGLDisplay dpy, EGLConfig config,
 
 EGLContext eglCreateContext(EGLDisplay dpy, EGLConfig config, EGLContext share,
 	const EGLint *attributes) {
-	return &context;
+	fake_expect(context_count < GP_LENGTH(contexts), "too many contexts");
+	return &contexts[context_count++];
 }
 
 EGLBoolean eglDestroyContext(EGLDisplay dpy, EGLContext ctx) {
+	fake_delete_monitors_of(ctx);
 	return EGL_TRUE;
 }
 
 EGLBoolean eglMakeCurrent(
 	EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLContext ctx) {
-	is_current = ctx != EGL_NO_CONTEXT;
+	fake.context = ctx;
 	return EGL_TRUE;
 }
 
 EGLContext eglGetCurrentContext(void) {
-	return is_current ? &context : EGL_NO_CONTEXT;
+	return fake.context;
 }
 
 EGLDisplay eglGetCurrentDisplay(void) {
-	return is_current ? &display : EGL_NO_DISPLAY;
+	return fake.context ? &display : EGL_NO_DISPLAY;
 }
 
 EGLSurface eglGetCurrentSurface(EGLint which) {
-	return is_current ? &surface : EGL_NO_SURFACE;
+	return fake.context ? &surface : EGL_NO_SURFACE;
 }
 
 EGLBoolean eglSwapBuffers(EGLDisplay dpy, EGLSurface drawable) {

@@ -9,11 +9,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The one context of the fake driver; see README.md. */
+/* The state of the fake driver; see README.md. */
 struct fake {
 	unsigned frame; /* being drawn: 1 until the first swap */
 	unsigned finished_frame; /* the last that the GPU is done with */
 	uint64_t draws;
+	void *context; /* the current one, or NULL */
 };
 
 extern struct fake fake;
@@ -29,6 +30,9 @@ bool fake_is_lost(void);
 
 /* Ends the game over something that a real driver would let pass. */
 void fake_expect(bool condition, const char *complaint);
+
+/* monitors.c */
+void fake_delete_monitors_of(const void *context);
 
 /* timer.c */
 void fake_clock_draw(void);

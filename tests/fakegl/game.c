@@ -8,6 +8,11 @@
  *	monitor    measures one more draw with a monitor, and prints the count
  *	debug      turns debug output on
  *	bad-enum, bad-value, bad-operation   cause that error
+ *
+ * and before its draws:
+ *
+ *	switch     makes the other of two contexts current
+ *	destroy    destroys the other
  */
 #include <EGL/egl.h>
 #include <stdio.h>
@@ -54,14 +59,39 @@ static void act(const char *argument, int frame) {
 	}
 }
 
+struct game {
+	EGLDisplay display;
+	EGLSurface surface;
+	EGLContext current, other;
+};
+
+static void switch_contexts(struct game *game) {
+	EGLContext next = game->other
+		?: eglCreateContext(game->display, NULL, NULL, NULL);
+	game->other = game->current;
+	game->current = next;
+	eglMakeCurrent(game->display, game->surface, game->surface, next);
+}
+
+static void prepare(struct game *game, const char *argument, int frame) {
+	if (is_due(argument, "switch", frame)) {
+		switch_contexts(game);
+	} else if (is_due(argument, "destroy", frame)) {
+		eglDestroyContext(game->display, game->other);
+	}
+}
+
 int main(int argc, char *argv[]) {
 	EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
 	eglInitialize(display, NULL, NULL);
 	EGLSurface surface = eglCreateWindowSurface(display, NULL, 0, NULL);
-	EGLContext context = eglCreateContext(display, NULL, NULL, NULL);
-	eglMakeCurrent(display, surface, surface, context);
+	struct game game = {display, surface};
+	switch_contexts(&game);
 
 	for (int frame = 1; argc > 1 && frame <= atoi(argv[1]); frame++) {
+		for (int i = 2; i < argc; i++) {
+			prepare(&game, argv[i], frame);
+		}
 		for (int i = 0; i < frame; i++) {
 			glDrawArrays(GL_TRIANGLES, 0, 3);
 		}
@@ -78,7 +108,7 @@ int main(int argc, char *argv[]) {
 	/* The GPU finishes its work while the game closes down. */
 	glFinish();
 	eglMakeCurrent(display, NULL, NULL, NULL);
-	eglDestroyContext(display, context);
+	eglDestroyContext(display, game.current);
 	eglTerminate(display);
 	return 0;
 }

@@ -7,7 +7,8 @@
 #define MAX_SELECTED 32
 
 static struct monitor {
-	bool exists, active, ended, unread;
+	const void *context;
+	bool exists, begun, active, ended, unread;
 	unsigned frame; /* of its End */
 	uint64_t draws;
 	size_t count;
@@ -21,7 +22,8 @@ static struct monitor *find_monitor(GLuint name) {
 	if (fake_is_lost()) {
 		return NULL;
 	}
-	if (name >= GP_LENGTH(monitors) || !monitors[name].exists) {
+	if (name >= GP_LENGTH(monitors) || !monitors[name].exists ||
+		monitors[name].context != fake.context) {
 		fake_error(GL_INVALID_VALUE);
 		return NULL;
 	}
@@ -32,7 +34,8 @@ void glGenPerfMonitorsAMD(GLsizei count, GLuint *names) {
 	for (GLuint name = 1; count > 0 && !fake_is_lost(); name++) {
 		fake_expect(name < GP_LENGTH(monitors), "monitors are leaking");
 		if (!monitors[name].exists) {
-			monitors[name] = (struct monitor){.exists = true};
+			monitors[name] =
+				(struct monitor){fake.context, .exists = true};
 			names[--count] = name;
 		}
 	}
@@ -45,6 +48,14 @@ void glDeletePerfMonitorsAMD(GLsizei count, GLuint *names) {
 			fake_expect(!monitor->active,
 				"an active monitor was deleted");
 			*monitor = (struct monitor){0};
+		}
+	}
+}
+
+void fake_delete_monitors_of(const void *context) {
+	for (size_t i = 0; i < GP_LENGTH(monitors); i++) {
+		if (monitors[i].context == context) {
+			monitors[i] = (struct monitor){0};
 		}
 	}
 }
@@ -80,11 +91,20 @@ static bool fits_slots(const struct monitor *monitor) {
 	return true;
 }
 
-/* Intel's hardware serves one group, until the last result of it is read. */
+/*
+ * Intel's hardware serves one group, until the last result of it is read, and
+ * one context, until the monitors that it has begun are deleted.
+ */
 static bool is_hardware_free(const struct monitor *wanting) {
 	for (size_t at = 0; at < GP_LENGTH(monitors); at++) {
 		const struct monitor *other = &monitors[at];
 		bool holds = other == wanting || other->unread;
+		if (other->context != wanting->context) {
+			if (other->begun && fake_is_driver("intel")) {
+				return false;
+			}
+			continue;
+		}
 		if (other->active) {
 			return false;
 		}
@@ -109,7 +129,7 @@ void glBeginPerfMonitorAMD(GLuint name) {
 		fake_error(GL_INVALID_OPERATION);
 		return;
 	}
-	monitor->active = true;
+	monitor->begun = monitor->active = true;
 	monitor->ended = false;
 	monitor->draws = fake.draws;
 }

@@ -177,6 +177,33 @@ Test(intel, a_game_with_monitors_keeps_the_hardware) {
 	cr_expect_str_eq(ended.out, "frame 5: monitor 3\n");
 }
 
+/* The second context finds the hardware free, between the game's monitors. */
+Test(intel, a_second_context_never_competes_for_the_hardware) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "8", "monitor@3", "switch@4",
+					"switch@6", "monitor@7"),
+		LIST(COUNTERS BUSY, "FAKEGL_DRIVER=intel"), &ended);
+	cr_expect_str_eq(ended.out, "frame 3: monitor 3\nframe 7: monitor 3\n");
+	expect_column(&log, BUSY, 1.25, ".x......");
+	expect_message(&ended, "one context at a time");
+}
+
+Test(intel, the_hardware_passes_on_when_its_context_ends) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "9", "switch@4", "destroy@6"),
+		LIST(COUNTERS BUSY, "FAKEGL_DRIVER=intel"), &ended);
+	expect_column(&log, BUSY, 1.25, ".xx...xxx");
+	cr_expect_str_empty(ended.out);
+}
+
+Test(contexts, each_has_monitors_where_the_driver_allows) {
+	struct run ended;
+	struct table log = play(
+		LIST(FAKE_GAME, "6", "switch@4"), LIST(COUNTERS BUSY), &ended);
+	expect_column(&log, BUSY, 1.25, ".xx.xx");
+	cr_expect_str_empty(ended.out);
+}
+
 Test(radeon, bytes_are_not_scaled_since_mesa_23_3) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "3"),
