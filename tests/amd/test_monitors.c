@@ -49,7 +49,6 @@ Test(lag, three_frames) {
 	expect_no_wait("glx-core", 3);
 }
 
-/* A monitor left active in a dying context makes Mesa use freed memory. */
 Test(ending, each_way_out_keeps_the_last_frames) {
 	static const char *const endings[] = {"close", "exit", "release"};
 	for (size_t i = 0; i < 3; i++) {

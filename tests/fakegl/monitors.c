@@ -55,6 +55,9 @@ void glDeletePerfMonitorsAMD(GLsizei count, GLuint *names) {
 void fake_delete_monitors_of(const void *context) {
 	for (size_t i = 0; i < GP_LENGTH(monitors); i++) {
 		if (monitors[i].context == context) {
+			/* It makes Mesa use freed memory, without a crash. */
+			fake_expect(!monitors[i].active,
+				"a context ended with a monitor active");
 			monitors[i] = (struct monitor){0};
 		}
 	}
