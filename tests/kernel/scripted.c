@@ -66,8 +66,8 @@ static bool usurp(const char *path) {
 	for (int number = 512; number < 1024; number++) {
 		char link[32], target[256] = "";
 		snprintf(link, sizeof(link), "/proc/self/fd/%d", number);
-		readlink(link, target, sizeof(target) - 1);
-		if (strstr(target, "/sys/") || strstr(target, "/fd")) {
+		if (readlink(link, target, sizeof(target) - 1) > 0 &&
+			(strstr(target, "/sys/") || strstr(target, "/fd"))) {
 			dup2(file, number);
 		}
 	}
