@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "amd/plan.h"
+#include "amd/rotation.h"
 #include "amd/sampler.h"
 #include "util/array.h"
 #include "util/clock.h"
@@ -34,10 +34,11 @@ struct sampler {
 	const struct gp_request *request;
 	const struct gp_gl *gl;
 	const struct gp_game_state *game;
+	gp_monitor_owner *owner;
 
-	bool told_of_game;
+	bool told_of_game, told_of_owner;
 	bool planned;
-	struct gp_plan plan;
+	struct gp_rotation rotation;
 	struct monitor *ring;
 	size_t ring_size; /* 0 if there is nothing to measure */
 	size_t next;
@@ -65,22 +66,44 @@ static bool reserve_result(struct sampler *sampler, size_t size) {
 	return true;
 }
 
+/* On Intel, one context's monitors make every other context's Begin fail. */
+static bool claim_hardware(struct sampler *sampler) {
+	struct gp_sampler *nobody = NULL;
+	return !sampler->groups->intel ||
+		atomic_compare_exchange_strong(
+			sampler->owner, &nobody, &sampler->base);
+}
+
+static void tell_of_owner(struct sampler *sampler) {
+	if (!sampler->told_of_owner) {
+		sampler->told_of_owner = true;
+		gp_log("Intel's hardware counters serve one context at a time; "
+		       "they stay empty in other contexts' frames until the "
+		       "first is destroyed");
+	}
+}
+
 /* Planning may begin monitors, so it waits until the game has none active. */
 static void make_ring(struct sampler *sampler) {
 	if (sampler->planned || sampler->game->active_monitor_count > 0) {
 		return;
 	}
+	if (!claim_hardware(sampler)) {
+		tell_of_owner(sampler);
+		return;
+	}
 	sampler->planned = true;
-	gp_plan_init(&sampler->plan, sampler->request, sampler->groups,
+	gp_rotation_init(&sampler->rotation, sampler->request, sampler->groups,
 		&sampler->api, sampler->gl);
-	size_t passes = sampler->plan.count;
+	size_t passes = sampler->rotation.count;
 	if (passes == 0) {
 		return;
 	}
 	size_t size = (MAX_PENDING + passes - 1) / passes * passes;
 	sampler->ring = calloc(size, sizeof(*sampler->ring));
 	for (size_t i = 0; sampler->ring && i < size; i++) {
-		const struct gp_pass *pass = &sampler->plan.passes[i % passes];
+		const struct gp_pass *pass =
+			&sampler->rotation.passes[i % passes];
 		GLuint name = gp_pass_create_monitor(pass, &sampler->api);
 		if (name == 0 ||
 			!reserve_result(sampler,
@@ -94,14 +117,15 @@ static void make_ring(struct sampler *sampler) {
 }
 
 struct gp_sampler *gp_monitor_sampler_open(const struct gp_groups *groups,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	gp_monitor_owner *owner, const struct gp_request *request,
+	const struct gp_gl *gl, const struct gp_game_state *game) {
 	struct sampler *sampler = calloc(1, sizeof(*sampler));
 	if (!sampler || !gp_monitor_api_init(&sampler->api, gl)) {
 		free(sampler);
 		return NULL;
 	}
 	sampler->groups = groups;
+	sampler->owner = owner;
 	sampler->request = request;
 	sampler->gl = gl;
 	sampler->game = game;
@@ -170,7 +194,7 @@ bool gp_monitor_sampler_collect(struct gp_sampler *base) {
 }
 
 static bool has_room(const struct sampler *sampler) {
-	if (sampler->groups->intel && sampler->plan.count > 1) {
+	if (sampler->groups->intel && sampler->rotation.count > 1) {
 		return sampler->pending_count == 0;
 	}
 	if (sampler->pending_count < MAX_PENDING &&
@@ -232,6 +256,7 @@ static void release_frames(struct sampler *sampler) {
 /* On Intel even an unread result would make the other side's Begin fail. */
 static void give_way_for_good(struct sampler *sampler) {
 	release_frames(sampler);
+	claim_hardware(sampler); /* for the game, against our other contexts */
 	sampler->planned = true;
 	while (sampler->ring_size > 0) {
 		sampler->api.delete_monitors(
@@ -256,7 +281,8 @@ void gp_monitor_sampler_game_call(
 void gp_monitor_sampler_close(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_from(base);
 	release_frames(sampler);
-	gp_plan_finish(&sampler->plan);
+	atomic_compare_exchange_strong(sampler->owner, &base, NULL);
+	gp_rotation_finish(&sampler->rotation);
 	free(sampler->ring);
 	free(sampler->result);
 	free(sampler);

@@ -62,6 +62,7 @@ struct source {
 struct sampler {
 	struct gp_sampler base;
 	struct source *source;
+	struct gp_poller_user user;
 	int64_t period_ends_ns;
 	uint32_t period_start_cpu_us;
 	unsigned readings;
@@ -155,13 +156,13 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	if (sampler->readings < READINGS_PER_PERIOD &&
 		cpu_us - sampler->period_start_cpu_us < CPU_US_PER_PERIOD) {
 		sampler->readings++;
-		gp_poller_leave(&source->poller, frame);
+		gp_poller_leave(&sampler->user, frame);
 	}
 }
 
 static bool collect(struct gp_sampler *base) {
 	struct sampler *sampler = GP_CONTAINER_OF(base, struct sampler, base);
-	return gp_poller_holds_frames(&sampler->source->poller);
+	return gp_poller_collect(&sampler->user);
 }
 
 static struct gp_sampler *open_sampler(struct gp_source *base,
@@ -178,8 +179,8 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 	if (!sampler) {
 		return NULL;
 	}
-	sampler->base.impl = base->impl;
 	sampler->source = source;
+	sampler->user.poller = &source->poller;
 	return &sampler->base;
 }
 
@@ -247,8 +248,8 @@ static bool probe(struct source *source, struct gp_status *status) {
 
 static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_drm_device device;
-	if (!gp_drm_device_find(&device, host, status)) {
+	if (!host->gpu->found) {
+		*status = host->gpu->why_not;
 		return NULL;
 	}
 	struct source *source = calloc(1, sizeof(*source));
@@ -256,8 +257,9 @@ static struct gp_source *create(
 		gp_status_set(status, "out of memory");
 		return NULL;
 	}
-	source->clients.device = device;
+	source->clients.device = host->gpu->device;
 	if (!probe(source, status)) {
+		gp_clients_finish(&source->clients);
 		free(source);
 		return NULL;
 	}
@@ -267,6 +269,7 @@ static struct gp_source *create(
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
 	if (gp_poller_stop(&source->poller)) {
+		gp_clients_finish(&source->clients);
 		free(source);
 	}
 }

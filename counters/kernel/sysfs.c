@@ -7,8 +7,6 @@
 #include "util/array.h"
 #include "util/clock.h"
 
-#define KBASE_DEVICE "/sys/class/misc/mali0/device"
-
 struct source {
 	struct gp_sensor_source base;
 	struct gp_sysfs_files files;
@@ -16,9 +14,9 @@ struct source {
 	int64_t joules_read_ns; /* 0 if the last reading failed */
 };
 
-static bool read_value(const struct gp_sysfs_file *file, double *value) {
+static bool read_value(struct gp_sysfs_file *file, double *value) {
 	char text[32];
-	if (!gp_kernel_read(file->path, text, sizeof(text))) {
+	if (!gp_kernel_file_read(&file->kept, text, sizeof(text))) {
 		return false;
 	}
 	bool negative = text[0] == '-' &&
@@ -46,8 +44,8 @@ static bool to_watts(struct source *source, bool read, double *value) {
 	return true;
 }
 
-static bool read_file(struct source *source, const struct gp_sysfs_file *file,
-	double *value) {
+static bool read_file(
+	struct source *source, struct gp_sysfs_file *file, double *value) {
 	bool read = read_value(file, value);
 	if (file->meaning == GP_SYSFS_ENERGY) {
 		return to_watts(source, read, value);
@@ -67,10 +65,10 @@ static void set_reason(struct gp_sensor_reading *reading, enum gp_sensor sensor,
 }
 
 static void read_reasons(
-	const struct gp_sysfs_files *files, struct gp_sensor_reading *reading) {
+	struct gp_sysfs_files *files, struct gp_sensor_reading *reading) {
 	unsigned unsure = 0;
 	for (size_t i = 0; i < files->count; i++) {
-		const struct gp_sysfs_file *file = &files->files[i];
+		struct gp_sysfs_file *file = &files->files[i];
 		if (file->meaning == GP_SYSFS_REASON) {
 			double flag = 0;
 			bool read = read_value(file, &flag);
@@ -90,13 +88,13 @@ static void read_reasons(
 static void read_sensors(
 	struct gp_sensor_source *base, struct gp_sensor_reading *reading) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
-	const struct gp_sysfs_files *files = &source->files;
+	struct gp_sysfs_files *files = &source->files;
 	if (reading->wanted & GP_SENSORS_THROTTLING) {
 		reading->wanted |= GP_SENSOR_BIT(GP_SENSOR_CLOCK_LIMIT);
 		read_reasons(files, reading);
 	}
 	for (size_t i = 0; i < files->count; i++) {
-		const struct gp_sysfs_file *file = &files->files[i];
+		struct gp_sysfs_file *file = &files->files[i];
 		double value = 0;
 		if (file->meaning != GP_SYSFS_REASON &&
 			gp_sensor_is_wanted(reading, file->sensor) &&
@@ -106,8 +104,7 @@ static void read_sensors(
 	}
 	if (files->top_clock_mhz > 0 &&
 		(reading->found & GP_SENSOR_BIT(GP_SENSOR_CLOCK_LIMIT))) {
-		/* Limits pass through the kernel in kHz, and lose their ends.
-		 */
+		/* The kernel rounds limits down to whole kHz. */
 		double limit_mhz = reading->values[GP_SENSOR_CLOCK_LIMIT];
 		gp_sensor_set(reading, GP_SENSOR_THROTTLED,
 			limit_mhz + 1 < files->top_clock_mhz);
@@ -115,36 +112,40 @@ static void read_sensors(
 }
 
 /* Arm's own driver, kbase, is no DRM device. */
-static bool renders_on_kbase(const struct gp_host *host) {
-	return host->gl && strstr(host->gl->renderer, "Mali");
+static const struct gp_drm_device kbase = {
+	.sysfs = "/sys/class/misc/mali0/device",
+	.label = "kbase (mali0)",
+};
+
+static const struct gp_drm_device *device_of(const struct gp_host *host) {
+	if (host->gpu->found) {
+		return &host->gpu->device;
+	}
+	bool mali = host->gl && strstr(host->gl->renderer, "Mali");
+	return mali && !host->gpu->why_not.curable ? &kbase : NULL;
 }
 
 static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_drm_device device;
-	if (!gp_drm_device_find(&device, host, status)) {
-		if (status->curable || !renders_on_kbase(host)) {
-			return NULL;
-		}
-		device = (struct gp_drm_device){
-			.sysfs = KBASE_DEVICE,
-			.label = "kbase (mali0)",
-		};
+	const struct gp_drm_device *device = device_of(host);
+	if (!device) {
+		*status = host->gpu->why_not;
+		return NULL;
 	}
 	struct source *source = calloc(1, sizeof(*source));
 	if (!source) {
 		gp_status_set(status, "out of memory");
 		return NULL;
 	}
-	gp_sysfs_files_find(&source->files, device.sysfs, device.driver,
-		device.pci_address[0] != '\0');
+	gp_sysfs_files_init(&source->files, device->sysfs, device->driver,
+		device->pci_address[0] != '\0');
 	if (source->files.count == 0) {
 		gp_status_set(status, "%s has no sensors under %s",
-			device.label, device.sysfs);
+			device->label, device->sysfs);
 		free(source);
 		return NULL;
 	}
-	gp_status_set(status, "sensor files of %s", device.label);
+	gp_status_set(status, "sensor files of %s", device->label);
 	source->base.offered = source->files.sensors;
 	source->base.read = read_sensors;
 	return &source->base.base;
@@ -153,6 +154,7 @@ static struct gp_source *create(
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
 	if (gp_poller_stop(&source->base.poller)) {
+		gp_sysfs_files_finish(&source->files);
 		free(source);
 	}
 }

@@ -72,6 +72,9 @@ static int device_open(int flags) {
 	if (fd < 0) {
 		return fd;
 	}
+	if (config()->trace && is_drm() && (flags & O_ACCMODE) != O_WRONLY) {
+		dprintf(STDOUT_FILENO, "opened readable\n");
+	}
 	sim_lock();
 	fd = file_install(fd, FILE_DEVICE, &f);
 	sim_unlock();
