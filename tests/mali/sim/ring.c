@@ -48,7 +48,7 @@ int ring_open(enum file_kind kind, uint32_t slots, uint32_t slot_size,
 		return -errno;
 	}
 	if (!ftruncate(memfd, size)) {
-		ring = REAL(mmap)(NULL, size, PROT_READ | PROT_WRITE,
+		ring = REAL(mmap64)(NULL, size, PROT_READ | PROT_WRITE,
 			MAP_SHARED, memfd, 0);
 	}
 	if (ring != MAP_FAILED) {
@@ -118,7 +118,7 @@ int ring_mmap(const struct file *f, void **addr, size_t len, int prot,
 	if (prot & PROT_WRITE && flags & MAP_SHARED) {
 		return -EACCES;
 	}
-	*addr = REAL(mmap)(*addr, len, prot, MAP_SHARED | (flags & MAP_FIXED),
+	*addr = REAL(mmap64)(*addr, len, prot, MAP_SHARED | (flags & MAP_FIXED),
 		f->memfd, 0);
 	return *addr == MAP_FAILED ? -errno : 0;
 }
