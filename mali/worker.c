@@ -204,13 +204,14 @@ static void run(struct gp_thread *thread) {
 		GP_CONTAINER_OF(thread, struct gp_mali_worker, thread);
 	bool idle = false;
 	while (!worker->ending) {
-		if (worker->users > 0 && !idle) {
+		/* Peek first, so that the swap's user is counted by now. */
+		struct gp_mali_swap *swap =
+			gp_mali_queue_peek(&worker->queue, 0);
+		if (worker->users > 0 && (swap || !idle)) {
 			switch_on(worker);
 		} else {
 			gp_mali_reader_stop(&worker->reader);
 		}
-		struct gp_mali_swap *swap =
-			gp_mali_queue_peek(&worker->queue, 0);
 		if (swap) {
 			serve(worker, swap);
 			gp_mali_queue_pop(&worker->queue);
