@@ -13,6 +13,8 @@ fixtures += shared_library(
 	gnu_symbol_visibility: 'hidden',
 	include_directories: root_include,
 	link_args: ['-Wl,-Bsymbolic', '-Wl,-z,now'],
+	# Other libraries call it before a sanitizer has started.
+	override_options: ['b_sanitize=none'],
 )
 fixtures += custom_target(
 	'rig-root',

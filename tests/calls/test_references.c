@@ -64,6 +64,9 @@ static void trace_and_compare(const char *command) {
 	}
 }
 
+/* TSan sees no threads start in a program that was built without it. */
+TestSuite(apitrace, .disabled = UNDER_TSAN);
+
 Test(apitrace, agrees_on_glmark2) {
 	trace_and_compare("glmark2 -s 64x64 -b build:nframes=10 "
 			  "-b desktop:nframes=10 -b ideas:nframes=10");

@@ -15,6 +15,8 @@ malisim = shared_library(
 	dependencies: dependency('threads'),
 	gnu_symbol_visibility: 'hidden',
 	include_directories: root_include,
+	# A sanitizer calls its mmap while starting.
+	override_options: ['b_sanitize=none'],
 )
 fixtures += malisim
 

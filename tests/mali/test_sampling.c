@@ -205,9 +205,9 @@ Test(sampling, counting_goes_on_after_the_game_closes_our_descriptors) {
 }
 
 Test(sampling, a_forked_child_counts_for_itself) {
-	if (getenv("TEST_ARCH")) {
-		cr_skip_test(
-			"qemu-user aborts when a forked child starts a thread");
+	if (getenv("TEST_ARCH") || UNDER_TSAN) {
+		cr_skip_test("qemu-user and TSan abort when a forked child "
+			     "starts a thread");
 	}
 	expect_exact((struct play){"g610-kinstr",
 			     .game = NULL_GAME("8", "0", "1", "fork")},

@@ -100,7 +100,8 @@ void hostile_set(const struct window *window, int frame) {
 	}
 	if (is_compatibility()) {
 		glAlphaFunc(GL_NEVER, 0);
-		glPolygonStipple((const GLubyte[128]){0});
+		/* Its 32 rows are padded to the alignment above. */
+		glPolygonStipple((const GLubyte[32 * 8]){0});
 		glClipPlane(GL_CLIP_PLANE3, (const GLdouble[]){0, 0, 0, -1});
 	}
 }

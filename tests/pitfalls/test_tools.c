@@ -78,11 +78,13 @@ static void expect_mangohud(const char *game, const char *route) {
 	}
 }
 
-Test(tools, mangohud_in_both_orders) {
+/* MangoHud's dlsym crashes any sanitized program. */
+Test(tools, mangohud_in_both_orders, .disabled = SANITIZED) {
 	expect_mangohud(FIXTURE("linked"), "linked");
 }
 
-Test(tools, mangohud_in_both_orders_with_gl_loaded_late) {
+Test(tools, mangohud_in_both_orders_with_gl_loaded_late,
+	.disabled = SANITIZED) {
 	expect_mangohud(FIXTURE("unlinked"), "proc-address");
 }
 

@@ -111,7 +111,9 @@ Test(frames, times_add_up_and_a_sleep_is_not_cpu_time) {
 	cr_expect_eq(strlen(strchr(table_text(&log, 1, "time_s"), '.')), 7);
 }
 
-Test(frames, glmark2_gives_a_row_for_each_frame_of_each_scene) {
+/* TSan sees no threads start in a program that was built without it. */
+Test(frames, glmark2_gives_a_row_for_each_frame_of_each_scene,
+	.disabled = UNDER_TSAN) {
 	static const char *const programs[] = {"glmark2", "glmark2-es2"};
 	for (size_t i = 0; i < 2; i++) {
 		char *path = format("%s.csv", programs[i]);

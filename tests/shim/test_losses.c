@@ -74,7 +74,9 @@ Test(losses, frames_drawn_by_an_exit_handler_are_logged) {
 	cr_expect_eq(whole_rows("log.csv"), 13);
 }
 
-Test(losses, a_forked_child_writes_none_of_its_parents_rows) {
+/* The child's Mesa joins threads that are gone, and TSan waits for ever. */
+Test(losses, a_forked_child_writes_none_of_its_parents_rows,
+	.disabled = UNDER_TSAN) {
 	struct run game = run_profiled((struct launch){
 		.argv = LIST(UNRULY, "10", "fork", "10", "fork", "10"),
 		.env = LIST(NO_RENDERING, "LP_NUM_THREADS=0",
@@ -201,6 +203,7 @@ Test(losses, a_pipe_that_nobody_opens_lets_the_game_end) {
 	cr_expect_eq(dropped_rows(&game), 25);
 }
 
+/* A sanitizer's own memory hides ours. */
 Test(losses, a_million_frames_leave_memory_flat, .disabled = SANITIZED) {
 	struct run game = run_profiled((struct launch){
 		.argv = LIST(UNRULY, "100000", "memory", "900000", "memory"),

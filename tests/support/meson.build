@@ -1,7 +1,11 @@
 fixtures = [gpuprof, shim]
 
+under_tsan = get_option('tsan_build') != ''
+sanitized = under_tsan or get_option('b_sanitize') != 'none'
 support_args = [
-	'-DBUILD_DIR="@0@"'.format(meson.project_build_root()),
+	'-DBUILD_DIR="@0@"'.format(under_tsan ? get_option('tsan_build') : meson.project_build_root()),
+	'-DSANITIZED=@0@'.format(sanitized.to_int()),
+	'-DUNDER_TSAN=@0@'.format(under_tsan.to_int()),
 	'-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
 ]
 support_deps = [core, criterion, json_c, libcsv, libm]

@@ -86,10 +86,13 @@ void await_text(const char *path, const char *text) {
 	}
 }
 
+/* Not by strstr, which under ASan reads the whole text for each match. */
 size_t occurrences(const char *text, const char *part) {
-	size_t count = 0;
-	for (; (text = strstr(text, part)); text += strlen(part)) {
-		count++;
+	size_t count = 0, length = strlen(part);
+	while (*text) {
+		bool found = strncmp(text, part, length) == 0;
+		count += found;
+		text += found ? length : 1;
 	}
 	return count;
 }

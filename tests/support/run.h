@@ -14,13 +14,6 @@
 #define GPUPROF BUILD_DIR "/cli/gpuprof"
 #define GAME(name) BUILD_DIR "/tests/games/" name
 
-/* A sanitizer's own memory hides ours. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED true
-#else
-#define SANITIZED false
-#endif
-
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct launch {

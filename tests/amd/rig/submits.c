@@ -56,14 +56,18 @@ int submit(union drm_amdgpu_cs *a) {
 	*job = (struct job){0};
 	for (uint32_t i = 0; i < a->in.num_chunks; i++) {
 		const struct drm_amdgpu_cs_chunk *chunk = PTR(chunks[i]);
-		const struct drm_amdgpu_cs_chunk_data *d =
-			PTR(chunk->chunk_data);
 
 		if (chunk->chunk_id == AMDGPU_CHUNK_ID_IB) {
-			pm4_run(d->ib_data.va_start, d->ib_data.ib_bytes / 4);
+			const struct drm_amdgpu_cs_chunk_ib *ib =
+				PTR(chunk->chunk_data);
+
+			pm4_run(ib->va_start, ib->ib_bytes / 4);
 		} else if (chunk->chunk_id == AMDGPU_CHUNK_ID_FENCE) {
-			job->fence_bo = bo_get(bo_lookup(d->fence_data.handle));
-			job->fence_offset = d->fence_data.offset;
+			const struct drm_amdgpu_cs_chunk_fence *fence =
+				PTR(chunk->chunk_data);
+
+			job->fence_bo = bo_get(bo_lookup(fence->handle));
+			job->fence_offset = fence->offset;
 		} else if (chunk->chunk_id == AMDGPU_CHUNK_ID_SYNCOBJ_OUT) {
 			const uint32_t *signals = PTR(chunk->chunk_data);
 
