@@ -50,6 +50,7 @@ Test(formula, follows_the_rules_of_arithmetic) {
 		{"24 / six / 2", 2},
 		{"-six * -2", 12},
 		{"2 - -3", 5},
+		{"--six", 6},
 		{"1.5e3 + .25", 1500.25},
 		{"six*SQ.4", 3},
 		{"min(9, six, 7) + MAX(1, 2 * six)", 18},

@@ -16,7 +16,13 @@ Test(contexts, three_threads_swap_at_once) {
 }
 
 Test(contexts, context_moves_between_threads) {
-	expect_on_glx_and_egl("moving", 30);
+	for (const char *const *api = LIST("glx", "egl"); *api; api++) {
+		run_profiled((struct launch){HABIT("moving", *api)});
+		struct table log = take_log(30);
+		expect_vertices(&log, "");
+		/* No thread saw the whole of the first frame of each ten. */
+		cr_expect_eq(table_filled(&log, "cpu_ms"), 27);
+	}
 }
 
 Test(contexts, thread_ends_with_its_context_current) {

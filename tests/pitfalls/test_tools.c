@@ -97,7 +97,7 @@ Test(tools, glx_carried_out_with_egl) {
 }
 
 Test(tools, context_reborn_at_the_same_address) {
-	expect_exact_log((struct launch){LIST(FIXTURE("unlinked"), "reload"),
+	expect_exact_log((struct launch){LIST(FIXTURE("unlinked"), "reopen"),
 				 TRANSLATOR},
 		40);
 }

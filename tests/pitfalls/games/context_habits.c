@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tests/pitfalls/games/habits.h"
@@ -55,10 +56,21 @@ static void three_threads(struct stage *stage) {
 	}
 }
 
+/* Each thread's CPU clock passes the last one's, so a mix-up looks sound. */
+static void *work_and_play(void *argument) {
+	static long goal_ms;
+	goal_ms += 50;
+	struct timespec used = {0};
+	while (used.tv_sec * 1000 + used.tv_nsec / 1000000 < goal_ms) {
+		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	}
+	return play_and_release(argument);
+}
+
 static void moving(struct stage *stage) {
 	window_release(&stage->window);
 	for (int i = 0; i < 3; i++) {
-		pthread_join(start(play_and_release, stage), NULL);
+		pthread_join(start(work_and_play, stage), NULL);
 	}
 	window_close(&stage->window);
 }

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "tests/pitfalls/games/player.h"
 
@@ -75,6 +77,17 @@ static void *open_gl(int scope) {
 	return need(dlopen("libGL.so.1", RTLD_LAZY | scope), "libGL");
 }
 
+/* Takes a page of the old place, which is free only if GL was unloaded. */
+static void reload_elsewhere(void) {
+	size_t page = sysconf(_SC_PAGESIZE);
+	uintptr_t old = (uintptr_t)find("glVertexPointer") / page * page;
+	dlclose(library);
+	void *taken = mmap((void *)old, page, PROT_NONE,
+		MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+	need(taken == MAP_FAILED ? NULL : taken, "free place where GL was");
+	library = open_gl(RTLD_LOCAL);
+}
+
 void play(const char *route) {
 	how = strcmp(route, "proc-address") == 0 ? PROC_ADDRESS : SYMBOL;
 	if (strcmp(route, "linked") == 0) {
@@ -88,12 +101,14 @@ void play(const char *route) {
 		library = open_gl(RTLD_LOCAL);
 	}
 	play_round();
-	if (strcmp(route, "reload") == 0) {
+	if (strcmp(route, "reopen") == 0) {
 		dlclose(library);
-		puts(dlopen("libGL.so.1", RTLD_LAZY | RTLD_NOLOAD)
-				? "kept"
-				: "unloaded");
 		library = open_gl(RTLD_LOCAL);
+		play_round();
+	}
+	/* More often than a hook has entry points. */
+	for (int i = 0; strcmp(route, "reload") == 0 && i < 6; i++) {
+		reload_elsewhere();
 		play_round();
 	}
 }
