@@ -40,13 +40,16 @@ static void wait_for_gpu(const struct gp_gl *gl, int64_t deadline_ns) {
 
 /* The context is current. */
 static void drain(struct gp_context *context, int64_t deadline_ns) {
-	if (context->measuring) {
+	bool was_measuring = context->measuring;
+	if (was_measuring) {
 		gp_context_end(context, NULL);
 	}
 	if (context->holds_frames) {
 		gp_context_collect(context);
 	}
-	if (context->holds_frames) {
+	/* Ending a query is work too, and llvmpipe can hang if its display
+	 * closes with work queued. */
+	if (was_measuring || context->holds_frames) {
 		wait_for_gpu(&context->gl, deadline_ns);
 		gp_context_collect(context);
 	}

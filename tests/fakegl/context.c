@@ -104,6 +104,19 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
 
 void glFinish(void) {
 	fake.finished_frame = fake.frame;
+	fake.end_queued = false;
+}
+
+GLsync glFenceSync(GLenum condition, GLbitfield flags) {
+	return (GLsync)&fake;
+}
+
+GLenum glClientWaitSync(GLsync sync, GLbitfield flags, GLuint64 timeout) {
+	glFinish();
+	return GL_CONDITION_SATISFIED;
+}
+
+void glDeleteSync(GLsync sync) {
 }
 
 void glFlush(void) {

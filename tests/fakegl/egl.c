@@ -17,6 +17,8 @@ EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor) {
 }
 
 EGLBoolean eglTerminate(EGLDisplay dpy) {
+	fake_expect(!fake.context || !fake.end_queued,
+		"terminated with work queued");
 	return EGL_TRUE;
 }
 
@@ -90,9 +92,12 @@ static const struct {
 	ENTRY(eglQueryAPI),
 	ENTRY(eglQueryString),
 	ENTRY(eglSwapBuffers),
+	ENTRY(glClientWaitSync),
+	ENTRY(glDeleteSync),
 	ENTRY(glDisable),
 	ENTRY(glDrawArrays),
 	ENTRY(glEnable),
+	ENTRY(glFenceSync),
 	ENTRY(glFinish),
 	ENTRY(glFlush),
 	ENTRY(glGetError),

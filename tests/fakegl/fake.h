@@ -14,6 +14,7 @@ struct fake {
 	unsigned frame; /* being drawn: 1 until the first swap */
 	unsigned finished_frame; /* the last that the GPU is done with */
 	uint64_t draws;
+	bool end_queued; /* a monitor ended since the last wait for the GPU */
 	void *context; /* the current one, or NULL */
 };
 

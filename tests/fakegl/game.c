@@ -13,6 +13,7 @@
  *
  *	switch     makes the other of two contexts current
  *	destroy    destroys the other
+ *	quit       finishes, and terminates EGL with the context current
  */
 #include <EGL/egl.h>
 #include <stdio.h>
@@ -78,6 +79,10 @@ static void prepare(struct game *game, const char *argument, int frame) {
 		switch_contexts(game);
 	} else if (is_due(argument, "destroy", frame)) {
 		eglDestroyContext(game->display, game->other);
+	} else if (is_due(argument, "quit", frame)) {
+		glFinish();
+		eglTerminate(game->display);
+		exit(0);
 	}
 }
 

@@ -147,7 +147,7 @@ void glEndPerfMonitorAMD(GLuint name) {
 		return;
 	}
 	monitor->active = false;
-	monitor->ended = monitor->unread = true;
+	monitor->ended = monitor->unread = fake.end_queued = true;
 	monitor->frame = fake.frame;
 	monitor->draws = fake.draws - monitor->draws;
 }

@@ -196,6 +196,13 @@ Test(intel, the_hardware_passes_on_when_its_context_ends) {
 	cr_expect_str_empty(ended.out);
 }
 
+Test(contexts, none_of_our_work_is_queued_when_the_display_closes) {
+	struct run ended;
+	struct table log = play(
+		LIST(FAKE_GAME, "9", "quit@5"), LIST(COUNTERS BUSY), &ended);
+	expect_column(&log, BUSY, 1.25, ".xxx");
+}
+
 Test(contexts, each_has_monitors_where_the_driver_allows) {
 	struct run ended;
 	struct table log = play(
