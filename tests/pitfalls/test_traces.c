@@ -114,6 +114,7 @@ Test(traces, steady_play_allocates_nothing, .disabled = SANITIZED) {
 		struct run game = run_profiled((struct launch){
 			HABIT("allocations", "glx"), LIST(*overlay),
 			.preload = FIXTURE("liballocations.so")});
-		cr_assert_str_eq(game.out, "some at the start, 0 in play\n");
+		cr_assert_str_eq(game.out, "some at the start, 0 in play\n",
+			"%s: %s", *overlay, game.out);
 	}
 }

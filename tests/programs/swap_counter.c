@@ -63,7 +63,7 @@ static EGLBoolean egl_swap_with_damage(EGLDisplay display, EGLSurface surface,
 
 static void *find_glx(const GLubyte *name) {
 	return strcmp((const char *)name, "glXSwapBuffers") == 0
-		? glx_swap
+		? (void *)glx_swap
 		: mesa_glx(name);
 }
 
@@ -71,7 +71,8 @@ static void *find_egl(const char *name) {
 	if (strstr(name, "eglSwapBuffersWithDamage") == name) {
 		return egl_swap_with_damage;
 	}
-	return strcmp(name, "eglSwapBuffers") == 0 ? egl_swap : mesa_egl(name);
+	return strcmp(name, "eglSwapBuffers") == 0 ? (void *)egl_swap
+						   : mesa_egl(name);
 }
 
 Bool __glx_Main(uint32_t version, const __GLXapiExports *exports,
