@@ -106,6 +106,10 @@ static void redirect(int fd, const char *path, int flags) {
 static void become(const struct launch *launch, const struct run *run) {
 	setpgid(0, 0);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	/* A shell's background job inherits SIGINT ignored. */
+	for (int number = 1; number <= SIGSYS; number++) {
+		signal(number, SIG_DFL);
+	}
 	redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
 	redirect(STDOUT_FILENO, run->out_path, O_WRONLY | O_APPEND);
 	redirect(STDERR_FILENO, run->err_path, O_WRONLY | O_APPEND);
