@@ -5,6 +5,8 @@
 #include "mali/fence.h"
 #include "util/thread.h"
 
+#define GP_MALI_QUEUE_LENGTH 32
+
 /* A swap that waits for its dump. */
 struct gp_mali_swap {
 	_Atomic uint32_t published; /* its ticket + 1, once it is filled in */
@@ -18,7 +20,7 @@ struct gp_mali_swap {
 
 /* Swaps in order, from any of the game's threads to ours, with no lock. */
 struct gp_mali_queue {
-	struct gp_mali_swap swaps[32];
+	struct gp_mali_swap swaps[GP_MALI_QUEUE_LENGTH];
 	_Atomic uint32_t head, tail;
 	_Atomic bool gap;
 };

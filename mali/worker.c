@@ -18,8 +18,8 @@
 /* A row is kept if each of its cuts is off by at most this part of it. */
 #define OVERLAP_DIVISOR 4
 
-/* Fewer late rows than this are a hiccup, and not worth a message. */
-#define LATE_ROWS_TO_TELL 16
+/* One stall of this thread makes a whole queue late, and is only a hiccup. */
+#define LATE_ROWS_TO_TELL (2 * GP_MALI_QUEUE_LENGTH)
 
 static void note_silence(struct gp_mali_worker *worker) {
 	worker->silent = true;

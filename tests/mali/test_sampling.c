@@ -106,11 +106,19 @@ Test(sampling, a_slow_dump_fills_the_rows_of_slower_frames) {
 Test(sampling, dumps_that_cannot_keep_up_give_no_sums_and_no_waits) {
 	struct capture capture = play((struct play){"g52-vinstr",
 		.env = LIST("MALISIM_DUMP_US=200000"),
-		.game = NULL_GAME("300", "1", "1"), .free_running = true});
-	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 299);
+		.game = NULL_GAME("900", "1", "1"), .free_running = true});
+	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 899);
 	char *rows = work_picture(&capture, "g52-vinstr", 0);
 	cr_expect(!strchr(rows, '?'), "%s", rows);
 	expect_message(&capture.run, LIST("keep up", "GPUPROF_SYNC=1"));
+}
+
+Test(sampling, one_backlog_is_not_worth_a_message) {
+	struct capture capture = play((struct play){"g52-vinstr",
+		.env = LIST("MALISIM_DUMP_US=100000"),
+		.game = NULL_GAME("30", "1"), .free_running = true});
+	cr_expect_lt(table_filled(&capture.log, "Tiles"), 29);
+	cr_expect_str_empty(capture.run.err);
 }
 
 Test(sampling, without_fences_the_swap_is_the_moment) {
