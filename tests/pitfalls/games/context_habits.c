@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "tests/pitfalls/games/habits.h"
+#include "util/clock.h"
 
 static pthread_t start(void *(*run)(void *), struct stage *stage) {
 	pthread_t thread;
@@ -58,11 +58,9 @@ static void three_threads(struct stage *stage) {
 
 /* Each thread's CPU clock passes the last one's, so a mix-up looks sound. */
 static void *work_and_play(void *argument) {
-	static long goal_ms;
-	goal_ms += 50;
-	struct timespec used = {0};
-	while (used.tv_sec * 1000 + used.tv_nsec / 1000000 < goal_ms) {
-		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	static int64_t goal_ns;
+	goal_ns += 50 * GP_NS_PER_MS;
+	while (gp_clock_ns(CLOCK_THREAD_CPUTIME_ID) < goal_ns) {
 	}
 	return play_and_release(argument);
 }
