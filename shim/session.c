@@ -86,7 +86,14 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	if (!session->plan || !gp_plan_seal(session->plan)) {
 		return NULL;
 	}
-	gp_log_origin_init(&session->origin, gl);
+	if (gl) {
+		session->origin = (struct gp_log_origin){
+			.api = gl->es ? "gles" : "gl",
+			.gpu = strdup(gl->renderer),
+			.vendor = strdup(gl->vendor),
+			.driver = strdup(gl->version_text),
+		};
+	}
 	session->writer =
 		gp_writer_create(session->plan, gp_process()->started_ns);
 	session->logger = gp_logger_create(

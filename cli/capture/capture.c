@@ -53,6 +53,8 @@ void gp_capture_destroy(struct gp_capture *capture) {
 	free(capture->marks);
 	free(capture->path);
 	free(capture->program);
+	free(capture->api);
+	free(capture->counters);
 	free(capture->gpu);
 	free(capture->driver);
 	free(capture->start_time);

@@ -47,7 +47,10 @@ struct gp_capture {
 	size_t surface_count;
 
 	/* From the sidecar; NULL or 0 where not known. */
-	char *program, *gpu, *driver, *start_time;
+	unsigned format_version; /* in 1, gpu_ms includes idle time */
+	char *program, *api, *gpu, *driver, *start_time;
+	char *counters; /* as they were asked for */
+	bool sync, overlay;
 	uint64_t pid, dropped_rows;
 	uint64_t realtime_ns, monotonic_ns, boottime_ns; /* at time_s = 0 */
 	struct gp_capture_mark *marks;

@@ -9,9 +9,9 @@
 #include "cli/capture/sidecar.h"
 #include "cli/memory.h"
 #include "counters/name.h"
+#include "util/capture_file.h"
 #include "util/log.h"
 
-#define NEWEST_FORMAT 1
 #define SIDECAR_MIB_MAX 16
 
 /* NULL unless `object` has such a member of this type. */
@@ -23,6 +23,10 @@ static struct json_object *member(
 
 static uint64_t count_of(struct json_object *object, const char *key) {
 	return json_object_get_uint64(member(object, key, json_type_int));
+}
+
+static bool flag_of(struct json_object *object, const char *key) {
+	return json_object_get_boolean(member(object, key, json_type_boolean));
 }
 
 static const char *text_of(struct json_object *object, const char *key) {
@@ -81,6 +85,11 @@ static void take_marks(struct gp_capture *capture, struct json_object *marks) {
 }
 
 static void take_all(struct gp_capture *capture, struct json_object *root) {
+	capture->format_version = (unsigned)count_of(root, "format_version");
+	take_text(&capture->api, root, "api");
+	take_text(&capture->counters, root, "counters");
+	capture->sync = flag_of(root, "sync");
+	capture->overlay = flag_of(root, "overlay");
 	take_text(&capture->program, root, "program");
 	take_text(&capture->gpu, root, "gpu");
 	take_text(&capture->driver, root, "driver");
@@ -98,11 +107,11 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 static bool load(struct gp_capture *capture, const char *path) {
 	struct json_object *root = json_object_from_file(path);
 	uint64_t version = count_of(root, "format_version");
-	if (version > NEWEST_FORMAT) {
+	if (version > GP_FORMAT_VERSION) {
 		gp_log("%s has format_version %" PRIu64
 		       ", but gpuprof " GP_VERSION
 		       " reads up to %d; use a newer gpuprof",
-			path, version, NEWEST_FORMAT);
+			path, version, GP_FORMAT_VERSION);
 	} else if (version == 0) {
 		gp_log("%s is unreadable or not a gpuprof sidecar; going on without it",
 			path);
@@ -110,7 +119,7 @@ static bool load(struct gp_capture *capture, const char *path) {
 		take_all(capture, root);
 	}
 	json_object_put(root);
-	return version <= NEWEST_FORMAT;
+	return version <= GP_FORMAT_VERSION;
 }
 
 char *gp_capture_sidecar_path(const char *log_path) {

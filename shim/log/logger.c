@@ -203,7 +203,8 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	logger->layout = layout;
 	logger->sink.impl = &logger_impl;
 	logger->settings = settings;
-	logger->sidecar = (struct gp_sidecar){plan, origin, settings->sync};
+	logger->sidecar = (struct gp_sidecar){
+		.plan = plan, .origin = origin, .settings = settings};
 	logger->state =
 		gp_output_is_none(settings->output) ? LOG_ENDED : LOG_UNOPENED;
 	if (!settings->hold) {

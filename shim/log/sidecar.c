@@ -9,21 +9,12 @@
 #include "shim/log/path.h"
 #include "shim/log/sidecar.h"
 #include "shim/process.h"
+#include "util/capture_file.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/number.h"
 
-#define FORMAT_VERSION 1
 #define MAX_ARGUMENT_BYTES 65536
-
-void gp_log_origin_init(struct gp_log_origin *origin, const struct gp_gl *gl) {
-	*origin = (struct gp_log_origin){0};
-	if (gl) {
-		origin->gpu = strdup(gl->renderer);
-		origin->vendor = strdup(gl->vendor);
-		origin->driver = strdup(gl->version_text);
-	}
-}
 
 /* The length of the UTF-8 character at `text`; 0 if it is not one. */
 static size_t character_length(const unsigned char *text) {
@@ -124,6 +115,21 @@ static const char *boolean(bool value) {
 	return value ? "true" : "false";
 }
 
+static void put_seconds(FILE *out, const char *before, int64_t ns) {
+	char seconds[GP_NUMBER_MAX + 1];
+	*gp_put_fixed(seconds, (double)ns / (double)GP_NS_PER_S, 6) = '\0';
+	fprintf(out, "%s%s", before, ns == GP_FOREVER ? "null" : seconds);
+}
+
+static void put_settings(FILE *out, const struct gp_settings *settings) {
+	put_member(out, ",\n  ", "counters", settings->counters);
+	fprintf(out, ",\n  \"sync\": %s,\n  \"overlay\": %s,\n  \"hold\": %s",
+		boolean(settings->sync), boolean(settings->overlay),
+		boolean(settings->hold));
+	put_seconds(out, ",\n  \"delay_s\": ", settings->delay_ns);
+	put_seconds(out, ",\n  \"duration_s\": ", settings->duration_ns);
+}
+
 static const char *item_start(size_t index) {
 	return index == 0 ? "\n    {" : ",\n    {";
 }
@@ -166,12 +172,9 @@ static void put_marks(FILE *out, const struct gp_sidecar *sidecar) {
 	fputs(",\n  \"marks\": [", out);
 	for (size_t i = 0; i < sidecar->mark_count; i++) {
 		const struct gp_mark *mark = &sidecar->marks[i];
-		char seconds[GP_NUMBER_MAX + 1];
-		*gp_put_fixed(seconds,
-			(double)(mark->ns - gp_process()->started_ns) /
-				(double)GP_NS_PER_S,
-			6) = '\0';
-		fprintf(out, "%s\"time_s\": %s", item_start(i), seconds);
+		fputs(item_start(i), out);
+		put_seconds(out,
+			"\"time_s\": ", mark->ns - gp_process()->started_ns);
 		if (mark->frame != 0) {
 			fprintf(out,
 				", \"surface\": %" PRIu32
@@ -185,16 +188,17 @@ static void put_marks(FILE *out, const struct gp_sidecar *sidecar) {
 }
 
 static void put_sidecar(FILE *out, const struct gp_sidecar *sidecar) {
-	fprintf(out, "{\n  \"format_version\": %d", FORMAT_VERSION);
+	fprintf(out, "{\n  \"format_version\": %d", GP_FORMAT_VERSION);
 	put_member(out, ",\n  ", "gpuprof_version", GP_VERSION);
 	put_member(out, ",\n  ", "program", gp_process_name());
 	put_arguments(out);
 	fprintf(out, ",\n  \"pid\": %d", (int)getpid());
 	put_clocks(out);
+	put_member(out, ",\n  ", "api", sidecar->origin->api);
 	put_member(out, ",\n  ", "gpu", sidecar->origin->gpu);
 	put_member(out, ",\n  ", "vendor", sidecar->origin->vendor);
 	put_member(out, ",\n  ", "driver", sidecar->origin->driver);
-	fprintf(out, ",\n  \"sync\": %s", boolean(sidecar->sync));
+	put_settings(out, sidecar->settings);
 	put_sources(out, sidecar->plan->catalogue);
 	put_columns(out, sidecar->plan);
 	put_marks(out, sidecar);

@@ -2,15 +2,15 @@
 #define GP_SHIM_LOG_SIDECAR_H
 
 #include "counters/plan.h"
+#include "shim/settings.h"
 
 /* What a log was made on. Each is NULL if no context was current. */
 struct gp_log_origin {
+	const char *api;
 	char *gpu;
 	char *vendor;
 	char *driver;
 };
-
-void gp_log_origin_init(struct gp_log_origin *origin, const struct gp_gl *gl);
 
 struct gp_mark {
 	int64_t ns;
@@ -23,7 +23,7 @@ struct gp_mark {
 struct gp_sidecar {
 	const struct gp_plan *plan;
 	const struct gp_log_origin *origin;
-	bool sync;
+	const struct gp_settings *settings;
 	struct gp_mark *marks;
 	size_t mark_count;
 	uint64_t dropped_rows;

@@ -145,7 +145,7 @@ Test(files, a_damaged_sidecar_is_a_warning_and_a_newer_one_an_error) {
 		"{\"format_version\": 1, \"gpu\": 7, \"columns\": [null, {\"name\": 1}],"
 		"\"marks\": [3, {}], \"clocks\": [], \"added_later\": true}");
 	cr_expect_str_empty(expect_the_three_rows(NULL));
-	write_file("log.json", "{\"format_version\": 2}");
+	write_file("log.json", "{\"format_version\": 3}");
 	expect_refusal(COMMAND("report", "log.csv"), "use a newer gpuprof");
 }
 

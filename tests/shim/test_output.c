@@ -106,7 +106,11 @@ Test(output, the_sidecar_describes_the_run_and_each_column) {
 		json_tokener_parse_ex(reader, read_file("log.json"), -1);
 	cr_assert(root);
 
-	cr_expect_str_eq(text(root, "/format_version"), "1");
+	cr_expect_str_eq(text(root, "/format_version"), "2");
+	cr_expect_str_eq(text(root, "/api"), "gl");
+	cr_expect_str_eq(text(root, "/counters"), "vertices,third=vertices/3");
+	cr_expect_str_eq(text(root, "/overlay"), "false");
+	cr_expect_null(member(root, "/duration_s"));
 	cr_expect_str_eq(text(root, "/program"), "triangles");
 	cr_expect_str_eq(text(root, "/arguments/4"),
 		"\"a\\b\"\né \ufffd \ufffd\ufffd\ufffd");
