@@ -1,11 +1,11 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "cli/command.h"
-#include "cli/json.h"
-#include "cli/machine.h"
-#include "cli/memory.h"
-#include "cli/terminal.h"
+#include "cli/common/command.h"
+#include "cli/common/json.h"
+#include "cli/common/machine.h"
+#include "cli/common/memory.h"
+#include "cli/common/terminal.h"
 #include "counters/name.h"
 #include "util/log.h"
 

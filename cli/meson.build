@@ -4,33 +4,15 @@ libm = cc.find_library('m')
 # Loaded at run time, so that the command starts without it.
 cc.has_header('gbm.h', required: true)
 
-cli_files = files(
-	'command.c',
-	'context/context.c',
-	'context/egl.c',
-	'context/gbm.c',
-	'context/glx.c',
-	'figure.c',
-	'json.c',
-	'launch.c',
-	'list.c',
-	'machine.c',
-	'memory.c',
-	'output.c',
-	'path.c',
-	'progress.c',
-	'run.c',
-	'span_options.c',
-	'statistics.c',
-	'terminal.c',
-)
-subdir('capture')
+cli_files = files('control.c', 'list.c')
+subdir('common')
 subdir('compare')
-subdir('export')
 subdir('doctor')
+subdir('export')
 subdir('info')
-subdir('live')
 subdir('report')
+subdir('run')
+subdir('top')
 cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm]
 
 # Relative, so that the command finds its shim under any prefix.

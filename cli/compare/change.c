@@ -1,8 +1,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "cli/common/statistics.h"
 #include "cli/compare/change.h"
-#include "cli/statistics.h"
 #include "util/array.h"
 
 #define LEAST_VALUES 10

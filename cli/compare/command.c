@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/command.h"
+#include "cli/common/command.h"
+#include "cli/common/span_options.h"
 #include "cli/compare/comparison.h"
-#include "cli/span_options.h"
 #include "util/log.h"
 
 #define EXIT_SLOWER 1

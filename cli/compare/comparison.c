@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/capture/hitches.h"
+#include "cli/common/capture/hitches.h"
+#include "cli/common/memory.h"
 #include "cli/compare/comparison.h"
-#include "cli/memory.h"
 
 static struct gp_compared_side side_of(const struct gp_span *span) {
 	struct gp_verdicts verdicts = gp_span_judge(span);

@@ -1,9 +1,9 @@
 #ifndef GP_CLI_COMPARE_COMPARISON_H
 #define GP_CLI_COMPARE_COMPARISON_H
 
-#include "cli/capture/span.h"
+#include "cli/common/capture/span.h"
+#include "cli/common/statistics.h"
 #include "cli/compare/change.h"
-#include "cli/statistics.h"
 
 #define GP_WARNINGS_MAX 8
 

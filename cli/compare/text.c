@@ -1,6 +1,6 @@
+#include "cli/common/figure.h"
+#include "cli/common/terminal.h"
 #include "cli/compare/comparison.h"
-#include "cli/figure.h"
-#include "cli/terminal.h"
 
 #define NAME_WIDTH 24
 

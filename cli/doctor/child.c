@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/common/memory.h"
 #include "cli/doctor/child.h"
 #include "cli/doctor/workload.h"
-#include "cli/memory.h"
 #include "util/array.h"
 
 #define LOG_FILE "log.csv"

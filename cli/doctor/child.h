@@ -1,9 +1,9 @@
 #ifndef GP_CLI_DOCTOR_CHILD_H
 #define GP_CLI_DOCTOR_CHILD_H
 
-#include "cli/capture/capture.h"
-#include "cli/json.h"
-#include "cli/launch.h"
+#include "cli/common/capture/capture.h"
+#include "cli/common/json.h"
+#include "cli/common/launch.h"
 
 /* Runs doctor's workloads. One that the user interrupts ends the command. */
 struct gp_runner {

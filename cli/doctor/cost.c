@@ -1,7 +1,7 @@
 #include <math.h>
 
+#include "cli/common/statistics.h"
 #include "cli/doctor/cost.h"
-#include "cli/statistics.h"
 
 static const char *const presets[GP_COST_SETTINGS] = {NULL, "light", "default"};
 

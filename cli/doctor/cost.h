@@ -1,8 +1,8 @@
 #ifndef GP_CLI_DOCTOR_COST_H
 #define GP_CLI_DOCTOR_COST_H
 
+#include "cli/common/progress.h"
 #include "cli/doctor/child.h"
-#include "cli/progress.h"
 
 #define GP_COST_SETTINGS 3
 #define GP_COST_ROUNDS 5

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "cli/common/memory.h"
 #include "cli/doctor/diagnosis.h"
 #include "cli/info/describe.h"
-#include "cli/memory.h"
 #include "util/log.h"
 
 #define SCHEDULE_RUNS 2
@@ -19,11 +19,11 @@ static bool survey(
 		return false;
 	}
 	gp_exam_init(&diagnosis->exam, &machine);
-	const struct gp_context *context = &machine.context;
+	const struct gp_offscreen *context = &machine.context;
 	if (machine.has_gl) {
 		diagnosis->gpu = gp_format("%s, %s", context->gl.renderer,
 			context->gl.version_text);
-		diagnosis->software = gp_context_is_software(context);
+		diagnosis->software = gp_offscreen_is_software(context);
 		*route = context->route.index;
 	} else {
 		gp_log("no GL context, so nothing can be checked: %s",

@@ -4,11 +4,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/common/command.h"
+#include "cli/common/output.h"
+#include "cli/common/terminal.h"
 #include "cli/doctor/diagnosis.h"
 #include "cli/doctor/workload.h"
-#include "cli/output.h"
-#include "cli/terminal.h"
 
 struct options {
 	const char *path; /* of the report */

@@ -1,9 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/common/memory.h"
 #include "cli/doctor/exam.h"
 #include "cli/doctor/measure.h"
-#include "cli/memory.h"
 #include "mali/device.h"
 
 const char *gp_verdict_name(enum gp_verdict verdict) {

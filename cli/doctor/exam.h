@@ -1,9 +1,9 @@
 #ifndef GP_CLI_DOCTOR_EXAM_H
 #define GP_CLI_DOCTOR_EXAM_H
 
-#include "cli/capture/capture.h"
+#include "cli/common/capture/capture.h"
+#include "cli/common/machine.h"
 #include "cli/doctor/checks.h"
-#include "cli/machine.h"
 
 /* The checks as they apply to one machine, and how they came out. */
 

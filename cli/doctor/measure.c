@@ -1,9 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/common/memory.h"
+#include "cli/common/statistics.h"
 #include "cli/doctor/measure.h"
-#include "cli/memory.h"
-#include "cli/statistics.h"
 
 /* A cell may be empty for good reasons, but fewer values prove nothing. */
 #define LEAST_VALUES 3

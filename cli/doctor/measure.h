@@ -1,7 +1,7 @@
 #ifndef GP_CLI_DOCTOR_MEASURE_H
 #define GP_CLI_DOCTOR_MEASURE_H
 
-#include "cli/capture/capture.h"
+#include "cli/common/capture/capture.h"
 #include "cli/doctor/checks.h"
 
 /* Figures from a log of the schedule. NaN where it has too few values. */

@@ -7,7 +7,7 @@ cli_files += files(
 	'exam.c',
 	'json.c',
 	'measure.c',
-	'painter.c',
+	'scenes.c',
 	'schedule.c',
 	'text.c',
 	'workload.c',

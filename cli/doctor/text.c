@@ -1,9 +1,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/common/figure.h"
+#include "cli/common/terminal.h"
 #include "cli/doctor/diagnosis.h"
-#include "cli/figure.h"
-#include "cli/terminal.h"
 
 static void print_expected(FILE *out, const struct gp_check *check) {
 	fputs(gp_figure_of(check->low).text, out);

@@ -5,12 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/command.h"
-#include "cli/context/context.h"
-#include "cli/doctor/painter.h"
+#include "cli/common/command.h"
+#include "cli/common/memory.h"
+#include "cli/common/offscreen/offscreen.h"
+#include "cli/common/statistics.h"
+#include "cli/doctor/scenes.h"
 #include "cli/doctor/workload.h"
-#include "cli/memory.h"
-#include "cli/statistics.h"
 #include "util/clock.h"
 #include "util/log.h"
 
@@ -29,13 +29,13 @@ static int create_file(const char *folder, const char *name) {
 }
 
 static bool draw_schedule(
-	struct gp_context *context, struct gp_painter *painter) {
-	gp_painter_calibrate(painter);
+	struct gp_offscreen *context, struct gp_scenes *scenes) {
+	gp_scenes_calibrate(scenes);
 	struct gp_step step;
 	for (size_t frame = 1; gp_schedule_step(frame, &step); frame++) {
 		int64_t due = gp_now_ns() + SHORTEST_FRAME_NS;
-		gp_painter_draw(painter, &gp_scenes[step.scene]);
-		if (!gp_context_swap(context)) {
+		gp_scenes_draw(scenes, &gp_scenes[step.scene]);
+		if (!gp_offscreen_swap(context)) {
 			return false;
 		}
 		int64_t early = due - gp_now_ns();
@@ -48,12 +48,12 @@ static bool draw_schedule(
 
 /* Milliseconds, or NaN if a swap failed. */
 static double time_frames(
-	struct gp_context *context, struct gp_painter *painter, int frames) {
+	struct gp_offscreen *context, struct gp_scenes *scenes, int frames) {
 	static const struct gp_work work = {.mesh_draws = 2, .passes = 1};
 	int64_t start = gp_now_ns();
 	for (int i = 0; i < frames; i++) {
-		gp_painter_draw(painter, &work);
-		if (!gp_context_swap(context)) {
+		gp_scenes_draw(scenes, &work);
+		if (!gp_offscreen_swap(context)) {
 			return NAN;
 		}
 	}
@@ -62,16 +62,16 @@ static double time_frames(
 }
 
 /* The first frames hold the start-up, and sizing the heats warms up. */
-static bool race(struct gp_context *context, struct gp_painter *painter,
+static bool race(struct gp_offscreen *context, struct gp_scenes *scenes,
 	const char *folder) {
 	int frames = 8;
-	time_frames(context, painter, frames);
-	while (time_frames(context, painter, frames) < HEAT_MS) {
+	time_frames(context, scenes, frames);
+	while (time_frames(context, scenes, frames) < HEAT_MS) {
 		frames *= 2;
 	}
 	double heats[HEATS];
 	for (int i = 0; i < HEATS; i++) {
-		heats[i] = time_frames(context, painter, frames) / frames;
+		heats[i] = time_frames(context, scenes, frames) / frames;
 		if (isnan(heats[i])) {
 			return false;
 		}
@@ -82,14 +82,14 @@ static bool race(struct gp_context *context, struct gp_painter *painter,
 	return true;
 }
 
-static bool draw(struct gp_context *context, bool racing, const char *folder,
+static bool draw(struct gp_offscreen *context, bool racing, const char *folder,
 	struct gp_status *why) {
-	struct gp_painter painter;
-	if (!gp_painter_init(&painter, &context->gl, why)) {
+	struct gp_scenes scenes;
+	if (!gp_scenes_init(&scenes, &context->gl, why)) {
 		return false;
 	}
-	if (racing ? !race(context, &painter, folder)
-		   : !draw_schedule(context, &painter)) {
+	if (racing ? !race(context, &scenes, folder)
+		   : !draw_schedule(context, &scenes)) {
 		gp_status_set(why, "a swap failed");
 		return false;
 	}
@@ -112,15 +112,15 @@ int gp_workload_run(const char *request) {
 	dup2(messages, STDOUT_FILENO);
 	dup2(messages, STDERR_FILENO);
 
-	struct gp_route routes[GP_ROUTES_MAX];
-	size_t route_count = gp_routes_find(routes);
+	struct gp_offscreen_route routes[GP_ROUTES_MAX];
+	size_t route_count = gp_offscreen_routes_find(routes);
 	struct gp_status why = {"the GPU has gone"};
-	struct gp_context context;
+	struct gp_offscreen context;
 	bool drawn = false;
 	if (index < route_count &&
-		gp_context_open(&context, &routes[index], &why)) {
+		gp_offscreen_open(&context, &routes[index], &why)) {
 		drawn = draw(&context, racing, folder, &why);
-		gp_context_close(&context);
+		gp_offscreen_close(&context);
 	}
 	if (!drawn) {
 		gp_log("cannot draw the workload: %s", why.text);

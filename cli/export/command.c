@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/common/command.h"
+#include "cli/common/output.h"
+#include "cli/common/span_options.h"
 #include "cli/export/export.h"
-#include "cli/output.h"
-#include "cli/span_options.h"
 #include "counters/name.h"
 #include "util/array.h"
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/capture/format.h"
+#include "cli/common/capture/format.h"
+#include "cli/common/memory.h"
+#include "cli/common/terminal.h"
 #include "cli/export/csv.h"
-#include "cli/memory.h"
-#include "cli/terminal.h"
 #include "util/log.h"
 #include "util/number.h"
 

@@ -1,7 +1,7 @@
 #ifndef GP_CLI_EXPORT_EXPORT_H
 #define GP_CLI_EXPORT_EXPORT_H
 
-#include "cli/capture/span.h"
+#include "cli/common/capture/span.h"
 
 struct gp_export {
 	const struct gp_span_request *request;

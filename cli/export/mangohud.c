@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/capture/format.h"
+#include "cli/common/capture/format.h"
+#include "cli/common/memory.h"
+#include "cli/common/progress.h"
 #include "cli/export/csv.h"
-#include "cli/memory.h"
-#include "cli/progress.h"
 
 /* MangoHud repeats a sensor's last reading in every row. */
 struct held_sensor {

@@ -1,11 +1,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/capture/hitches.h"
+#include "cli/common/capture/hitches.h"
+#include "cli/common/memory.h"
+#include "cli/common/progress.h"
 #include "cli/export/export.h"
 #include "cli/export/protobuf.h"
-#include "cli/memory.h"
-#include "cli/progress.h"
 #include "util/log.h"
 
 /* Field numbers and values, from Perfetto's protos/perfetto/trace/. */

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
+#include "cli/common/progress.h"
 #include "cli/export/csv.h"
-#include "cli/progress.h"
 
 /* That of PresentMon 1.6, which is the one that CapFrameX accepts. */
 #define HEADER \

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/memory.h"
+#include "cli/common/terminal.h"
 #include "cli/export/protobuf.h"
-#include "cli/memory.h"
-#include "cli/terminal.h"
 
 #define VARINT_MAX 10
 

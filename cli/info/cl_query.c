@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/memory.h"
 #include "cli/info/cl_query.h"
-#include "cli/memory.h"
 
 /* Nearly every string fits, and then takes one call instead of three. */
 #define SMALL_STRING 256

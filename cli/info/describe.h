@@ -1,7 +1,7 @@
 #ifndef GP_CLI_INFO_DESCRIBE_H
 #define GP_CLI_INFO_DESCRIBE_H
 
-#include "cli/json.h"
+#include "cli/common/json.h"
 
 /*
  * All that 'gpuprof info' knows, about the GPU at `node` if that is not NULL.

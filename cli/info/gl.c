@@ -1,7 +1,8 @@
+#include "cli/common/machine.h"
 #include "cli/info/sections.h"
-#include "cli/machine.h"
 
-static void add_route(struct json_object *out, const struct gp_route *route) {
+static void add_route(
+	struct json_object *out, const struct gp_offscreen_route *route) {
 	gp_json_set_text(out, "platform", gp_platform_name(route->platform));
 	gp_json_set_text(out, "node", route->node[0] ? route->node : NULL);
 }
@@ -16,8 +17,8 @@ static void add_gl(struct json_object *root, const struct gp_machine *machine) {
 	gp_set_status(out, true, "%s %d.%d, %s",
 		gl->es ? "OpenGL ES" : "OpenGL", gl->version / 10,
 		gl->version % 10,
-		gp_context_is_software(&machine->context) ? "in software"
-							  : "on a GPU");
+		gp_offscreen_is_software(&machine->context) ? "in software"
+							    : "on a GPU");
 	add_route(out, &machine->context.route);
 	gp_json_set_text(out, "vendor", gl->vendor);
 	gp_json_set_text(out, "renderer", gl->renderer);
@@ -82,16 +83,16 @@ void gp_describe_without_gl(struct json_object *root, const char *node) {
 void gp_describe_routes(struct json_object *root, const char *node) {
 	struct json_object *list = gp_json_add_array(
 		gp_json_add_object(root, "contexts"), "routes");
-	struct gp_route routes[GP_ROUTES_MAX];
-	size_t count = gp_routes_find(routes);
+	struct gp_offscreen_route routes[GP_ROUTES_MAX];
+	size_t count = gp_offscreen_routes_find(routes);
 	for (size_t i = 0; i < count; i++) {
 		struct json_object *out = gp_json_append_object(list);
 		add_route(out, &routes[i]);
-		struct gp_context context;
+		struct gp_offscreen context;
 		struct gp_status why;
-		if (gp_context_open(&context, &routes[i], &why)) {
+		if (gp_offscreen_open(&context, &routes[i], &why)) {
 			gp_set_status(out, true, "%s", context.gl.renderer);
-			gp_context_close(&context);
+			gp_offscreen_close(&context);
 		} else {
 			gp_set_status(out, false, "%s", why.text);
 		}

@@ -1,9 +1,9 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/common/command.h"
+#include "cli/common/machine.h"
 #include "cli/info/describe.h"
-#include "cli/machine.h"
 
 static int show(const char *node, bool json) {
 	struct json_object *description = gp_describe_machine(node);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/memory.h"
 #include "cli/info/members.h"
-#include "cli/memory.h"
 
 static void set_from_list(struct json_object *object, const char *key,
 	const char *format, va_list arguments) {

@@ -1,7 +1,7 @@
 #ifndef GP_CLI_INFO_MEMBERS_H
 #define GP_CLI_INFO_MEMBERS_H
 
-#include "cli/json.h"
+#include "cli/common/json.h"
 
 /* The kinds of member that every section of the description uses. */
 

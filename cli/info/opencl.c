@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "cli/common/memory.h"
 #include "cli/info/cl_query.h"
 #include "cli/info/sections.h"
-#include "cli/memory.h"
 #include "util/array.h"
 
 enum form {

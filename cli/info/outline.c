@@ -1,8 +1,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "cli/common/terminal.h"
 #include "cli/info/describe.h"
-#include "cli/terminal.h"
 
 #define INDENT 2
 

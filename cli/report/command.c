@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
-#include "cli/command.h"
-#include "cli/json.h"
-#include "cli/output.h"
+#include "cli/common/command.h"
+#include "cli/common/json.h"
+#include "cli/common/output.h"
+#include "cli/common/span_options.h"
 #include "cli/report/report.h"
-#include "cli/span_options.h"
 
 struct options {
 	struct gp_span_request request;

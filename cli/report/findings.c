@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/figure.h"
-#include "cli/memory.h"
+#include "cli/common/figure.h"
+#include "cli/common/memory.h"
 #include "cli/report/report.h"
 
 struct cause_words {

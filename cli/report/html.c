@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "cli/json.h"
-#include "cli/memory.h"
+#include "cli/common/json.h"
+#include "cli/common/memory.h"
 #include "cli/report/report.h"
 
 /* What a browser draws smoothly, and what keeps the file to a few MB. */

@@ -1,6 +1,6 @@
 #include <json-c/printbuf.h>
 
-#include "cli/json.h"
+#include "cli/common/json.h"
 #include "cli/report/report.h"
 
 static void add_capture(struct json_object *root, const struct gp_span *span) {

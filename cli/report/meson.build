@@ -35,6 +35,5 @@ cli_files += files(
 	'html.c',
 	'json.c',
 	'report.c',
-	'summary.c',
 	'text.c',
 )

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/memory.h"
+#include "cli/common/memory.h"
 #include "cli/report/report.h"
 
 /* A weaker correlation than this explains under a tenth of the variance. */

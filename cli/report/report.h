@@ -1,8 +1,8 @@
 #ifndef GP_CLI_REPORT_REPORT_H
 #define GP_CLI_REPORT_REPORT_H
 
-#include "cli/capture/hitches.h"
-#include "cli/statistics.h"
+#include "cli/common/capture/hitches.h"
+#include "cli/common/statistics.h"
 
 #define GP_MOVERS_MAX 5
 #define GP_FINDINGS_MAX 8

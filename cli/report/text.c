@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/figure.h"
-#include "cli/memory.h"
+#include "cli/common/figure.h"
+#include "cli/common/memory.h"
+#include "cli/common/terminal.h"
 #include "cli/report/report.h"
-#include "cli/terminal.h"
 
 #define NAME_WIDTH 30
 #define HITCHES_SHOWN 8

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/live/game.h"
+#include "cli/common/game.h"
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
 #include "util/clock.h"

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/json.h"
 #include "cli/compare/comparison.h"
 #include "cli/export/export.h"
-#include "cli/json.h"
 #include "cli/report/report.h"
 
 static void use(const struct gp_span *span, FILE *out) {

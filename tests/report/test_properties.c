@@ -1,7 +1,7 @@
 #include <ctype.h>
 
-#include "cli/capture/capture.h"
-#include "cli/capture/cell.h"
+#include "cli/common/capture/capture.h"
+#include "cli/common/capture/cell.h"
 #include "tests/report/commands.h"
 #include "tests/support/random.h"
 

@@ -1,8 +1,8 @@
 #include <pty.h>
 #include <unistd.h>
 
-#include "cli/progress.h"
-#include "cli/report/summary.h"
+#include "cli/common/progress.h"
+#include "cli/run/summary.h"
 #include "tests/report/commands.h"
 #include "util/clock.h"
 

@@ -1,0 +1,203 @@
+#include <string.h>
+
+#include "cli/common/capture/header.h"
+#include "cli/common/memory.h"
+#include "counters/name.h"
+#include "util/array.h"
+#include "util/log.h"
+
+#define SEPARATORS ",;\t"
+
+static const struct gp_log_format *const formats[] = {
+	&gp_format_gpuprof,
+	&gp_format_mangohud,
+	&gp_format_presentmon,
+};
+
+static bool has(const struct gp_csv *csv, const char *text) {
+	return gp_csv_find(csv, text) != SIZE_MAX;
+}
+
+static const struct gp_log_format *recognise(const struct gp_csv *csv) {
+	for (size_t i = 0; i < GP_LENGTH(formats); i++) {
+		for (size_t j = 0; j < GP_LENGTH(formats[i]->signatures); j++) {
+			const char *const *cells = formats[i]->signatures[j];
+			if (cells[0] && has(csv, cells[0]) &&
+				(!cells[1] || has(csv, cells[1]))) {
+				return formats[i];
+			}
+		}
+	}
+	return NULL;
+}
+
+static char *copy_cell(const struct gp_csv *csv, size_t cell) {
+	bool filled = cell < csv->filled_count && csv->cells[cell][0] != '\0';
+	return filled ? gp_format("%s", csv->cells[cell]) : NULL;
+}
+
+/* MangoHud describes the machine in a table of one row above the log. */
+static void read_machine(
+	struct gp_csv *csv, char separator, struct gp_capture *capture) {
+	size_t gpu = gp_csv_find(csv, "gpu");
+	size_t driver = gp_csv_find(csv, "driver");
+	if (gp_csv_next_line(csv) && gp_csv_split(csv, separator) &&
+		!recognise(csv)) {
+		capture->gpu = copy_cell(csv, gpu);
+		capture->driver = copy_cell(csv, driver);
+	}
+}
+
+static bool try_line(struct gp_header *header, struct gp_csv *csv,
+	struct gp_capture *capture) {
+	for (const char *separator = SEPARATORS; *separator; separator++) {
+		if (!gp_csv_split(csv, *separator)) {
+			continue;
+		}
+		if (has(csv, "kernel") && has(csv, "os") && !capture->gpu &&
+			!capture->driver) {
+			read_machine(csv, *separator, capture);
+		}
+		header->format = csv->failed ? NULL : recognise(csv);
+		header->separator = *separator;
+		if (header->format || csv->failed) {
+			break;
+		}
+	}
+	return header->format != NULL;
+}
+
+static bool find_header(struct gp_header *header, struct gp_csv *csv,
+	struct gp_capture *capture) {
+	while (csv->line_number < GP_HEADER_LINES_MAX &&
+		gp_csv_next_line(csv)) {
+		if (try_line(header, csv, capture)) {
+			return true;
+		}
+	}
+	if (csv->failed) {
+		return false;
+	}
+	if (csv->line_number == 0) {
+		gp_log("%s is empty", csv->path);
+		return false;
+	}
+	return gp_csv_fail(csv, 1,
+		"not a log: none of the first %d lines is a header with frame_ms (gpuprof), "
+		"frametime (MangoHud) or MsBetweenPresents (PresentMon)",
+		GP_HEADER_LINES_MAX);
+}
+
+static bool check_names(struct gp_csv *csv) {
+	if (csv->filled_count > GP_CSV_COLUMNS_MAX) {
+		return gp_csv_fail(csv, csv->line_number,
+			"%zu columns are more than the limit of %d",
+			csv->filled_count, GP_CSV_COLUMNS_MAX);
+	}
+	for (size_t i = 0; i < csv->filled_count; i++) {
+		const char *name = csv->cells[i];
+		if (name[0] != '\0' && gp_csv_find(csv, name) != i) {
+			return gp_csv_fail(csv, csv->line_number,
+				"two columns are named '%.60s'", name);
+		}
+	}
+	return true;
+}
+
+static const char *unit_from_name(const char *name) {
+	static const char *const units[][2] = {{"*_ms", "ms"},
+		{"*_bytes", "bytes"}, {"*_mhz", "MHz"}, {"*_temp_c", "celsius"},
+		{"*_power_w", "watts"}, {"*_percent", "percent"}};
+	for (size_t i = 0; i < GP_LENGTH(units); i++) {
+		if (gp_name_matches(units[i][0], name)) {
+			return units[i][1];
+		}
+	}
+	return "";
+}
+
+static bool is_taken(const struct gp_header *header, size_t column) {
+	for (size_t i = 0; i < header->field_count; i++) {
+		if (header->fields[i].wanted &&
+			header->fields[i].column == column) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void add_field(struct gp_header *header, struct gp_field *field,
+	struct gp_capture *capture, const char *name, const char *unit) {
+	const struct gp_capture_column *column = gp_capture_find(capture, name);
+	if (column) {
+		field->column = (size_t)(column - capture->columns);
+		field->wanted = !is_taken(header, field->column);
+		return;
+	}
+	field->column = capture->column_count;
+	field->wanted = true;
+	gp_capture_add_column(
+		capture, name, unit ? unit : unit_from_name(name));
+}
+
+static bool takes_unruled(
+	const struct gp_log_format *format, const char *heading) {
+	const char *ignored = format->ignored_heading;
+	return !format->only_ruled_columns && heading[0] != '\0' &&
+		!(ignored && gp_name_equals(heading, ignored));
+}
+
+static void map_fields(struct gp_header *header, const struct gp_csv *csv,
+	struct gp_capture *capture) {
+	const struct gp_log_format *format = header->format;
+	for (size_t i = 0; i < format->rule_count; i++) {
+		size_t cell = gp_csv_find(csv, format->rules[i].heading);
+		if (cell != SIZE_MAX) {
+			header->fields[cell].rule = &format->rules[i];
+		}
+	}
+	for (size_t i = 0; i < header->field_count; i++) {
+		struct gp_field *field = &header->fields[i];
+		const struct gp_column_rule *rule = field->rule;
+		if (rule) {
+			add_field(header, field, capture,
+				rule->name ? rule->name : rule->heading,
+				rule->unit);
+		} else if (takes_unruled(format, csv->cells[i])) {
+			add_field(header, field, capture, csv->cells[i], NULL);
+		}
+	}
+	for (size_t i = 0; i < GP_LENGTH(format->surface_headings); i++) {
+		const char *heading = format->surface_headings[i];
+		if (heading && has(csv, heading)) {
+			header->surface_cells[header->surface_cell_count++] =
+				gp_csv_find(csv, heading);
+		}
+	}
+}
+
+bool gp_header_read(struct gp_header *header, struct gp_csv *csv,
+	struct gp_capture *capture) {
+	if (!find_header(header, csv, capture) || !check_names(csv)) {
+		return false;
+	}
+	header->field_count = csv->filled_count;
+	capture->format = header->format->name;
+	gp_capture_add_column(capture, "frame", "");
+	gp_capture_add_column(capture, "surface", "");
+	gp_capture_add_column(capture, "time_s", "s");
+	gp_capture_add_column(capture, "frame_ms", "ms");
+	map_fields(header, csv, capture);
+	return true;
+}
+
+bool gp_header_uses(const struct gp_header *header, const char *heading) {
+	for (size_t i = 0; i < header->field_count; i++) {
+		const struct gp_field *field = &header->fields[i];
+		if (field->wanted && field->rule &&
+			strcmp(field->rule->heading, heading) == 0) {
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,16 @@
+#ifndef GP_CLI_COMMON_CAPTURE_ORDER_H
+#define GP_CLI_COMMON_CAPTURE_ORDER_H
+
+#include "cli/common/capture/capture.h"
+
+/*
+ * Puts the rows in order of surface and frame, lists the surfaces, and numbers
+ * the frames that have no number. If a surface has one frame twice, returns
+ * false with the later one's row, counted as in the file, in `repeated_row`.
+ */
+bool gp_capture_order(struct gp_capture *capture, size_t *repeated_row);
+
+/* Works out each unknown time_s from the row before and the frame's length. */
+void gp_capture_fill_times(struct gp_capture *capture);
+
+#endif

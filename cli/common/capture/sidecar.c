@@ -1,0 +1,147 @@
+#include <inttypes.h>
+#include <json-c/json.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/common/capture/csv.h"
+#include "cli/common/capture/sidecar.h"
+#include "cli/common/memory.h"
+#include "counters/name.h"
+#include "util/capture_file.h"
+#include "util/log.h"
+
+#define SIDECAR_MIB_MAX 16
+
+/* NULL unless `object` has such a member of this type. */
+static struct json_object *member(
+	struct json_object *object, const char *key, enum json_type type) {
+	struct json_object *value = json_object_object_get(object, key);
+	return json_object_is_type(value, type) ? value : NULL;
+}
+
+static uint64_t count_of(struct json_object *object, const char *key) {
+	return json_object_get_uint64(member(object, key, json_type_int));
+}
+
+static bool flag_of(struct json_object *object, const char *key) {
+	return json_object_get_boolean(member(object, key, json_type_boolean));
+}
+
+static const char *text_of(struct json_object *object, const char *key) {
+	return json_object_get_string(member(object, key, json_type_string));
+}
+
+static void take_text(
+	char **text, struct json_object *object, const char *key) {
+	const char *value = text_of(object, key);
+	if (value && *value != '\0') {
+		free(*text);
+		*text = gp_format("%s", value);
+	}
+}
+
+static size_t length_of(struct json_object *array) {
+	return array ? json_object_array_length(array) : 0;
+}
+
+static void take_columns(
+	struct gp_capture *capture, struct json_object *columns) {
+	for (size_t i = 0; i < length_of(columns) && i < GP_CSV_COLUMNS_MAX;
+		i++) {
+		struct json_object *entry =
+			json_object_array_get_idx(columns, i);
+		const char *name = text_of(entry, "name");
+		struct gp_capture_column *column =
+			name ? gp_capture_find(capture, name) : NULL;
+		if (column) {
+			take_text(&column->name, entry, "name");
+			take_text(&column->unit, entry, "unit");
+			take_text(&column->description, entry, "description");
+		}
+	}
+}
+
+static void take_marks(struct gp_capture *capture, struct json_object *marks) {
+	capture->marks = gp_alloc(length_of(marks), sizeof(*capture->marks));
+	for (size_t i = 0; i < length_of(marks); i++) {
+		struct json_object *entry = json_object_array_get_idx(marks, i);
+		struct json_object *time =
+			json_object_object_get(entry, "time_s");
+		const char *label = text_of(entry, "label");
+		if (!time || !label ||
+			!isfinite(json_object_get_double(time))) {
+			continue;
+		}
+		capture->marks[capture->mark_count++] =
+			(struct gp_capture_mark){
+				.time_s = json_object_get_double(time),
+				.surface = count_of(entry, "surface"),
+				.frame = count_of(entry, "frame"),
+				.label = gp_format("%s", label),
+			};
+	}
+}
+
+static void take_all(struct gp_capture *capture, struct json_object *root) {
+	capture->format_version = (unsigned)count_of(root, "format_version");
+	take_text(&capture->api, root, "api");
+	take_text(&capture->counters, root, "counters");
+	capture->sync = flag_of(root, "sync");
+	capture->overlay = flag_of(root, "overlay");
+	take_text(&capture->program, root, "program");
+	take_text(&capture->gpu, root, "gpu");
+	take_text(&capture->driver, root, "driver");
+	take_text(&capture->start_time, root, "start_time");
+	capture->pid = count_of(root, "pid");
+	capture->dropped_rows = count_of(root, "dropped_rows");
+	struct json_object *clocks = member(root, "clocks", json_type_object);
+	capture->realtime_ns = count_of(clocks, "realtime_ns");
+	capture->monotonic_ns = count_of(clocks, "monotonic_ns");
+	capture->boottime_ns = count_of(clocks, "boottime_ns");
+	take_columns(capture, member(root, "columns", json_type_array));
+	take_marks(capture, member(root, "marks", json_type_array));
+}
+
+static bool load(struct gp_capture *capture, const char *path) {
+	struct json_object *root = json_object_from_file(path);
+	uint64_t version = count_of(root, "format_version");
+	if (version > GP_FORMAT_VERSION) {
+		gp_log("%s has format_version %" PRIu64
+		       ", but gpuprof " GP_VERSION
+		       " reads up to %d; use a newer gpuprof",
+			path, version, GP_FORMAT_VERSION);
+	} else if (version == 0) {
+		gp_log("%s is unreadable or not a gpuprof sidecar; going on without it",
+			path);
+	} else {
+		take_all(capture, root);
+	}
+	json_object_put(root);
+	return version <= GP_FORMAT_VERSION;
+}
+
+char *gp_capture_sidecar_path(const char *log_path) {
+	const char *ending = strrchr(log_path, '.');
+	size_t stem = ending && gp_name_equals(ending, ".csv")
+		? (size_t)(ending - log_path)
+		: strlen(log_path);
+	return gp_format("%.*s.json", (int)stem, log_path);
+}
+
+bool gp_capture_load_sidecar(struct gp_capture *capture) {
+	char *path = gp_capture_sidecar_path(capture->path);
+	struct stat status;
+	bool readable = true;
+	if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+		if (status.st_size > SIDECAR_MIB_MAX << 20) {
+			gp_log("%s is larger than the limit of %d MiB; going on without it",
+				path, SIDECAR_MIB_MAX);
+		} else {
+			readable = load(capture, path);
+		}
+	}
+	free(path);
+	return readable;
+}

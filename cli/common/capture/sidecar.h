@@ -1,0 +1,15 @@
+#ifndef GP_CLI_COMMON_CAPTURE_SIDECAR_H
+#define GP_CLI_COMMON_CAPTURE_SIDECAR_H
+
+#include "cli/common/capture/capture.h"
+
+/* Where the sidecar of this log would be. Free it. */
+char *gp_capture_sidecar_path(const char *log_path);
+
+/*
+ * Adds what the sidecar says, if there is one. A damaged one gets a warning.
+ * False, after a message, if the log is in a format newer than ours.
+ */
+bool gp_capture_load_sidecar(struct gp_capture *capture);
+
+#endif

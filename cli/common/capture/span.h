@@ -1,0 +1,53 @@
+#ifndef GP_CLI_COMMON_CAPTURE_SPAN_H
+#define GP_CLI_COMMON_CAPTURE_SPAN_H
+
+#include <math.h>
+
+#include "cli/common/capture/capture.h"
+
+/* The part of a capture that the user asked for. */
+struct gp_span_request {
+	bool has_surface; /* otherwise the one with the most frames */
+	uint64_t surface;
+	double from_s, until_s;
+};
+
+#define GP_SPAN_REQUEST_ALL \
+	((struct gp_span_request){.from_s = -INFINITY, .until_s = INFINITY})
+
+/* Consecutive rows of one surface. */
+struct gp_span {
+	const struct gp_capture *capture;
+	const struct gp_capture_surface *surface;
+	size_t first, count;
+};
+
+/* The surface's rows that are in the requested time; there may be none. */
+struct gp_span gp_span_of_surface(const struct gp_capture *capture,
+	const struct gp_capture_surface *surface,
+	const struct gp_span_request *request);
+
+/* NULL if the capture has no rows. */
+const struct gp_capture_surface *gp_capture_main_surface(
+	const struct gp_capture *capture);
+
+/* False, after a message, unless some requested row has a frame time. */
+bool gp_span_select(struct gp_span *span, const struct gp_capture *capture,
+	const struct gp_span_request *request);
+
+bool gp_span_has_frame_time(const struct gp_span *span);
+bool gp_span_has_mark(
+	const struct gp_span *span, const struct gp_capture_mark *mark);
+
+/* NULL if not known. */
+const char *gp_span_program(const struct gp_span *span);
+
+static inline const double *gp_span_values(
+	const struct gp_span *span, size_t column) {
+	return span->capture->columns[column].values + span->first;
+}
+
+/* NULL if the capture has no such column. */
+const double *gp_span_find(const struct gp_span *span, const char *name);
+
+#endif

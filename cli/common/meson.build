@@ -1,0 +1,20 @@
+cli_files += files(
+	'command.c',
+	'figure.c',
+	'game.c',
+	'json.c',
+	'launch.c',
+	'machine.c',
+	'memory.c',
+	'offscreen/egl.c',
+	'offscreen/gbm.c',
+	'offscreen/glx.c',
+	'offscreen/offscreen.c',
+	'output.c',
+	'path.c',
+	'progress.c',
+	'span_options.c',
+	'statistics.c',
+	'terminal.c',
+)
+subdir('capture')

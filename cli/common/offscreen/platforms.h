@@ -1,0 +1,43 @@
+#ifndef GP_CLI_COMMON_OFFSCREEN_PLATFORMS_H
+#define GP_CLI_COMMON_OFFSCREEN_PLATFORMS_H
+
+#include <dlfcn.h>
+
+#include "cli/common/offscreen/offscreen.h"
+
+/*
+ * What context.c is built on. Libraries are loaded here at run time, since the
+ * command must start without them, and before libepoxy is let near them, since
+ * it aborts when one is missing.
+ */
+
+/* Sets `table.name` from a dlopen handle, and tells whether it is there. */
+#define GP_LOAD(table, library, name) \
+	(((table).name = (__typeof__((table).name))dlsym(library, #name)) != \
+		NULL)
+
+/* A GBM window: unlike a pbuffer, it has a real swap with no display. */
+struct gp_gbm;
+
+struct gp_gbm *gp_gbm_create(const char *node, struct gp_status *why);
+struct gbm_device *gp_gbm_device(const struct gp_gbm *gbm);
+struct gbm_surface *gp_gbm_surface(const struct gp_gbm *gbm);
+EGLint gp_gbm_format(void);
+/* Gives back the buffer that a swap has just queued for display. */
+void gp_gbm_recycle(struct gp_gbm *gbm);
+void gp_gbm_destroy(struct gp_gbm *gbm);
+
+/* Fills in a route for each of EGL's devices, and returns their number. */
+size_t gp_egl_find_devices(struct gp_offscreen_route *routes, size_t room);
+
+/* These leave a context current and describe it in `gl`, or return NULL. */
+struct gp_egl *gp_egl_create(const struct gp_offscreen_route *route,
+	struct gp_gl *gl, struct gp_status *why);
+struct gp_glx *gp_glx_create(struct gp_gl *gl, struct gp_status *why);
+
+bool gp_egl_swap(struct gp_egl *egl);
+bool gp_glx_swap(struct gp_glx *glx);
+void gp_egl_destroy(struct gp_egl *egl);
+void gp_glx_destroy(struct gp_glx *glx);
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef GP_CLI_COMMON_OUTPUT_H
+#define GP_CLI_COMMON_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/*
+ * Opens the file that is made from a log, or from none if `log_path` is NULL;
+ * "-" is standard output. NULL, after a message, if it cannot be written, or is
+ * that log, its sidecar or any other log of gpuprof's.
+ */
+FILE *gp_output_open(const char *path, const char *log_path);
+
+/* False, after a message, if any write failed. */
+bool gp_output_close(FILE *file, const char *path);
+
+#endif

@@ -1,0 +1,4 @@
+cli_files += files(
+	'command.c',
+	'summary.c',
+)

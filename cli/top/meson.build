@@ -1,0 +1,6 @@
+cli_files += files(
+	'command.c',
+	'feed.c',
+	'full_screen.c',
+	'screen.c',
+)

@@ -1,0 +1,181 @@
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/common/figure.h"
+#include "cli/common/memory.h"
+#include "cli/common/terminal.h"
+#include "cli/report/report.h"
+#include "cli/top/screen.h"
+
+#define SHOWN_S 2.0
+#define GRAPH_LINES 4
+#define GRAPH_MARGIN 12
+#define COUNTER_WIDTH 39
+
+struct page {
+	FILE *out;
+	int columns;
+	int lines_left;
+};
+
+__attribute__((format(printf, 2, 3))) static void put_line(
+	struct page *page, const char *format, ...) {
+	if (page->lines_left-- <= 0) {
+		return;
+	}
+	char text[4096];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	int width = gp_text_width(text);
+	gp_print_cell(
+		page->out, text, width < page->columns ? width : page->columns);
+	fputc('\n', page->out);
+}
+
+static void put_pace(struct page *page, const struct gp_report *report) {
+	const struct gp_frame_times *times = &report->times;
+	put_line(page,
+		"%s fps   1%% low %s   frame ms: mean %s, p99 %s, max %s",
+		gp_figure_of(times->average_fps).text,
+		gp_figure_of(times->low_1_percent_fps).text,
+		gp_figure_of(times->ms.mean).text,
+		gp_figure_of(times->p99).text,
+		gp_figure_of(times->ms.max).text);
+	put_line(page,
+		"Limited by: CPU %.0f%%, GPU %.0f%%, presentation %.0f%%, unknown %.0f%%",
+		gp_report_limit_percent(report, GP_LIMIT_CPU),
+		gp_report_limit_percent(report, GP_LIMIT_GPU),
+		gp_report_limit_percent(report, GP_LIMIT_PRESENT),
+		gp_report_limit_percent(report, GP_LIMIT_UNKNOWN));
+}
+
+static void put_last_hitch(struct page *page, struct gp_screen *screen,
+	const struct gp_report *report) {
+	const struct gp_verdicts *verdicts = &report->verdicts;
+	if (verdicts->hitch_count > 0) {
+		screen->last_hitch =
+			verdicts->hitches[verdicts->hitch_count - 1];
+		screen->last_hitch_time_s =
+			gp_report_hitch_time_s(report, &screen->last_hitch);
+	}
+	const struct gp_hitch *hitch = &screen->last_hitch;
+	if (hitch->frame == 0) {
+		put_line(page, "Last hitch: none");
+		return;
+	}
+	put_line(page, "Last hitch: %s ms, %.0f s ago: %s (%s)",
+		gp_figure_of(hitch->frame_ms).text,
+		report->until_s - screen->last_hitch_time_s,
+		gp_cause_name(hitch->cause), hitch->evidence);
+}
+
+/* Each bar is the longest of the frames that it stands for. */
+static double bar_ms(const struct gp_span *span, size_t bar, size_t bars) {
+	size_t first = bar * span->count / bars,
+	       end = (bar + 1) * span->count / bars;
+	return gp_range_of(gp_span_values(span, GP_COLUMN_FRAME_MS) + first,
+		end > first ? end - first : 1)
+		.max;
+}
+
+static void put_graph(struct page *page, const struct gp_report *report) {
+	static const char *const eighths[] = {
+		" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+	double top_ms = fmax(report->times.ms.max, 2 * report->times.p50);
+	size_t bars = page->columns > GRAPH_MARGIN
+		? (size_t)(page->columns - GRAPH_MARGIN)
+		: 0;
+	char *text = gp_alloc(bars + 1, sizeof("█"));
+	for (int line = GRAPH_LINES - 1; line >= 0; line--) {
+		char *end = text;
+		for (size_t bar = 0; bar < bars; bar++) {
+			double height = ceil(8 *
+				(bar_ms(&report->span, bar, bars) / top_ms *
+						GRAPH_LINES -
+					line));
+			end = stpcpy(
+				end, eighths[(int)fmin(fmax(height, 0), 8)]);
+		}
+		bool is_top = line == GRAPH_LINES - 1;
+		put_line(page, "%7s %s %s",
+			is_top ? gp_figure_of(top_ms).text : "",
+			is_top ? "ms" : "  ", text);
+	}
+	free(text);
+}
+
+static void put_counters(struct page *page, const struct gp_report *report) {
+	size_t across = page->columns > COUNTER_WIDTH
+		? (size_t)(page->columns + 1) / (COUNTER_WIDTH + 1)
+		: 1;
+	size_t down = (report->counter_count + across - 1) / across;
+	put_line(page, "Mean for each frame");
+	for (size_t line = 0; line < down; line++) {
+		if (page->lines_left == 1 && line + 1 < down) {
+			put_line(page, "and %zu more; enlarge the terminal",
+				report->counter_count - line * across);
+			return;
+		}
+		char *text = NULL;
+		size_t size = 0;
+		FILE *cells = open_memstream(&text, &size);
+		for (size_t i = line * across; cells &&
+			i < (line + 1) * across && i < report->counter_count;
+			i++) {
+			const struct gp_counter_summary *counter =
+				&report->counters[i];
+			gp_print_cell(cells, counter->column->name,
+				COUNTER_WIDTH - 18);
+			fprintf(cells, " %8s ",
+				gp_figure_of(counter->range.mean).text);
+			gp_print_cell(cells, counter->column->unit, 8);
+			fputc(' ', cells);
+		}
+		if (cells && fclose(cells) == 0) {
+			put_line(page, "%.*s", (int)size - 1, text);
+		}
+		free(text);
+	}
+}
+
+/* The last seconds of the surface that drew most in them. */
+static struct gp_span recent_span(const struct gp_capture *capture) {
+	struct gp_span_request request = GP_SPAN_REQUEST_ALL;
+	request.from_s = gp_range_of(capture->columns[GP_COLUMN_TIME_S].values,
+				 capture->row_count)
+				 .max -
+		SHOWN_S;
+	struct gp_span busiest = {0};
+	for (size_t i = 0; i < capture->surface_count; i++) {
+		struct gp_span span = gp_span_of_surface(
+			capture, &capture->surfaces[i], &request);
+		busiest = span.count > busiest.count ? span : busiest;
+	}
+	return busiest;
+}
+
+void gp_screen_draw(
+	struct gp_screen *screen, const struct gp_capture *recent, FILE *out) {
+	struct page page = {out, screen->columns, screen->lines - 1};
+	put_line(&page, "%s: %s", screen->title, screen->state);
+	struct gp_span span =
+		recent ? recent_span(recent) : (struct gp_span){0};
+	if (span.count == 0 || !gp_span_has_frame_time(&span)) {
+		put_line(&page, "No frames yet");
+		return;
+	}
+	struct gp_report report;
+	gp_report_init(&report, &span);
+	put_line(&page, "Frame %.0f, at %.1f s; figures are of the last %.1f s",
+		gp_span_values(&span, GP_COLUMN_FRAME)[span.count - 1],
+		report.until_s, report.duration_s);
+	put_line(&page, "%s", recent->gpu ? recent->gpu : "");
+	put_pace(&page, &report);
+	put_last_hitch(&page, screen, &report);
+	put_graph(&page, &report);
+	put_counters(&page, &report);
+	gp_report_finish(&report);
+}
