@@ -98,6 +98,15 @@ void gp_watch_end_list(void) {
 	tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
 }
 
+void gp_watch_flush(void) {
+}
+
+void gp_watch_flushed(void) {
+}
+
+void gp_watch_work(void) {
+}
+
 void gp_watch_monitor_begin(GLuint monitor) {
 	if (!gp_this_thread.context) {
 		return;

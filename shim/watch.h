@@ -26,6 +26,19 @@ void gp_watch_subroutines(void);
 void gp_watch_new_list(GLuint list, GLenum mode);
 void gp_watch_end_list(void);
 
+/*
+ * These three are called only while the thread's context is being measured.
+ * Two enclose each call by which the game submits work or waits for it.
+ */
+void gp_watch_flush(void);
+void gp_watch_flushed(void);
+
+/*
+ * Before a dispatch, clear or blit, and before the first draw since
+ * `gp_this_thread.plain_draws` was set to NULL.
+ */
+void gp_watch_work(void);
+
 void gp_watch_monitor_begin(GLuint monitor);
 void gp_watch_monitors_end(GLsizei count, const GLuint *monitors);
 

@@ -83,10 +83,11 @@ static inline int count_bound(const struct gp_programs *programs,
 	return count;
 }
 
+/* Only a draw turns plain draws on again: others may want to see the next. */
 static void prepare_draws(const struct gp_programs *programs) {
-	gp_this_thread.plain_draws =
-		count_bound(programs, GP_USE_DRAW, is_set) == 0 ? gp_tally_get()
-								: NULL;
+	if (count_bound(programs, GP_USE_DRAW, is_set) > 0) {
+		gp_this_thread.plain_draws = NULL;
+	}
 }
 
 static void make_new(enum name_space space, GLuint name) {
@@ -109,7 +110,9 @@ void gp_programs_use(enum gp_use use) {
 		return;
 	}
 	int first_uses = count_bound(programs, use, clear);
-	prepare_draws(programs);
+	if (use != GP_USE_DISPATCH) {
+		gp_this_thread.plain_draws = gp_tally_get();
+	}
 	if (first_uses == 0) {
 		return;
 	}

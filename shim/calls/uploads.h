@@ -32,11 +32,6 @@ int64_t gp_image_bytes(GLsizei width, GLsizei height, GLsizei depth,
 /* Only for a buffer that has just been mapped, and so is sure to exist. */
 int64_t gp_buffer_bytes(enum gp_buffer_naming naming, GLuint buffer);
 
-/* Mapping a buffer to read it is a read-back. */
-static inline enum gp_total gp_map_total(bool reads) {
-	return reads ? GP_TOTAL_SYNC_TIME : GP_TOTAL_UPLOAD_TIME;
-}
-
 /* Otherwise only the ranges that the game flushes are known to be written. */
 static inline bool gp_map_writes_all(GLbitfield access) {
 	return (access & GL_MAP_WRITE_BIT) &&

@@ -6,7 +6,9 @@
 #include "counters/calls/tally.h"
 #include "shim/calls/programs.h"
 #include "shim/calls/uploads.h"
+#include "shim/context.h"
 #include "shim/thread.h"
+#include "shim/watch.h"
 
 #define TIMED(call, total) \
 	gp_tally_start(total); \
@@ -15,11 +17,36 @@
 
 #define TIME(call, total) OUTERMOST(call, TIMED(call, GP_TOTAL_##total))
 
+#define IF_MEASURED(action) \
+	if (gp_this_thread.context && gp_this_thread.context->measuring) { \
+		action; \
+	}
+
+#define FLUSHING(...) \
+	IF_MEASURED(gp_watch_flush()); \
+	__VA_ARGS__; \
+	IF_MEASURED(gp_watch_flushed())
+
+#define FLUSH(call, ...) OUTERMOST(call, FLUSHING(call))
+
+#define WAITING(call) FLUSHING(TIMED(call, GP_TOTAL_SYNC_TIME))
+
+#define WAIT(call, ...) OUTERMOST(call, WAITING(call))
+
+#define WORK(call, ...) WATCH(call, IF_MEASURED(gp_watch_work()))
+
+#define MAPPING(call, reads) \
+	if (reads) { \
+		WAITING(call); \
+	} else { \
+		TIMED(call, GP_TOTAL_UPLOAD_TIME); \
+	}
+
 #define COUNT(call, total) WATCH(call, gp_tally_add(GP_TOTAL_##total, 1))
 
 #define USE_PROGRAMS(call, use) \
-	OUTERMOST(call, gp_programs_use(use); call; \
-		  gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME))
+	OUTERMOST(call, gp_programs_use(use); IF_MEASURED(gp_watch_work()); \
+		  call; gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME))
 
 /* Part of each entry point of a draw, so that nothing moves its arguments. */
 #define PLAIN_DRAW(call) \
@@ -81,13 +108,12 @@
 #define BUFFER_DATA(call, size, data) UPLOAD(call, (data) ? (size) : 0)
 
 #define MAP(call, naming) \
-	OUTERMOST(call, TIMED(call, gp_map_total(a2 != GL_WRITE_ONLY)); \
-		  gp_uploaded(result && a2 != GL_READ_ONLY \
-				  ? gp_buffer_bytes(naming, a1) \
-				  : 0))
+	OUTERMOST(call, MAPPING(call, a2 != GL_WRITE_ONLY); gp_uploaded( \
+		result && a2 != GL_READ_ONLY ? gp_buffer_bytes(naming, a1) \
+					     : 0))
 
 #define MAP_RANGE(call, ...) \
-	OUTERMOST(call, TIMED(call, gp_map_total(a4 &GL_MAP_READ_BIT)); \
+	OUTERMOST(call, MAPPING(call, a4 &GL_MAP_READ_BIT); \
 		  gp_uploaded(result && gp_map_writes_all(a4) ? a3 : 0))
 
 #endif

@@ -66,7 +66,7 @@
 #define AMEND(call, action) OUTERMOST(call, call; action)
 
 #define QUERY_RESULT(call, ...) \
-	OUTERMOST(call, gp_watch_names(1, &a1); TIMED(call, GP_TOTAL_SYNC_TIME))
+	OUTERMOST(call, gp_watch_names(1, &a1); WAITING(call))
 
 #define GET_STATE(call, type) \
 	if (a1 == GL_GPU_DISJOINT_EXT) { \
