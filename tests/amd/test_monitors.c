@@ -49,6 +49,56 @@ Test(lag, three_frames) {
 	expect_no_wait("glx-core", 3);
 }
 
+/* With the GPU three frames behind, whatever needs a result has to wait. */
+static struct run play_behind(
+	const char *api, const char *preload, const char *setting) {
+	struct run ended = run((struct launch){
+		.argv = LIST(
+			ON_RIG_DESKTOP, GAME("triangles"), api, "40", "12"),
+		.env = LIST("AMDRIG_STATS=1", "AMDRIG_LAG=3", setting),
+		.preload = preload,
+	});
+	cr_assert_eq(ended.status, 0, "%s", ended.err);
+	return ended;
+}
+
+static void expect_harmless(const char *api, const char *setting) {
+	struct run alone = play_behind(api, NULL, setting);
+	struct run ended = play_behind(api, SHIM, setting);
+	struct table log = table_read("log.csv");
+	cr_expect_eq(table_filled(&log, "gpu_ms"), 39);
+	/* The context's end waits once, for its last results. */
+	cr_expect_leq(rig_count(&ended, "blocking_waits"),
+		rig_count(&alone, "blocking_waits") + 1, "%s", ended.err);
+	cr_expect_lt(rig_count(&ended, "catch_ups"), 5);
+	/* Its start and its end may each submit once more. */
+	cr_expect_leq(rig_count(&ended, "submits"),
+		rig_count(&alone, "submits") + 2, "%s", ended.err);
+	/* Only the overlay draws. */
+	cr_expect_eq(rig_count(&ended, "draws") > rig_count(&alone, "draws"),
+		strstr(setting, "OVERLAY") != NULL, "%s", ended.err);
+}
+
+Test(no_wait_is_added, under_default) {
+	expect_harmless("glx", COUNTERS "default");
+}
+
+Test(no_wait_is_added, under_light) {
+	expect_harmless("gles2", COUNTERS "light");
+}
+
+Test(no_wait_is_added, with_the_overlay) {
+	expect_harmless("glx-core", "GPUPROF_OVERLAY=1");
+}
+
+Test(rig, a_program_that_radeonsi_does_not_serve_fails) {
+	struct run ended = run((struct launch){
+		.argv = LIST(ON_RIG, GAME("triangles"), "glx", "1"),
+		.env = LIST("LIBGL_ALWAYS_SOFTWARE=1"),
+	});
+	cr_expect_neq(ended.status, 0);
+}
+
 Test(ending, each_way_out_keeps_the_last_frames) {
 	static const char *const endings[] = {"close", "exit", "release"};
 	for (size_t i = 0; i < 3; i++) {
@@ -69,7 +119,7 @@ Test(names, each_spelling_heads_its_own_column) {
 	struct run ended;
 	struct table log = play_triangles("glx", 4,
 		LIST(COUNTERS
-			"grbm.2,GRBM.002,GRBM.GRBM_002,grbm.grbm_0002,rlc.[45],RLC.RLC_*6"),
+			"grbm.2,GRBM.002,GRBM.GRBM_002,grbm.grbm_0002,rlc.[45],RLC.RLC_*3"),
 		&ended);
 	static const char *const spellings[] = {
 		"GRBM.2", "GRBM.002", "GRBM.GRBM_002", "GRBM.GRBM_0002"};
@@ -212,8 +262,8 @@ static void expect_profiled_on_kms(const char *const *argv) {
 
 Test(programs, kmscube) {
 	/* It quits once its input is readable, and this pipe never is. */
-	expect_profiled_on_kms(LIST(ON_RIG, "sh", "-c",
-		"mkfifo keys && exec kmscube -c 40 <>keys"));
+	expect_profiled_on_kms(LIST("sh", "-c",
+		"mkfifo keys && exec \"$0\" kmscube -c 40 <>keys", ON_RIG));
 	struct table log = table_read("log.csv");
 	cr_expect_eq(table_number(&log, log.rows - 1, "GRBM.0"), 6 + 1,
 		"the six faces and the clear");
@@ -229,11 +279,16 @@ Test(list, shows_named_counters_and_one_line_for_each_block) {
 	struct run all =
 		run((struct launch){.argv = LIST(ON_RIG, GPUPROF, "list")});
 	cr_expect(strstr(all.out, "l2_hit_percent"));
-	cr_expect(strstr(all.out,
-		"TA0.0 to TA0.225 (2 at a time), and likewise up to TA9"));
+	/* How many counters a block has differs between Mesa's versions. */
+	cr_expect_eq(occurrences(all.out, "TA0.0 to TA0.2"), 1);
+	cr_expect(strstr(all.out, "(2 at a time), and likewise up to TA9"));
+	const char *range = strstr(all.out, "GRBM.0 to GRBM.");
+	cr_assert(range);
+	size_t last = strtoul(range + strlen("GRBM.0 to GRBM."), NULL, 10);
+	cr_expect_geq(last, 45);
 	cr_expect_lt(occurrences(all.out, "\n"), 200);
 
 	struct run group = run((struct launch){
 		.argv = LIST(ON_RIG, GPUPROF, "list", "grbm.*")});
-	cr_expect_eq(occurrences(group.out, "The driver's counter"), 47);
+	cr_expect_eq(occurrences(group.out, "The driver's counter"), last + 1);
 }

@@ -21,6 +21,8 @@ static const struct chip chips[] = {
 		875, 9, 256, 0x00100044, false},
 	{"navi21", 0x73bf, 143, 0x29, 10, 3, 4, 2, 10, 16, 16, 100000, 2475,
 		1000, 9, 256, 0x00000444, false},
+	{"rx6800", 0x73bf, 143, 0x29, 10, 3, 4, 2, 10, 16, 16, 100000, 2105,
+		1000, 9, 256, 0x00000444, false, .fused_se = 1},
 	{"vangogh", 0x163f, 144, 0x01, 10, 3, 1, 1, 8, 2, 4, 100000, 1600, 687,
 		10, 128, 0x00000142, true},
 	{"navi31", 0x744c, 145, 0x01, 11, 0, 6, 2, 8, 24, 24, 100000, 2371,
@@ -44,6 +46,29 @@ const struct chip *rig_chip(void) {
 	_exit(2);
 }
 
+/* What follows the end of the device's description in libdrm 2.4.114. */
+struct device_caches {
+	uint64_t min_engine_clock, min_memory_clock;
+	uint32_t l0_kib, sqc_per_wgp, sqc_data_kib, sqc_instruction_kib;
+	uint32_t l1_kib, l2_kib;
+	uint64_t infinity_cache_bytes;
+};
+
+#define CACHES_OFFSET \
+	(offsetof(struct drm_amdgpu_info_device, tcc_disabled_mask) + \
+		sizeof(uint64_t))
+
+/* The kernel tells of them from GFX11 on. These are navi31's. */
+static const struct device_caches gfx11_caches = {
+	.l0_kib = 32,
+	.sqc_per_wgp = 1,
+	.sqc_data_kib = 16,
+	.sqc_instruction_kib = 32,
+	.l1_kib = 256,
+	.l2_kib = 6144,
+	.infinity_cache_bytes = 96 << 20,
+};
+
 static void device_info(struct drm_amdgpu_info_device *d) {
 	const struct chip *c = rig_chip();
 
@@ -54,7 +79,8 @@ static void device_info(struct drm_amdgpu_info_device *d) {
 		.num_shader_engines = c->se,
 		.num_shader_arrays_per_engine = c->sa_per_se,
 		.num_cu_per_sh = c->cu_per_sa,
-		.cu_active_number = c->se * c->sa_per_se * c->cu_per_sa,
+		.cu_active_number =
+			(c->se - c->fused_se) * c->sa_per_se * c->cu_per_sa,
 		.num_rb_pipes = c->rb,
 		.enabled_rb_pipes_mask = (1u << c->rb) - 1,
 		.num_tcc_blocks = c->l2_slices,
@@ -74,7 +100,7 @@ static void device_info(struct drm_amdgpu_info_device *d) {
 		.high_va_offset = c->gfx_major >= 9 ? 0xffff800000000000 : 0,
 		.high_va_max = c->gfx_major >= 9 ? 0xffffffffffe00000 : 0,
 	};
-	for (uint32_t se = 0; se < c->se; se++) {
+	for (uint32_t se = 0; se < c->se - c->fused_se; se++) {
 		for (uint32_t sa = 0; sa < c->sa_per_se; sa++) {
 			d->cu_bitmap[se % 4][se / 4 * 2 + sa] =
 				(1u << c->cu_per_sa) - 1;
@@ -167,7 +193,7 @@ int query_info(struct drm_amdgpu_info *q) {
 	const struct drm_amdgpu_heap_info heap = {
 		HEAP_SIZE, HEAP_SIZE, buffers_size(), HEAP_SIZE / 2};
 	union {
-		uint32_t u32[64];
+		uint32_t u32[128];
 		uint64_t u64;
 		struct drm_amdgpu_info_device device;
 		struct drm_amdgpu_info_hw_ip ip;
@@ -183,6 +209,10 @@ int query_info(struct drm_amdgpu_info *q) {
 		break;
 	case AMDGPU_INFO_DEV_INFO:
 		device_info(&r.device);
+		if (rig_chip()->gfx_major >= 11) {
+			memcpy((char *)&r + CACHES_OFFSET, &gfx11_caches,
+				sizeof(gfx11_caches));
+		}
 		break;
 	case AMDGPU_INFO_HW_IP_COUNT:
 		r.u32[0] = q->query_hw_ip.type <= AMDGPU_HW_IP_COMPUTE;

@@ -22,7 +22,7 @@ static void copy_string(char *to, __kernel_size_t *len, const char *from) {
 
 static int get_version(struct drm_version *v) {
 	v->version_major = 3;
-	v->version_minor = 49;
+	v->version_minor = 54; /* the least that Mesa 26.1 takes */
 	v->version_patchlevel = 0;
 	copy_string(v->name, &v->name_len, "amdgpu");
 	copy_string(v->date, &v->date_len, "20150101");
