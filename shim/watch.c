@@ -101,7 +101,7 @@ void gp_watch_end_list(void) {
 void gp_watch_flush(void) {
 }
 
-void gp_watch_flushed(void) {
+void gp_watch_target(void) {
 }
 
 void gp_watch_work(void) {

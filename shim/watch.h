@@ -28,10 +28,11 @@ void gp_watch_end_list(void);
 
 /*
  * These three are called only while the thread's context is being measured.
- * Two enclose each call by which the game submits work or waits for it.
+ * The first comes before each call by which the game submits work or waits for
+ * it, and the second after it binds a framebuffer to draw to.
  */
 void gp_watch_flush(void);
-void gp_watch_flushed(void);
+void gp_watch_target(void);
 
 /*
  * Before a dispatch, clear or blit, and before the first draw since

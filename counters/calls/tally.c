@@ -44,6 +44,18 @@ void gp_tally_add(enum gp_total total, int64_t count) {
 	change_total(total, 2 * count);
 }
 
+void gp_tally_add_work(uint64_t ticks) {
+	struct gp_tally *tally = gp_tally_get();
+	if (tally) {
+		tally->work_ticks += ticks;
+	}
+}
+
+uint64_t gp_work_ticks(void) {
+	const struct gp_tally *tally = gp_tally_get();
+	return tally ? tally->work_ticks : 0;
+}
+
 void gp_tally_start(enum gp_total total) {
 	if (!is_timing(total)) {
 		change_total(total, TIMING - 2 * gp_now_ns());

@@ -37,6 +37,7 @@ struct gp_work {
 struct gp_tally {
 	/* Plain draws: narrow, to be cheap on 32-bit machines. It may wrap. */
 	_Atomic uint32_t draws;
+	uint64_t work_ticks; /* for its own thread alone */
 	/*
 	 * Each is twice its value. While a call is being timed, the value lacks
 	 * the present time and the lowest bit is set, so that one load tells
@@ -65,6 +66,9 @@ struct gp_tally {
 extern _Thread_local struct gp_tally *gp_thread_tally
 	__attribute__((visibility("hidden")));
 
+/* The gp_ticks that the calling thread has spent in draws and other work. */
+uint64_t gp_work_ticks(void);
+
 /* NULL if there is no memory. Keeps errno. */
 struct gp_tally *gp_tally_claim(void);
 
@@ -81,6 +85,7 @@ static inline void gp_tally_draw(struct gp_tally *tally) {
 
 /* These work on the calling thread's tally. */
 void gp_tally_add(enum gp_total total, int64_t count);
+void gp_tally_add_work(uint64_t ticks);
 void gp_tally_start(enum gp_total total);
 void gp_tally_stop(enum gp_total total);
 

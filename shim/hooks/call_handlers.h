@@ -9,6 +9,7 @@
 #include "shim/context.h"
 #include "shim/thread.h"
 #include "shim/watch.h"
+#include "util/ticks.h"
 
 #define TIMED(call, total) \
 	gp_tally_start(total); \
@@ -24,8 +25,7 @@
 
 #define FLUSHING(...) \
 	IF_MEASURED(gp_watch_flush()); \
-	__VA_ARGS__; \
-	IF_MEASURED(gp_watch_flushed())
+	__VA_ARGS__
 
 #define FLUSH(call, ...) OUTERMOST(call, FLUSHING(call))
 
@@ -33,7 +33,16 @@
 
 #define WAIT(call, ...) OUTERMOST(call, WAITING(call))
 
-#define WORK(call, ...) WATCH(call, IF_MEASURED(gp_watch_work()))
+#define WORKING(call) \
+	IF_MEASURED(gp_watch_work()); \
+	uint64_t started = gp_ticks(); \
+	call; \
+	gp_tally_add_work(gp_ticks() - started)
+
+#define WORK(call, ...) OUTERMOST(call, WORKING(call))
+
+#define MIPMAP(call, ...) \
+	OUTERMOST(call, WORKING(TIMED(call, GP_TOTAL_UPLOAD_TIME)))
 
 #define MAPPING(call, reads) \
 	if (reads) { \
@@ -42,11 +51,13 @@
 		TIMED(call, GP_TOTAL_UPLOAD_TIME); \
 	}
 
-#define COUNT(call, total) WATCH(call, gp_tally_add(GP_TOTAL_##total, 1))
+#define FRAMEBUFFER(call, ...) \
+	AMEND(call, gp_tally_add(GP_TOTAL_FRAMEBUFFER_SWITCHES, 1); if (a1 != \
+		GL_READ_FRAMEBUFFER){IF_MEASURED(gp_watch_target())})
 
 #define USE_PROGRAMS(call, use) \
-	OUTERMOST(call, gp_programs_use(use); IF_MEASURED(gp_watch_work()); \
-		  call; gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME))
+	OUTERMOST(call, gp_programs_use(use); WORKING(call); \
+		  gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME))
 
 /* Part of each entry point of a draw, so that nothing moves its arguments. */
 #define PLAIN_DRAW(call) \
@@ -54,7 +65,9 @@
 	if (__builtin_expect((uintptr_t)tally > gp_this_thread.in_hook, 1)) { \
 		gp_this_thread.in_hook = UINTPTR_MAX; \
 		gp_tally_draw(tally); \
+		uint64_t started = gp_ticks(); \
 		call; \
+		tally->work_ticks += gp_ticks() - started; \
 		gp_hook_leave(); \
 		return; \
 	}
