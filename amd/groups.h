@@ -1,10 +1,53 @@
 #ifndef GP_AMD_GROUPS_H
 #define GP_AMD_GROUPS_H
 
-#include "amd/monitor_api.h"
+#include "counters/gl.h"
+#include "counters/value.h"
 
 #define GP_GROUP_NAME_MAX 55
 #define GP_DRIVER_NAME_SIZE 256
+
+/* The entry points of GL_AMD_performance_monitor in one context. */
+struct gp_monitor_api {
+	PFNGLGETPERFMONITORGROUPSAMDPROC get_groups;
+	PFNGLGETPERFMONITORCOUNTERSAMDPROC get_counters;
+	PFNGLGETPERFMONITORGROUPSTRINGAMDPROC get_group_string;
+	PFNGLGETPERFMONITORCOUNTERSTRINGAMDPROC get_counter_string;
+	PFNGLGETPERFMONITORCOUNTERINFOAMDPROC get_counter_info;
+	PFNGLGENPERFMONITORSAMDPROC gen;
+	PFNGLDELETEPERFMONITORSAMDPROC delete_monitors;
+	PFNGLSELECTPERFMONITORCOUNTERSAMDPROC select;
+	PFNGLBEGINPERFMONITORAMDPROC begin;
+	PFNGLENDPERFMONITORAMDPROC end;
+	PFNGLGETPERFMONITORCOUNTERDATAAMDPROC get_data;
+};
+
+/* One of the driver's counters. */
+struct gp_monitor_counter {
+	GLuint group_id, id;
+	GLenum type;
+	struct gp_value least, most; /* absent if the driver gives no range */
+};
+
+/* A result's record: the group, the counter, and one or two words of value. */
+#define GP_RECORD_HEAD_WORDS 2
+#define GP_RECORD_MAX_WORDS 4
+
+/* False if the context lacks the extension. */
+bool gp_monitor_api_init(struct gp_monitor_api *api, const struct gp_gl *gl);
+
+/* Reads its type and range. False if the type is none of the extension's. */
+bool gp_monitor_counter_init(struct gp_monitor_counter *counter,
+	const struct gp_monitor_api *api, GLuint group_id, GLuint id);
+
+static inline size_t gp_monitor_value_words(GLenum type) {
+	return type == GL_UNSIGNED_INT64_AMD ? 2 : 1;
+}
+
+struct gp_value gp_monitor_value(GLenum type, const GLuint *words);
+
+/* Never waits. Ask before reading a result: an early read may block. */
+bool gp_monitor_has_result(const struct gp_monitor_api *api, GLuint monitor);
 
 struct gp_group {
 	GLuint id;

@@ -1,15 +1,9 @@
 core_files += files(
 	'groups.c',
 	'monitor.c',
-	'monitor_api.c',
-	'pass.c',
 	'radeon.c',
-	'radeon_chip.c',
 	'radeon_tables.c',
 	'raw.c',
 	'rotation.c',
-	'sampler.c',
 	'sensors.c',
-	'sensors_throttling.c',
-	'trial.c',
 )

@@ -4,8 +4,10 @@
 #include "amd/monitor.h"
 #include "amd/radeon.h"
 #include "amd/raw.h"
-#include "amd/sampler.h"
+#include "amd/rotation.h"
 #include "util/array.h"
+#include "util/clock.h"
+#include "util/log.h"
 
 #define EXTENSION "GL_AMD_performance_monitor"
 
@@ -13,7 +15,9 @@ struct monitor_source {
 	struct gp_source base;
 	struct gp_groups groups;
 	struct gp_radeon_chip chip;
-	gp_monitor_owner owner;
+	/* The one sampler that may have monitors, where contexts cannot share.
+	 */
+	_Atomic(struct gp_sampler *) owner;
 };
 
 static struct monitor_source *source_from(struct gp_source *base) {
@@ -77,12 +81,286 @@ static bool monitor_knows(const char *name) {
 	return strchr(name, '.') || gp_radeon_knows(name);
 }
 
+/* Frames that the GPU may fall behind before one goes unmeasured. */
+#define MAX_PENDING 8
+/* Polls after which a result no longer holds up those behind it. */
+#define PATIENT_POLLS 4
+#define GIVE_UP_NS (2 * GP_NS_PER_S)
+
+/* Selecting counters is costly, so a monitor keeps its turn for good. */
+struct monitor {
+	GLuint name;
+	const struct gp_turn *turn;
+	bool busy; /* it has a result to come, which a Begin would erase */
+	bool sized; /* the buffer is known to hold its result */
+};
+
+struct pending {
+	struct monitor *monitor;
+	struct gp_frame *frame;
+	unsigned polls;
+	bool overtaken; /* a later result has come, so this one never will */
+};
+
+struct sampler {
+	struct gp_sampler base;
+	struct gp_monitor_api api;
+	const struct gp_groups *groups;
+	const struct gp_request *request;
+	const struct gp_gl *gl;
+	const struct gp_game_state *game;
+	_Atomic(struct gp_sampler *) *owner;
+
+	bool told_of_game, told_of_owner;
+	bool planned;
+	struct gp_rotation rotation;
+	struct monitor *ring;
+	size_t ring_size; /* 0 if there is nothing to measure */
+	size_t next;
+	bool measuring; /* ring[next] is active */
+	struct pending pending[MAX_PENDING]; /* the oldest first */
+	size_t pending_count;
+
+	GLuint *result;
+	size_t result_size;
+};
+
+static struct sampler *sampler_from(struct gp_sampler *base) {
+	return GP_CONTAINER_OF(base, struct sampler, base);
+}
+
+static bool reserve_result(struct sampler *sampler, size_t size) {
+	if (size > sampler->result_size) {
+		GLuint *larger = realloc(sampler->result, size);
+		if (!larger) {
+			return false;
+		}
+		sampler->result = larger;
+		sampler->result_size = size;
+	}
+	return true;
+}
+
+/* On Intel, one context's monitors make every other context's Begin fail. */
+static bool claim_hardware(struct sampler *sampler) {
+	struct gp_sampler *nobody = NULL;
+	return !sampler->groups->intel ||
+		atomic_compare_exchange_strong(
+			sampler->owner, &nobody, &sampler->base);
+}
+
+static void tell_of_owner(struct sampler *sampler) {
+	if (!sampler->told_of_owner) {
+		sampler->told_of_owner = true;
+		gp_log("Intel's hardware counters serve one context at a time; "
+		       "they stay empty in other contexts' frames until the "
+		       "first is destroyed");
+	}
+}
+
+/* Planning may begin monitors, so it waits until the game has none active. */
+static void make_ring(struct sampler *sampler) {
+	if (sampler->planned || sampler->game->active_monitor_count > 0) {
+		return;
+	}
+	if (!claim_hardware(sampler)) {
+		tell_of_owner(sampler);
+		return;
+	}
+	sampler->planned = true;
+	gp_rotation_init(&sampler->rotation, sampler->request, sampler->groups,
+		&sampler->api, sampler->gl);
+	size_t turns = sampler->rotation.count;
+	if (turns == 0) {
+		return;
+	}
+	size_t size = (MAX_PENDING + turns - 1) / turns * turns;
+	sampler->ring = calloc(size, sizeof(*sampler->ring));
+	for (size_t i = 0; sampler->ring && i < size; i++) {
+		const struct gp_turn *turn =
+			&sampler->rotation.turns[i % turns];
+		GLuint name = gp_turn_create_monitor(turn, &sampler->api);
+		if (name == 0 ||
+			!reserve_result(sampler,
+				turn->count * GP_RECORD_MAX_WORDS *
+					sizeof(GLuint))) {
+			return;
+		}
+		sampler->ring[sampler->ring_size++] =
+			(struct monitor){name, turn};
+	}
+}
+
 static struct gp_sampler *monitor_open(struct gp_source *base,
 	const struct gp_request *request, const struct gp_gl *gl,
 	const struct gp_game_state *game) {
-	struct monitor_source *source = source_from(base);
-	return gp_monitor_sampler_open(
-		&source->groups, &source->owner, request, gl, game);
+	struct sampler *sampler = calloc(1, sizeof(*sampler));
+	if (!sampler || !gp_monitor_api_init(&sampler->api, gl)) {
+		free(sampler);
+		return NULL;
+	}
+	sampler->groups = &source_from(base)->groups;
+	sampler->owner = &source_from(base)->owner;
+	sampler->request = request;
+	sampler->gl = gl;
+	sampler->game = game;
+	make_ring(sampler);
+	return &sampler->base;
+}
+
+static void finish_pending(struct sampler *sampler, size_t index) {
+	sampler->pending[index].monitor->busy = false;
+	gp_frame_release(sampler->pending[index].frame);
+	sampler->pending_count--;
+	for (size_t i = index; i < sampler->pending_count; i++) {
+		sampler->pending[i] = sampler->pending[i + 1];
+	}
+}
+
+static void read_result(struct sampler *sampler, struct pending *pending) {
+	struct monitor *monitor = pending->monitor;
+	/* Mesa writes the whole result, whatever room it is told of. */
+	if (!monitor->sized) {
+		GLuint size = 0;
+		sampler->api.get_data(monitor->name, GL_PERFMON_RESULT_SIZE_AMD,
+			sizeof(size), &size, NULL);
+		monitor->sized = reserve_result(sampler, size);
+	}
+	GLint written = 0;
+	if (monitor->sized) {
+		sampler->api.get_data(monitor->name, GL_PERFMON_RESULT_AMD,
+			(GLsizei)sampler->result_size, sampler->result,
+			&written);
+	}
+	bool sane = written > 0 && (size_t)written <= sampler->result_size;
+	gp_turn_fill(monitor->turn, sampler->result,
+		sane ? (size_t)written / sizeof(GLuint) : 0, pending->frame);
+}
+
+static bool is_lost(const struct pending *pending) {
+	return pending->overtaken ||
+		(pending->polls > MAX_PENDING &&
+			gp_now_ns() - pending->frame->swap_called_ns >
+				GIVE_UP_NS);
+}
+
+static bool monitor_collect(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	for (size_t i = 0; i < sampler->pending_count;) {
+		struct pending *pending = &sampler->pending[i];
+		if (gp_monitor_has_result(
+			    &sampler->api, pending->monitor->name)) {
+			read_result(sampler, pending);
+			finish_pending(sampler, i);
+			for (size_t earlier = 0; earlier < i; earlier++) {
+				sampler->pending[earlier].overtaken = true;
+			}
+		} else if (is_lost(pending)) {
+			gp_log("the driver never gave a monitor's result; that "
+			       "frame's hardware counters are empty");
+			finish_pending(sampler, i);
+		} else if (++pending->polls > PATIENT_POLLS) {
+			i++;
+		} else {
+			break;
+		}
+	}
+	return sampler->pending_count > 0;
+}
+
+static bool has_room(const struct sampler *sampler) {
+	if (sampler->groups->intel && sampler->rotation.count > 1) {
+		return sampler->pending_count == 0;
+	}
+	if (sampler->pending_count < MAX_PENDING &&
+		!sampler->ring[sampler->next].busy) {
+		return true;
+	}
+	gp_log("the GPU's results are more than %d frames late; leaving some "
+	       "frames without hardware counters, so as not to wait",
+		MAX_PENDING - 1);
+	return false;
+}
+
+static void tell_of_games_monitors(struct sampler *sampler) {
+	if (!sampler->told_of_game) {
+		sampler->told_of_game = true;
+		gp_log("the game uses performance monitors itself; the hardware "
+		       "counters stay empty while it does");
+	}
+}
+
+static void monitor_begin(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	if (sampler->game->active_monitor_count > 0) {
+		tell_of_games_monitors(sampler);
+		return;
+	}
+	make_ring(sampler);
+	if (!sampler->measuring && sampler->ring_size > 0 &&
+		has_room(sampler)) {
+		sampler->api.begin(sampler->ring[sampler->next].name);
+		sampler->measuring = true;
+	}
+}
+
+static void monitor_end(struct gp_sampler *base, struct gp_frame *frame) {
+	struct sampler *sampler = sampler_from(base);
+	if (!sampler->measuring) {
+		return;
+	}
+	sampler->measuring = false;
+	struct monitor *monitor = &sampler->ring[sampler->next];
+	sampler->api.end(monitor->name);
+	if (!frame) {
+		return;
+	}
+	gp_frame_hold(frame);
+	monitor->busy = true;
+	sampler->pending[sampler->pending_count++] =
+		(struct pending){monitor, frame};
+	sampler->next = (sampler->next + 1) % sampler->ring_size;
+}
+
+static void release_frames(struct sampler *sampler) {
+	while (sampler->pending_count > 0) {
+		finish_pending(sampler, 0);
+	}
+}
+
+/* On Intel even an unread result would make the other side's Begin fail. */
+static void give_way_for_good(struct sampler *sampler) {
+	release_frames(sampler);
+	claim_hardware(sampler); /* for the game, against our other contexts */
+	sampler->planned = true;
+	while (sampler->ring_size > 0) {
+		sampler->api.delete_monitors(
+			1, &sampler->ring[--sampler->ring_size].name);
+	}
+}
+
+/* Two active monitors share the hardware, and spoil each other's counts. */
+static void monitor_game_call(
+	struct gp_sampler *base, struct gp_game_call *call) {
+	struct sampler *sampler = sampler_from(base);
+	if (call->kind != GP_GAME_BEGINS_MONITOR) {
+		return;
+	}
+	tell_of_games_monitors(sampler);
+	monitor_end(base, NULL);
+	if (sampler->groups->intel) {
+		give_way_for_good(sampler);
+	}
+}
+
+static void monitor_close(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	release_frames(sampler);
+	atomic_compare_exchange_strong(sampler->owner, &base, NULL);
+	gp_rotation_finish(&sampler->rotation);
+	free(sampler->ring);
+	free(sampler->result);
+	free(sampler);
 }
 
 static void monitor_destroy(struct gp_source *base) {
@@ -97,10 +375,10 @@ const struct gp_source_impl gp_monitor_source = {
 	.list = monitor_list,
 	.knows = monitor_knows,
 	.open = monitor_open,
-	.begin = gp_monitor_sampler_begin,
-	.end = gp_monitor_sampler_end,
-	.collect = gp_monitor_sampler_collect,
-	.game_call = gp_monitor_sampler_game_call,
-	.close = gp_monitor_sampler_close,
+	.begin = monitor_begin,
+	.end = monitor_end,
+	.collect = monitor_collect,
+	.game_call = monitor_game_call,
+	.close = monitor_close,
 	.destroy = monitor_destroy,
 };

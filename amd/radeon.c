@@ -1,11 +1,183 @@
+#include <amdgpu_drm.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "amd/radeon.h"
-#include "amd/radeon_tables.h"
+#include "counters/drm_device.h"
 #include "counters/name.h"
+#include "util/array.h"
+#include "util/log.h"
+
+/* The counters of Mesa's GPIN group are constants. */
+enum {
+	GPIN_COMPUTE_UNITS = 1,
+	GPIN_SHADER_ENGINES = 4
+};
+
+/* Every name that Mesa has given these chips in GL_RENDERER. */
+static const struct {
+	char name[20];
+	enum gp_radeon_generation generation;
+} chips[] = {
+	{"tonga", GP_GFX8},
+	{"iceland", GP_GFX8},
+	{"carrizo", GP_GFX8},
+	{"fiji", GP_GFX8},
+	{"stoney", GP_GFX8},
+	{"polaris10", GP_GFX8},
+	{"polaris11", GP_GFX8},
+	{"polaris12", GP_GFX8},
+	{"vegam", GP_GFX8},
+	{"vega10", GP_GFX9},
+	{"vega12", GP_GFX9},
+	{"vega20", GP_GFX9},
+	{"raven", GP_GFX9},
+	{"raven2", GP_GFX9},
+	{"renoir", GP_GFX9},
+	{"navi10", GP_GFX10},
+	{"navi12", GP_GFX10},
+	{"navi14", GP_GFX10},
+	{"navi21", GP_GFX10_3},
+	{"sienna_cichlid", GP_GFX10_3},
+	{"navi22", GP_GFX10_3},
+	{"navy_flounder", GP_GFX10_3},
+	{"navi23", GP_GFX10_3},
+	{"dimgrey_cavefish", GP_GFX10_3},
+	{"navi24", GP_GFX10_3},
+	{"beige_goby", GP_GFX10_3},
+	{"vangogh", GP_GFX10_3},
+	{"rembrandt", GP_GFX10_3},
+	{"yellow_carp", GP_GFX10_3},
+	{"raphael_mendocino", GP_GFX10_3},
+	{"gfx1036", GP_GFX10_3},
+};
+
+void gp_radeon_chip_init(
+	struct gp_radeon_chip *chip, const struct gp_host *host) {
+	*chip = (struct gp_radeon_chip){
+		.gpu = host->gpu,
+		/* Before 23.3 it reads one L2 slice of an RDNA chip. */
+		.every_slice_read =
+			host->gl->mesa == 0 || host->gl->mesa >= 2303,
+	};
+	/* Zink names the chip too, but not the kernel driver. */
+	const char *text = host->gl->renderer;
+	if (!strstr(text, "DRM ")) {
+		return;
+	}
+	while (*text != '\0') {
+		size_t length = gp_name_span(text);
+		char word[sizeof(chips[0].name)];
+		snprintf(word, sizeof(word), "%.*s", (int)length, text);
+		for (size_t i = 0; i < GP_LENGTH(chips); i++) {
+			if (gp_name_equals(word, chips[i].name)) {
+				chip->name = chips[i].name;
+				chip->generation = chips[i].generation;
+			}
+		}
+		text += length > 0 ? length : 1;
+	}
+}
+
+const char *gp_radeon_generation_name(enum gp_radeon_generation generation) {
+	static const char names[][8] = {"GFX8", "GFX9", "GFX10", "GFX10.3"};
+	return names[__builtin_ctz(generation)];
+}
+
+/* GPIN is answered by the CPU: it neither waits nor disturbs other monitors. */
+static unsigned read_gpin(struct gp_groups *groups, size_t index) {
+	const struct gp_monitor_api *api = &groups->api;
+	struct gp_group *group = gp_groups_find(groups, "GPIN");
+	struct gp_monitor_counter counter;
+	if (!group || !gp_group_counter(groups, group, index, &counter)) {
+		return 0;
+	}
+	GLuint monitor = 0, record[GP_RECORD_MAX_WORDS] = {0};
+	api->gen(1, &monitor);
+	api->select(monitor, GL_TRUE, group->id, 1, &counter.id);
+	api->begin(monitor);
+	api->end(monitor);
+	if (gp_monitor_has_result(api, monitor)) {
+		api->get_data(monitor, GL_PERFMON_RESULT_AMD, sizeof(record),
+			record, NULL);
+	}
+	api->delete_monitors(1, &monitor);
+	return record[GP_RECORD_HEAD_WORDS];
+}
+
+static unsigned count_l2_slices(const char *render_node) {
+	struct drm_amdgpu_info_device info = {0};
+	struct drm_amdgpu_info request = {
+		.return_pointer = (uintptr_t)&info,
+		.return_size = sizeof(info),
+		.query = AMDGPU_INFO_DEV_INFO,
+	};
+	int fd = open(render_node, GP_DRM_OBSERVER_ACCESS | O_CLOEXEC);
+	if (fd < 0) {
+		return 0;
+	}
+	bool answered = ioctl(fd, DRM_IOCTL_AMDGPU_INFO, &request) == 0;
+	close(fd);
+	unsigned off = (unsigned)__builtin_popcountll(info.tcc_disabled_mask);
+	return answered && off < info.num_tcc_blocks ? info.num_tcc_blocks - off
+						     : 0;
+}
+
+static unsigned read_l2_scale(const struct gp_radeon_chip *chip) {
+	if (chip->every_slice_read) {
+		return 1;
+	}
+	const struct gp_drm_device *device = &chip->gpu->device;
+	unsigned slices = strcmp(device->driver, "amdgpu") == 0
+		? count_l2_slices(device->render_node)
+		: 0;
+	if (slices == 0) {
+		gp_log("this Mesa reads one slice of the L2 cache, and the kernel "
+		       "did not say how many there are; leaving out the counters "
+		       "of L2 requests and memory bytes (Mesa 23.3 reads them all)");
+	}
+	return slices;
+}
+
+/*
+ * A constant of the chip, for formulas; 0 if it is unknown.
+ *
+ *	compute_units, shader_engines
+ *	l2_scale     L2 slices for each one that Mesa reads
+ *	wrap_cycles  the time in which one event a cycle from each compute unit
+ *	             fills a shader engine's 32-bit counter
+ */
+static uint64_t chip_constant(struct gp_radeon_chip *chip,
+	struct gp_groups *groups, const char *name) {
+	if (strcmp(name, "l2_scale") == 0) {
+		if (!chip->l2_scale_read) {
+			chip->l2_scale_read = true;
+			chip->l2_scale = read_l2_scale(chip);
+		}
+		return chip->l2_scale;
+	}
+	if (!chip->shape_read) {
+		chip->shape_read = true;
+		chip->compute_units = read_gpin(groups, GPIN_COMPUTE_UNITS);
+		chip->shader_engines = read_gpin(groups, GPIN_SHADER_ENGINES);
+	}
+	unsigned units = chip->compute_units, engines = chip->shader_engines;
+	if (strcmp(name, "compute_units") == 0) {
+		return units;
+	}
+	if (strcmp(name, "shader_engines") == 0) {
+		return engines;
+	}
+	if (strcmp(name, "wrap_cycles") == 0 && units > 0 && engines > 0) {
+		return UINT32_MAX / ((units + engines - 1) / engines);
+	}
+	return 0;
+}
 
 /* A name this few edits from a counter's is taken for a misspelling of it. */
 #define NEAR_EDITS 3
@@ -75,8 +247,8 @@ static bool put_name(
 		fputs(compound ? ")" : "", expansion->out);
 		return whole;
 	}
-	uint64_t constant = gp_radeon_chip_constant(
-		expansion->chip, expansion->groups, name);
+	uint64_t constant =
+		chip_constant(expansion->chip, expansion->groups, name);
 	fprintf(expansion->out, "%" PRIu64, constant);
 	return constant != 0;
 }

@@ -1,8 +1,25 @@
 #ifndef GP_AMD_RADEON_H
 #define GP_AMD_RADEON_H
 
-#include "amd/radeon_chip.h"
+#include "amd/groups.h"
+#include "amd/radeon_tables.h"
 #include "counters/catalogue.h"
+
+/* What the named counters need to know of a Radeon under radeonsi. */
+struct gp_radeon_chip {
+	const struct gp_gpu *gpu;
+	bool every_slice_read; /* by this version of Mesa */
+	enum gp_radeon_generation generation; /* 0 for any other GPU */
+	const char *name;
+	/* Each is read when first needed, and stays 0 if it cannot be. */
+	bool shape_read, l2_scale_read;
+	unsigned compute_units, shader_engines, l2_scale;
+};
+
+void gp_radeon_chip_init(
+	struct gp_radeon_chip *chip, const struct gp_host *host);
+
+const char *gp_radeon_generation_name(enum gp_radeon_generation generation);
 
 /* Whether it is a named counter of any generation. */
 bool gp_radeon_knows(const char *name);

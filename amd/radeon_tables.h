@@ -1,7 +1,14 @@
 #ifndef GP_AMD_RADEON_TABLES_H
 #define GP_AMD_RADEON_TABLES_H
 
-#include "amd/radeon_chip.h"
+#include "counters/counter.h"
+
+enum gp_radeon_generation {
+	GP_GFX8 = 1 << 0,
+	GP_GFX9 = 1 << 1,
+	GP_GFX10 = 1 << 2,
+	GP_GFX10_3 = 1 << 3,
+};
 
 /* What a user sees of a named counter. The term of its name gives its value. */
 struct gp_radeon_counter {

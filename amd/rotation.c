@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "amd/rotation.h"
-#include "amd/trial.h"
 #include "util/log.h"
 
 enum set_state {
@@ -16,15 +15,158 @@ struct planner {
 	const struct gp_groups *groups;
 	const struct gp_monitor_api *api;
 	const struct gp_gl *gl;
-	struct gp_pass_entry *entries; /* for each input */
+	struct gp_turn_entry *entries; /* for each input */
 	enum set_state *states; /* for each set */
 
-	/* The pass being put together. */
-	struct gp_pass draft;
+	/* The turn being put together. */
+	struct gp_turn draft;
 	bool *drafted; /* for each input */
 	size_t *slots_used; /* for each group */
 	const struct gp_group *mode_setter;
 };
+
+static uint64_t rank(const struct gp_turn_entry *entry) {
+	return (uint64_t)entry->counter.group_id << 32 | entry->counter.id;
+}
+
+static int compare_entries(const void *a, const void *b) {
+	return (rank(a) > rank(b)) - (rank(a) < rank(b));
+}
+
+GLuint gp_turn_create_monitor(
+	const struct gp_turn *turn, const struct gp_monitor_api *api) {
+	GLuint monitor = 0;
+	api->gen(1, &monitor);
+	for (size_t i = 0; monitor != 0 && i < turn->count; i++) {
+		const struct gp_monitor_counter *counter =
+			&turn->entries[i].counter;
+		api->select(monitor, GL_TRUE, counter->group_id, 1,
+			&(GLuint){counter->id});
+	}
+	return monitor;
+}
+
+static bool is_record_of(
+	const struct gp_turn_entry *entry, const GLuint *record) {
+	return entry->counter.group_id == record[0] &&
+		entry->counter.id == record[1];
+}
+
+static const struct gp_turn_entry *find_entry(
+	const struct gp_turn *turn, const GLuint *record, size_t position) {
+	if (position < turn->count &&
+		is_record_of(&turn->entries[position], record)) {
+		return &turn->entries[position];
+	}
+	struct gp_turn_entry key = {.counter = {record[0], record[1]}};
+	return bsearch(
+		&key, turn->entries, turn->count, sizeof(key), compare_entries);
+}
+
+static bool is_in_range(
+	const struct gp_monitor_counter *counter, struct gp_value value) {
+	if (value.kind != counter->most.kind) {
+		return true;
+	}
+	if (value.kind == GP_VALUE_REAL) {
+		return value.real >= counter->least.real &&
+			value.real <= counter->most.real;
+	}
+	return value.kind == GP_VALUE_ABSENT ||
+		(value.count >= counter->least.count &&
+			value.count <= counter->most.count);
+}
+
+static void set_cell(const struct gp_turn_entry *entry, const GLuint *words,
+	struct gp_frame *frame) {
+	struct gp_value value = gp_monitor_value(entry->counter.type, words);
+	size_t cell = entry->input->cell;
+	if (!is_in_range(&entry->counter, value)) {
+		gp_log("the driver gave '%s' a value outside its own range; "
+		       "leaving such cells empty",
+			entry->input->counter->name);
+	} else if (gp_frame_get(frame, cell).kind == GP_VALUE_ABSENT) {
+		gp_frame_set(frame, cell, value);
+	}
+}
+
+void gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
+	size_t word_count, struct gp_frame *frame) {
+	size_t records = 0;
+	for (size_t at = 0; at + GP_RECORD_HEAD_WORDS < word_count; records++) {
+		/* A stranger's record is of unknown length, and hides the rest.
+		 */
+		const struct gp_turn_entry *entry =
+			find_entry(turn, &words[at], records);
+		if (!entry) {
+			break;
+		}
+		const GLuint *value = &words[at + GP_RECORD_HEAD_WORDS];
+		at += GP_RECORD_HEAD_WORDS +
+			gp_monitor_value_words(entry->counter.type);
+		if (at > word_count) {
+			break;
+		}
+		set_cell(entry, value, frame);
+	}
+	if (records < turn->count) {
+		gp_log("the driver left counters out of a monitor's result; "
+		       "their cells are empty in such frames");
+	}
+}
+
+/* Reading an error clears it, so the game's own is caused once more. */
+static void raise_again(GLenum error, const struct gp_monitor_api *api,
+	const struct gp_gl *gl, GLuint idle_monitor) {
+	if (error == GL_INVALID_ENUM) {
+		GP_GL_FUNCTION(gl, glGetIntegerv)(GL_NONE, &(GLint){0});
+	} else if (error == GL_INVALID_VALUE) {
+		api->select(0, GL_TRUE, 0, 0, &(GLuint){0});
+	} else if (error != GL_NO_ERROR) {
+		api->end(idle_monitor);
+	}
+}
+
+static bool has_debug_output_on(const struct gp_gl *gl) {
+	return (gp_gl_has_version(gl, 43, 32) ||
+		       gp_gl_has_extension(gl, "GL_KHR_debug")) &&
+		GP_GL_FUNCTION(gl, glIsEnabled)(GL_DEBUG_OUTPUT);
+}
+
+/*
+ * Whether the driver agrees to begin the turn. It may refuse counters that fit
+ * their slots (nouveau's take several each, Intel's need a permission), and
+ * only a GL error says so. The game sees nothing of that error.
+ *
+ * An error that the game has pending is read and raised again. One that cannot
+ * be caused at will, such as GL_OUT_OF_MEMORY, becomes GL_INVALID_OPERATION.
+ */
+static bool driver_accepts(const struct gp_turn *turn,
+	const struct gp_monitor_api *api, const struct gp_gl *gl) {
+	PFNGLGETERRORPROC get_error = GP_GL_FUNCTION(gl, glGetError);
+	bool debugging = has_debug_output_on(gl);
+	if (debugging) {
+		GP_GL_FUNCTION(gl, glDisable)(GL_DEBUG_OUTPUT);
+	}
+	GLenum games_error = get_error();
+
+	GLuint monitor = gp_turn_create_monitor(turn, api);
+	bool selected = get_error() == GL_NO_ERROR;
+	api->begin(monitor);
+	bool begun = get_error() == GL_NO_ERROR;
+	if (begun) {
+		api->end(monitor);
+	}
+	raise_again(games_error, api, gl, monitor);
+	if (monitor != 0) {
+		api->delete_monitors(1, &monitor);
+	}
+
+	if (debugging) {
+		GP_GL_FUNCTION(gl, glEnable)(GL_DEBUG_OUTPUT);
+	}
+	return selected && begun;
+}
 
 static size_t group_of(const struct gp_input *input) {
 	return gp_key_group(input->counter->key);
@@ -77,7 +219,7 @@ static const struct gp_group *draft_inputs(
 
 static bool driver_accepts_draft(const struct planner *planner) {
 	return planner->groups->radeon ||
-		gp_pass_try(&planner->draft, planner->api, planner->gl);
+		driver_accepts(&planner->draft, planner->api, planner->gl);
 }
 
 /* Adds all of the set or none. With `ask`, the driver has a say. */
@@ -134,7 +276,7 @@ static void draft_sets(
 }
 
 /* Leaves the draft empty once no set is waiting. */
-static void draft_pass(struct planner *planner, bool ask) {
+static void draft_turn(struct planner *planner, bool ask) {
 	clear_draft(planner);
 	draft_sets(planner, SET_WAITING, ask);
 	if (planner->draft.count > 0) {
@@ -152,20 +294,21 @@ static bool is_drafted(
 	return true;
 }
 
-static bool add_pass(struct gp_rotation *rotation, struct planner *planner) {
-	draft_pass(planner, false);
+static bool add_turn(struct gp_rotation *rotation, struct planner *planner) {
+	draft_turn(planner, false);
 	if (planner->draft.count > 0 && !driver_accepts_draft(planner)) {
-		draft_pass(planner, true);
+		draft_turn(planner, true);
 	}
-	size_t size = planner->draft.count * sizeof(struct gp_pass_entry);
-	struct gp_pass pass = {
+	size_t size = planner->draft.count * sizeof(struct gp_turn_entry);
+	struct gp_turn turn = {
 		size > 0 ? malloc(size) : NULL, planner->draft.count};
-	if (!pass.entries) {
+	if (!turn.entries) {
 		return false;
 	}
-	memcpy(pass.entries, planner->draft.entries, size);
-	gp_pass_sort(&pass);
-	rotation->passes[rotation->count++] = pass;
+	memcpy(turn.entries, planner->draft.entries, size);
+	/* The order of Mesa's results is the quickest to read. */
+	qsort(turn.entries, turn.count, sizeof(*turn.entries), compare_entries);
+	rotation->turns[rotation->count++] = turn;
 	for (size_t i = 0; i < planner->request->set_count; i++) {
 		if (planner->states[i] == SET_WAITING &&
 			is_drafted(planner, &planner->request->sets[i])) {
@@ -193,9 +336,9 @@ static void fill_rotation(
 			planner->states[i] = SET_IMPOSSIBLE;
 		}
 	}
-	/* Each pass places at least one set. */
+	/* Each turn places at least one set. */
 	while (rotation->count < request->set_count &&
-		add_pass(rotation, planner)) {
+		add_turn(rotation, planner)) {
 	}
 }
 
@@ -204,7 +347,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 	const struct gp_monitor_api *api, const struct gp_gl *gl) {
 	size_t inputs = request->input_count, sets = request->set_count;
 	*rotation =
-		(struct gp_rotation){calloc(sets, sizeof(*rotation->passes))};
+		(struct gp_rotation){calloc(sets, sizeof(*rotation->turns))};
 	struct planner planner = {
 		.request = request,
 		.groups = groups,
@@ -216,7 +359,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 		.drafted = calloc(inputs, sizeof(*planner.drafted)),
 		.slots_used = calloc(groups->count, sizeof(size_t)),
 	};
-	if (rotation->passes && planner.entries && planner.states &&
+	if (rotation->turns && planner.entries && planner.states &&
 		planner.draft.entries && planner.drafted &&
 		planner.slots_used) {
 		fill_rotation(rotation, &planner);
@@ -230,7 +373,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 
 void gp_rotation_finish(struct gp_rotation *rotation) {
 	for (size_t i = 0; i < rotation->count; i++) {
-		free(rotation->passes[i].entries);
+		free(rotation->turns[i].entries);
 	}
-	free(rotation->passes);
+	free(rotation->turns);
 }

@@ -2,19 +2,38 @@
 #define GP_AMD_ROTATION_H
 
 #include "amd/groups.h"
-#include "amd/pass.h"
+#include "counters/source.h"
+
+struct gp_turn_entry {
+	struct gp_monitor_counter counter;
+	const struct gp_input *input;
+};
+
+/* Counters that one monitor measures together. */
+struct gp_turn {
+	struct gp_turn_entry *entries;
+	size_t count;
+};
+
+/* A new monitor with the turn's counters selected; 0 if there is none. */
+GLuint gp_turn_create_monitor(
+	const struct gp_turn *turn, const struct gp_monitor_api *api);
+
+/* Sets the frame's cells from a result, as far as it can be understood. */
+void gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
+	size_t word_count, struct gp_frame *frame);
 
 /*
- * Passes that take turns, one a frame. Each column's inputs are together in at
- * least one pass, and in every other that has room for them.
+ * The turns, one a frame. Each column's inputs are together in at
+ * least one turn, and in every other that has room for them.
  */
 struct gp_rotation {
-	struct gp_pass *passes;
+	struct gp_turn *turns;
 	size_t count;
 };
 
 /*
- * A column that no pass can hold gets a message and is left out. Call it with
+ * A column that no turn can hold gets a message and is left out. Call it with
  * the context current and no monitor active.
  */
 void gp_rotation_init(struct gp_rotation *rotation,

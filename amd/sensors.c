@@ -6,8 +6,9 @@
 #include <sys/ioctl.h>
 
 #include "amd/sensors.h"
-#include "amd/sensors_throttling.h"
 #include "counters/drm_device.h"
+#include "counters/kernel/file.h"
+#include "counters/kernel/sensors.h"
 #include "util/array.h"
 #include "util/fd.h"
 
@@ -31,11 +32,136 @@ static const struct query {
 	{GP_SENSOR_LOAD, AMDGPU_INFO_SENSOR_GPU_LOAD, 1},
 };
 
+/*
+ * The fields that we need of struct gpu_metrics_v*, in the kernel's
+ * kgd_pp_interface.h. Older revisions have only flags that differ by chip.
+ */
+union metrics {
+	struct {
+		uint16_t size;
+		uint8_t format, revision;
+	} header;
+	struct {
+		uint16_t before_hotspot[3];
+		uint16_t hotspot_c;
+		uint8_t before_reasons[104];
+		uint64_t reasons;
+	} v1_3;
+	struct {
+		uint8_t before_reasons[120];
+		uint64_t reasons;
+	} v2_2;
+	struct {
+		uint8_t before_residencies[228];
+		uint32_t residencies[7];
+	} v3_0;
+};
+
+enum layout {
+	LAYOUT_UNKNOWN,
+	LAYOUT_V1_3,
+	LAYOUT_V2_2,
+	LAYOUT_V3_0,
+};
+
+/* The SMU_THROTTLER bits of amdgpu_smu.h, less those about an APU's CPU. */
+#define BIT(n) (UINT64_C(1) << (n))
+#define POWER_REASONS ((BIT(24) - 1) & ~BIT(21))
+#define THERMAL_REASONS ((BIT(48) - BIT(32)) & ~BIT(33) & ~BIT(46))
+#define HOTSPOT_REASON BIT(36)
+
+/* RDNA 3 and 4 cards give the hotspot as a reason even when they are cold. */
+#define HOTSPOT_CREDIBLE_C 100
+
+/* In order: PROCHOT, three power limits, and the CPU's, GPU's and SoC's heat */
+#define POWER_RESIDENCIES 0x0eU
+#define THERMAL_RESIDENCIES 0x61U
+
+/* Why the firmware holds the clock down, from amdgpu's gpu_metrics file. */
+struct throttling {
+	struct gp_kernel_file metrics;
+	/* Newer APUs count the time spent throttled, for each reason. */
+	uint32_t residencies[7];
+	bool has_residencies;
+};
+
+static enum layout read_metrics(
+	struct gp_kernel_file *file, union metrics *metrics) {
+	size_t size =
+		gp_kernel_file_read_bytes(file, metrics, sizeof(*metrics));
+	if (size < sizeof(metrics->v1_3)) {
+		return LAYOUT_UNKNOWN;
+	}
+	unsigned format = metrics->header.format;
+	unsigned revision = metrics->header.revision;
+	/* The driver leaves all ones in a field that it does not fill. */
+	if (format == 1 && revision == 3 &&
+		metrics->v1_3.reasons != UINT64_MAX) {
+		return LAYOUT_V1_3;
+	}
+	if (format == 2 && revision >= 2 && revision <= 4 &&
+		size >= sizeof(metrics->v2_2) &&
+		metrics->v2_2.reasons != UINT64_MAX) {
+		return LAYOUT_V2_2;
+	}
+	if (format == 3 && revision == 0 && size >= sizeof(metrics->v3_0) &&
+		metrics->v3_0.residencies[0] != UINT32_MAX) {
+		return LAYOUT_V3_0;
+	}
+	return LAYOUT_UNKNOWN;
+}
+
+static bool open_metrics(struct throttling *throttling, const char *device) {
+	union metrics metrics;
+	return gp_kernel_file_open(
+		       &throttling->metrics, device, "gpu_metrics") &&
+		read_metrics(&throttling->metrics, &metrics) != LAYOUT_UNKNOWN;
+}
+
+static void set_reasons(struct gp_sensor_reading *reading, uint64_t reasons) {
+	gp_sensor_set_throttling(reading, (reasons & THERMAL_REASONS) != 0,
+		(reasons & POWER_REASONS) != 0);
+}
+
+static void compare_residencies(const struct throttling *throttling,
+	const uint32_t *now, struct gp_sensor_reading *reading) {
+	unsigned grown = 0;
+	for (size_t i = 0; i < GP_LENGTH(throttling->residencies); i++) {
+		if (now[i] < throttling->residencies[i]) {
+			return;
+		}
+		grown |= (unsigned)(now[i] > throttling->residencies[i]) << i;
+	}
+	gp_sensor_set_throttling(reading, (grown & THERMAL_RESIDENCIES) != 0,
+		(grown & POWER_RESIDENCIES) != 0);
+}
+
+static void read_throttling(
+	struct throttling *throttling, struct gp_sensor_reading *reading) {
+	union metrics metrics;
+	enum layout layout = read_metrics(&throttling->metrics, &metrics);
+	if (layout == LAYOUT_V1_3) {
+		bool hot = metrics.v1_3.hotspot_c >= HOTSPOT_CREDIBLE_C;
+		set_reasons(reading,
+			metrics.v1_3.reasons & ~(hot ? 0 : HOTSPOT_REASON));
+	} else if (layout == LAYOUT_V2_2) {
+		set_reasons(reading, metrics.v2_2.reasons);
+	} else if (layout == LAYOUT_V3_0) {
+		if (throttling->has_residencies) {
+			compare_residencies(
+				throttling, metrics.v3_0.residencies, reading);
+		}
+		memcpy(throttling->residencies, metrics.v3_0.residencies,
+			sizeof(throttling->residencies));
+	}
+	throttling->has_residencies = layout == LAYOUT_V3_0;
+}
+
 struct source {
 	struct gp_sensor_source base;
 	const struct gp_drm_device *device;
 	struct gp_fd node;
-	struct gp_amd_throttling throttling;
+	struct throttling throttling;
 };
 
 /* Opens it again if the game has closed it. */
@@ -92,7 +218,7 @@ static void read_sensors(
 		read_node(source->node.number, reading);
 	}
 	if (reading->wanted & GP_SENSORS_THROTTLING) {
-		gp_amd_throttling_read(&source->throttling, reading);
+		read_throttling(&source->throttling, reading);
 	}
 }
 
@@ -118,7 +244,7 @@ static bool probe(struct source *source, struct gp_status *status) {
 		return false;
 	}
 	source->base.offered = reading.found;
-	if (gp_amd_throttling_init(&source->throttling, device->sysfs)) {
+	if (open_metrics(&source->throttling, device->sysfs)) {
 		source->base.offered |= GP_SENSORS_THROTTLING;
 	}
 	gp_status_set(status, "sensors of %s", device->label);
@@ -127,11 +253,9 @@ static bool probe(struct source *source, struct gp_status *status) {
 
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
-	if (gp_poller_stop(&source->base.poller)) {
-		gp_amd_throttling_finish(&source->throttling);
-		gp_fd_close(&source->node);
-		free(source);
-	}
+	gp_fd_close(&source->throttling.metrics.fd);
+	gp_fd_close(&source->node);
+	free(source);
 }
 
 static struct gp_source *create(

@@ -1,4 +1,1 @@
-core_files += files(
-	'nvml.c',
-	'sensors.c',
-)
+core_files += files('sensors.c')

@@ -1,13 +1,139 @@
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "counters/drm_device.h"
 #include "counters/kernel/sensors.h"
-#include "nvidia/nvml.h"
 #include "nvidia/sensors.h"
 #include "util/array.h"
 #include "util/log.h"
+
+/* The part of NVIDIA's management library that we call. */
+
+typedef struct nvml_device *nvml_handle;
+
+#define NVML_SUCCESS 0
+#define NVML_NOT_SUPPORTED 3
+
+#define NVML_CLOCK_GRAPHICS 0
+#define NVML_CLOCK_MEMORY 2
+#define NVML_TEMPERATURE_GPU 0
+
+/* Bits of the reasons for a lowered clock. The others are idleness or choice.
+ */
+#define NVML_POWER_CAP 0x04U
+#define NVML_HARDWARE_SLOWDOWN 0x08U
+#define NVML_SOFTWARE_THERMAL 0x20U
+#define NVML_HARDWARE_THERMAL 0x40U
+#define NVML_POWER_BRAKE 0x80U
+
+struct nvml_utilization {
+	unsigned gpu, memory;
+};
+
+struct nvml_memory {
+	unsigned long long total, free, used;
+};
+
+/* Which GPU to open: by the first of these that is known, or the only one. */
+struct nvml_identity {
+	char uuid[48]; /* "GPU-" and 36 characters */
+	char pci_address[16];
+};
+
+/* The library, open on one GPU. An old one leaves some `get`s NULL. */
+struct nvml {
+	nvml_handle device;
+	int (*shutdown)(void);
+	int (*get_clock)(nvml_handle device, int kind, unsigned *mhz);
+	int (*get_temperature)(nvml_handle device, int kind, unsigned *celsius);
+	int (*get_power)(nvml_handle device, unsigned *milliwatts);
+	int (*get_power_limit)(nvml_handle device, unsigned *milliwatts);
+	int (*get_utilization)(
+		nvml_handle device, struct nvml_utilization *percent);
+	int (*get_memory)(nvml_handle device, struct nvml_memory *bytes);
+	int (*get_throttle_reasons)(
+		nvml_handle device, unsigned long long *reasons);
+};
+
+#define LIBRARY "libnvidia-ml.so.1"
+#define CONSEQUENCE "so NVIDIA's sensors stay empty"
+
+#define LOAD(function, name) \
+	((function) = (__typeof__(function))dlsym(library, name))
+
+struct setup {
+	int (*init)(void);
+	const char *(*describe)(int error);
+	int (*by_uuid)(const char *uuid, nvml_handle *device);
+	int (*by_address)(const char *address, nvml_handle *device);
+	int (*by_index)(unsigned index, nvml_handle *device);
+	int (*count)(unsigned *count);
+};
+
+static bool load(struct nvml *nvml, struct setup *setup) {
+	/* Never closed: it starts threads and registers exit handlers. */
+	void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+	if (!library || !LOAD(setup->init, "nvmlInit_v2") ||
+		!LOAD(setup->describe, "nvmlErrorString") ||
+		!LOAD(setup->by_uuid, "nvmlDeviceGetHandleByUUID") ||
+		!LOAD(setup->by_address, "nvmlDeviceGetHandleByPciBusId_v2") ||
+		!LOAD(setup->by_index, "nvmlDeviceGetHandleByIndex_v2") ||
+		!LOAD(setup->count, "nvmlDeviceGetCount_v2") ||
+		!LOAD(nvml->shutdown, "nvmlShutdown")) {
+		gp_log("%s, " CONSEQUENCE
+		       " (install the driver's %zu-bit " LIBRARY ")",
+			dlerror(), sizeof(long) * 8);
+		return false;
+	}
+	LOAD(nvml->get_clock, "nvmlDeviceGetClockInfo");
+	LOAD(nvml->get_temperature, "nvmlDeviceGetTemperature");
+	LOAD(nvml->get_power, "nvmlDeviceGetPowerUsage");
+	LOAD(nvml->get_power_limit, "nvmlDeviceGetEnforcedPowerLimit");
+	LOAD(nvml->get_utilization, "nvmlDeviceGetUtilizationRates");
+	LOAD(nvml->get_memory, "nvmlDeviceGetMemoryInfo");
+	LOAD(nvml->get_throttle_reasons,
+		"nvmlDeviceGetCurrentClocksThrottleReasons");
+	return true;
+}
+
+static bool find_device(const struct setup *setup,
+	const struct nvml_identity *identity, nvml_handle *device) {
+	if (identity->uuid[0] != '\0' &&
+		setup->by_uuid(identity->uuid, device) == NVML_SUCCESS) {
+		return true;
+	}
+	if (identity->pci_address[0] != '\0') {
+		return setup->by_address(identity->pci_address, device) ==
+			NVML_SUCCESS;
+	}
+	unsigned count = 0;
+	return setup->count(&count) == NVML_SUCCESS && count == 1 &&
+		setup->by_index(0, device) == NVML_SUCCESS;
+}
+
+/* Slow, and it spoils dlerror(): not for a game's thread. Says why it fails. */
+static bool open_nvml(struct nvml *nvml, const struct nvml_identity *identity) {
+	struct setup setup;
+	if (!load(nvml, &setup)) {
+		return false;
+	}
+	int error = setup.init();
+	if (error != NVML_SUCCESS) {
+		gp_log("NVML does not start: %s, " CONSEQUENCE
+		       " (check that nvidia-smi works)",
+			setup.describe(error));
+		return false;
+	}
+	if (!find_device(&setup, identity, &nvml->device)) {
+		gp_log("NVML does not find the game's GPU, " CONSEQUENCE
+		       " (set GPUPROF_DEVICE to its PCI address)");
+		nvml->shutdown();
+		return false;
+	}
+	return true;
+}
 
 #define OFFERED \
 	(GP_SENSOR_BIT(GP_SENSOR_CLOCK) | \
@@ -21,36 +147,35 @@
 /* Calls one of the library's `get`s, if it has it. */
 #define GET(nvml, function, ...) \
 	((nvml)->function ? (nvml)->function((nvml)->device, __VA_ARGS__) \
-			  : GP_NVML_NOT_SUPPORTED)
+			  : NVML_NOT_SUPPORTED)
 
 struct source {
 	struct gp_sensor_source base;
-	struct gp_nvml_identity identity;
-	struct gp_nvml nvml;
+	struct nvml_identity identity;
+	struct nvml nvml;
 	bool tried, open;
 	unsigned unsupported;
 };
 
 static bool is_throttled(enum gp_sensor sensor, unsigned long long reasons) {
-	unsigned thermal = GP_NVML_SOFTWARE_THERMAL | GP_NVML_HARDWARE_THERMAL;
-	unsigned power = GP_NVML_POWER_CAP | GP_NVML_POWER_BRAKE;
+	unsigned thermal = NVML_SOFTWARE_THERMAL | NVML_HARDWARE_THERMAL;
+	unsigned power = NVML_POWER_CAP | NVML_POWER_BRAKE;
 	if (sensor == GP_SENSOR_THROTTLED) {
-		return reasons & (thermal | power | GP_NVML_HARDWARE_SLOWDOWN);
+		return reasons & (thermal | power | NVML_HARDWARE_SLOWDOWN);
 	}
 	return reasons &
 		(sensor == GP_SENSOR_THROTTLED_THERMAL ? thermal : power);
 }
 
 static int read_level(
-	const struct gp_nvml *nvml, enum gp_sensor sensor, unsigned *level) {
+	const struct nvml *nvml, enum gp_sensor sensor, unsigned *level) {
 	switch (sensor) {
 	case GP_SENSOR_CLOCK:
-		return GET(nvml, get_clock, GP_NVML_CLOCK_GRAPHICS, level);
+		return GET(nvml, get_clock, NVML_CLOCK_GRAPHICS, level);
 	case GP_SENSOR_MEMORY_CLOCK:
-		return GET(nvml, get_clock, GP_NVML_CLOCK_MEMORY, level);
+		return GET(nvml, get_clock, NVML_CLOCK_MEMORY, level);
 	case GP_SENSOR_TEMPERATURE:
-		return GET(
-			nvml, get_temperature, GP_NVML_TEMPERATURE_GPU, level);
+		return GET(nvml, get_temperature, NVML_TEMPERATURE_GPU, level);
 	case GP_SENSOR_POWER:
 		return GET(nvml, get_power, level);
 	default:
@@ -59,18 +184,18 @@ static int read_level(
 }
 
 static int read_sensor(
-	const struct gp_nvml *nvml, enum gp_sensor sensor, double *value) {
+	const struct nvml *nvml, enum gp_sensor sensor, double *value) {
 	int error;
 	if (GP_SENSOR_BIT(sensor) & GP_SENSORS_THROTTLING) {
 		unsigned long long reasons = 0;
 		error = GET(nvml, get_throttle_reasons, &reasons);
 		*value = is_throttled(sensor, reasons);
 	} else if (sensor == GP_SENSOR_LOAD) {
-		struct gp_nvml_utilization percent = {0};
+		struct nvml_utilization percent = {0};
 		error = GET(nvml, get_utilization, &percent);
 		*value = percent.gpu;
 	} else if (sensor == GP_SENSOR_VRAM) {
-		struct gp_nvml_memory bytes = {0};
+		struct nvml_memory bytes = {0};
 		error = GET(nvml, get_memory, &bytes);
 		*value = (double)bytes.used;
 	} else {
@@ -88,7 +213,7 @@ static void read_sensors(
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
 	if (!source->tried) {
 		source->tried = true;
-		source->open = gp_nvml_open(&source->nvml, &source->identity);
+		source->open = open_nvml(&source->nvml, &source->identity);
 	}
 	reading->wanted &= source->open ? ~source->unsupported : 0;
 	for (unsigned sensor = 0; sensor < GP_SENSOR_COUNT; sensor++) {
@@ -97,9 +222,9 @@ static void read_sensors(
 		}
 		double value = 0;
 		int error = read_sensor(&source->nvml, sensor, &value);
-		if (error == GP_NVML_SUCCESS) {
+		if (error == NVML_SUCCESS) {
 			gp_sensor_set(reading, sensor, value);
-		} else if (error == GP_NVML_NOT_SUPPORTED) {
+		} else if (error == NVML_NOT_SUPPORTED) {
 			source->unsupported |= GP_SENSOR_BIT(sensor);
 			gp_log("%s stays empty: NVML does not support it on "
 			       "this GPU",
@@ -109,7 +234,7 @@ static void read_sensors(
 }
 
 /* NVML knows a GPU by the UUID that GL gives for it. */
-static void write_uuid(struct gp_nvml_identity *identity, const uint8_t *uuid) {
+static void write_uuid(struct nvml_identity *identity, const uint8_t *uuid) {
 	char *out = stpcpy(identity->uuid, "GPU");
 	for (size_t i = 0; i < GL_UUID_SIZE_EXT; i++) {
 		bool dash = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
@@ -118,8 +243,8 @@ static void write_uuid(struct gp_nvml_identity *identity, const uint8_t *uuid) {
 }
 
 /* The driver works without its DRM module, so DRM may not show the GPU. */
-static bool identify(struct gp_nvml_identity *identity,
-	const struct gp_host *host, struct gp_status *status) {
+static bool identify(struct nvml_identity *identity, const struct gp_host *host,
+	struct gp_status *status) {
 	const struct gp_drm_device *device = &host->gpu->device;
 	bool in_drm = gp_gpu_under(host->gpu, "nvidia", status) != NULL;
 	bool own_gl = host->gl && strstr(host->gl->vendor, "NVIDIA");
@@ -141,7 +266,7 @@ static bool identify(struct gp_nvml_identity *identity,
 
 static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
-	struct gp_nvml_identity identity = {0};
+	struct nvml_identity identity = {0};
 	if (!identify(&identity, host, status)) {
 		return NULL;
 	}
@@ -157,14 +282,7 @@ static struct gp_source *create(
 }
 
 static void destroy(struct gp_source *base) {
-	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
-	if (!gp_poller_stop(&source->base.poller)) {
-		return;
-	}
-	if (source->open) {
-		gp_nvml_close(&source->nvml);
-	}
-	free(source);
+	free(GP_CONTAINER_OF(base, struct source, base.base));
 }
 
 const struct gp_source_impl gp_nvml_source = {

@@ -50,13 +50,13 @@ struct source {
 	struct gp_poller poller;
 
 	/* Shared with the render threads. Both wrap. */
-	_Atomic uint32_t last_swapped[GP_POLLER_TRAYS];
+	_Atomic uint32_t last_swapped[GP_POLLER_SLOTS];
 	_Atomic uint32_t cpu_us;
 
 	/* The poller's own, once it runs. */
 	struct gp_clients clients;
 	int64_t scanned_ns;
-	struct track tracks[GP_POLLER_TRAYS];
+	struct track tracks[GP_POLLER_SLOTS];
 };
 
 struct sampler {
@@ -95,8 +95,8 @@ static void fill(const struct source *source, struct gp_frame *frame,
 
 /* False if a client has gone. */
 static bool measure(struct source *source, struct gp_frame *frame) {
-	size_t tray = gp_poller_tray(frame);
-	struct track *track = &source->tracks[tray];
+	size_t slot = gp_poller_slot(frame);
+	struct track *track = &source->tracks[slot];
 	const struct boundary *start = &track->boundaries[track->newest];
 	track->newest ^= 1;
 	struct boundary *end = &track->boundaries[track->newest];
@@ -107,7 +107,7 @@ static bool measure(struct source *source, struct gp_frame *frame) {
 		frame->swap_returned_ns);
 	end->read_ns = gp_now_ns();
 	end->generation = source->clients.generation;
-	bool in_time = atomic_load(&source->last_swapped[tray]) ==
+	bool in_time = atomic_load(&source->last_swapped[slot]) ==
 		(uint32_t)frame->number;
 	end->swap_returned_ns = read && in_time ? frame->swap_returned_ns : 0;
 	if (read && in_time) {
@@ -123,8 +123,8 @@ static bool measure(struct source *source, struct gp_frame *frame) {
 static void poll_clients(struct gp_poller *poller) {
 	struct source *source = GP_CONTAINER_OF(poller, struct source, poller);
 	bool scan = false;
-	for (size_t tray = 0; tray < GP_POLLER_TRAYS; tray++) {
-		struct gp_frame *frame = gp_poller_take(poller, tray);
+	for (size_t slot = 0; slot < GP_POLLER_SLOTS; slot++) {
+		struct gp_frame *frame = gp_poller_take(poller, slot);
 		if (frame) {
 			scan |= !measure(source, frame) ||
 				frame->swap_returned_ns - source->scanned_ns >
@@ -144,7 +144,7 @@ static void poll_clients(struct gp_poller *poller) {
 static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct sampler *sampler = GP_CONTAINER_OF(base, struct sampler, base);
 	struct source *source = sampler->source;
-	atomic_store_explicit(&source->last_swapped[gp_poller_tray(frame)],
+	atomic_store_explicit(&source->last_swapped[gp_poller_slot(frame)],
 		(uint32_t)frame->number, memory_order_release);
 	uint32_t cpu_us =
 		atomic_load_explicit(&source->cpu_us, memory_order_relaxed);
@@ -268,10 +268,8 @@ static struct gp_source *create(
 
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
-	if (gp_poller_stop(&source->poller)) {
-		gp_clients_finish(&source->clients);
-		free(source);
-	}
+	gp_clients_finish(&source->clients);
+	free(source);
 }
 
 const struct gp_source_impl gp_fdinfo_source = {

@@ -6,7 +6,6 @@ core_files += files(
 	'poller.c',
 	'sensors.c',
 	'sysfs.c',
-	'sysfs_files.c',
 	'usage.c',
 	'usage_counters.c',
 )

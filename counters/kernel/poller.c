@@ -12,8 +12,8 @@ static uint32_t now_ms(void) {
 }
 
 static bool has_work(struct gp_poller *poller) {
-	for (size_t tray = 0; tray < GP_POLLER_TRAYS; tray++) {
-		if (atomic_load(&poller->trays[tray])) {
+	for (size_t slot = 0; slot < GP_POLLER_SLOTS; slot++) {
+		if (atomic_load(&poller->slots[slot])) {
 			return true;
 		}
 	}
@@ -23,7 +23,7 @@ static bool has_work(struct gp_poller *poller) {
 static void run(struct gp_thread *thread) {
 	struct gp_poller *poller =
 		GP_CONTAINER_OF(thread, struct gp_poller, thread);
-	while (!atomic_load(&poller->stopping)) {
+	for (;;) {
 		if (gp_bell_wait(&poller->bell, IDLE_NS) && has_work(poller)) {
 			poller->polling_since_ms = now_ms();
 			poller->poll(poller);
@@ -45,20 +45,13 @@ bool gp_poller_start(struct gp_poller *poller, const char *name,
 	return poller->started;
 }
 
-bool gp_poller_stop(struct gp_poller *poller) {
-	atomic_store(&poller->stopping, true);
-	gp_bell_ring(&poller->bell);
-	return !poller->started ||
-		gp_thread_join(&poller->thread, gp_now_ns() + GP_NS_PER_S);
-}
-
 void gp_poller_leave(struct gp_poller_user *user, struct gp_frame *frame) {
 	struct gp_poller *poller = user->poller;
-	size_t tray = gp_poller_tray(frame);
-	user->trays |= 1U << tray;
+	size_t slot = gp_poller_slot(frame);
+	user->slots |= 1U << slot;
 	gp_frame_hold(frame);
-	atomic_fetch_add(&poller->held[tray], 1);
-	struct gp_frame *missed = atomic_exchange(&poller->trays[tray], frame);
+	atomic_fetch_add(&poller->held[slot], 1);
+	struct gp_frame *missed = atomic_exchange(&poller->slots[slot], frame);
 	if (missed) {
 		gp_poller_finish(poller, missed);
 	} else {
@@ -66,16 +59,16 @@ void gp_poller_leave(struct gp_poller_user *user, struct gp_frame *frame) {
 	}
 }
 
-struct gp_frame *gp_poller_take(struct gp_poller *poller, size_t tray) {
-	return atomic_load(&poller->trays[tray])
-		? atomic_exchange(&poller->trays[tray], NULL)
+struct gp_frame *gp_poller_take(struct gp_poller *poller, size_t slot) {
+	return atomic_load(&poller->slots[slot])
+		? atomic_exchange(&poller->slots[slot], NULL)
 		: NULL;
 }
 
 void gp_poller_finish(struct gp_poller *poller, struct gp_frame *frame) {
-	size_t tray = gp_poller_tray(frame);
+	size_t slot = gp_poller_slot(frame);
 	gp_frame_release(frame);
-	atomic_fetch_sub(&poller->held[tray], 1);
+	atomic_fetch_sub(&poller->held[slot], 1);
 }
 
 static bool is_stuck(struct gp_poller *poller) {
@@ -85,17 +78,17 @@ static bool is_stuck(struct gp_poller *poller) {
 
 bool gp_poller_collect(struct gp_poller_user *user) {
 	struct gp_poller *poller = user->poller;
-	bool stuck = user->trays != 0 && is_stuck(poller);
-	for (unsigned rest = user->trays; rest != 0; rest &= rest - 1) {
-		size_t tray = (size_t)__builtin_ctz(rest);
+	bool stuck = user->slots != 0 && is_stuck(poller);
+	for (unsigned rest = user->slots; rest != 0; rest &= rest - 1) {
+		size_t slot = (size_t)__builtin_ctz(rest);
 		struct gp_frame *frame =
-			stuck ? gp_poller_take(poller, tray) : NULL;
+			stuck ? gp_poller_take(poller, slot) : NULL;
 		if (frame) {
 			gp_poller_finish(poller, frame);
 		}
-		if (stuck || poller->held[tray] == 0) {
-			user->trays &= ~(1U << tray);
+		if (stuck || poller->held[slot] == 0) {
+			user->slots &= ~(1U << slot);
 		}
 	}
-	return user->trays != 0;
+	return user->slots != 0;
 }

@@ -57,7 +57,7 @@ static const struct column {
 struct sampler {
 	struct gp_sampler base;
 	struct gp_poller_user user;
-	int64_t due_ns[GP_POLLER_TRAYS];
+	int64_t due_ns[GP_POLLER_SLOTS];
 };
 
 void gp_sensor_set(struct gp_sensor_reading *reading, enum gp_sensor sensor,
@@ -132,8 +132,8 @@ static void poll_sensors(struct gp_poller *poller) {
 	}
 	source->read(source, &reading);
 
-	for (size_t tray = 0; tray < GP_POLLER_TRAYS; tray++) {
-		struct gp_frame *frame = gp_poller_take(poller, tray);
+	for (size_t slot = 0; slot < GP_POLLER_SLOTS; slot++) {
+		struct gp_frame *frame = gp_poller_take(poller, slot);
 		if (!frame) {
 			continue;
 		}
@@ -167,11 +167,11 @@ struct gp_sampler *gp_sensors_open(struct gp_source *base,
 
 void gp_sensors_swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct sampler *sampler = GP_CONTAINER_OF(base, struct sampler, base);
-	size_t tray = gp_poller_tray(frame);
+	size_t slot = gp_poller_slot(frame);
 	/* While a reading is under way, each frame replaces the one before. */
-	if (frame->swap_returned_ns >= sampler->due_ns[tray] ||
-		atomic_load(&sampler->user.poller->trays[tray])) {
-		sampler->due_ns[tray] = frame->swap_returned_ns + INTERVAL_NS;
+	if (frame->swap_returned_ns >= sampler->due_ns[slot] ||
+		atomic_load(&sampler->user.poller->slots[slot])) {
+		sampler->due_ns[slot] = frame->swap_returned_ns + INTERVAL_NS;
 		gp_poller_leave(&sampler->user, frame);
 	}
 }
