@@ -3,6 +3,7 @@ core_files += files(
 	'cause.c',
 	'counter.c',
 	'drm_device.c',
+	'empty.c',
 	'formula.c',
 	'gl.c',
 	'gl_statistics.c',

@@ -25,7 +25,6 @@ shim_files = files(
 	'log/control.c',
 	'log/file.c',
 	'log/logger.c',
-	'log/path.c',
 	'log/pool.c',
 	'log/row.c',
 	'log/sidecar.c',

@@ -1,6 +1,8 @@
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "counters/name.h"
 #include "shim/process.h"
@@ -10,12 +12,66 @@
 #include "util/log.h"
 #include "util/number.h"
 
+#define OUTPUT_VARIABLE "GPUPROF_OUTPUT="
 #define SPACES " \t\r\n"
 #define MAX_AMOUNT 1e9
 #define BYTES_PER_MB (INT64_C(1) << 20)
 #define DEFAULT_MAX_MB 1024
 #define LEAST_SCALE 0.5
 #define MOST_SCALE 8
+
+static struct gp_fd output_descriptor = {.number = -1};
+
+/* Negative unless the path names a descriptor of this process. */
+static int descriptor_named(const char *path) {
+	if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+		return STDOUT_FILENO;
+	}
+	if (strcmp(path, "/dev/stderr") == 0) {
+		return STDERR_FILENO;
+	}
+	int number = -1;
+	char more;
+	bool is_numbered = sscanf(path, "/dev/fd/%9d%c", &number, &more) == 1 ||
+		sscanf(path, "/proc/self/fd/%9d%c", &number, &more) == 1;
+	return is_numbered ? number : -1;
+}
+
+static const struct gp_fd *note_descriptor(const char *path) {
+	int number = path ? descriptor_named(path) : -1;
+	if (number >= 0 && number != output_descriptor.number) {
+		gp_fd_note_inherited(&output_descriptor, number);
+	}
+	return number >= 0 ? &output_descriptor : NULL;
+}
+
+/*
+ * A launcher may change folder before it starts the game, so a relative path
+ * is pinned here for the children. The entry is replaced in place because
+ * shells bring their own setenv, which does not work before main.
+ */
+void gp_settings_note_start(const char *folder) {
+	static char pinned[sizeof(OUTPUT_VARIABLE) + 2 * PATH_MAX];
+	gp_log_enter_game();
+	for (char **entry = environ; entry && *entry; entry++) {
+		if (**entry != 'G' ||
+			strncmp(*entry, OUTPUT_VARIABLE,
+				strlen(OUTPUT_VARIABLE)) != 0) {
+			continue;
+		}
+		const char *path = *entry + strlen(OUTPUT_VARIABLE);
+		const struct gp_fd *descriptor = note_descriptor(path);
+		if (folder && !descriptor &&
+			path[strspn(path, SPACES)] != '\0' && path[0] != '/' &&
+			!gp_output_is_none(path) && strlen(path) < PATH_MAX) {
+			char *end =
+				stpcpy(stpcpy(pinned, OUTPUT_VARIABLE), folder);
+			stpcpy(stpcpy(end, "/"), path);
+			*entry = pinned;
+		}
+		return;
+	}
+}
 
 /* A blank value counts as unset. */
 static const char *read_text(const char *variable) {
@@ -100,6 +156,11 @@ static int64_t limit_of(double amount, int64_t unit) {
 
 void gp_settings_read(struct gp_settings *settings) {
 	settings->output = copy_text("GPUPROF_OUTPUT", NULL);
+	if (settings->output && strcmp(settings->output, "-") == 0) {
+		free(settings->output);
+		settings->output = strdup("/dev/stdout");
+	}
+	settings->output_descriptor = note_descriptor(settings->output);
 	settings->counters = copy_text("GPUPROF_COUNTERS", "default");
 	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
 	settings->sync = read_switch("GPUPROF_SYNC");

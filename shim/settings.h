@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/fd.h"
+
 #define GP_FOREVER INT64_MAX
 
 /* Top left is 0. */
@@ -15,6 +17,8 @@ enum gp_corner {
 /* The GPUPROF_ variables. A bad value gets a message, and its default. */
 struct gp_settings {
 	char *output; /* NULL for the default name */
+	/* If `output` names a descriptor: what that was at the start. */
+	const struct gp_fd *output_descriptor;
 	char *counters;
 	char *notify; /* a file to which each log's path is added, or NULL */
 	bool sync;
@@ -26,6 +30,9 @@ struct gp_settings {
 	int64_t duration_ns; /* or GP_FOREVER */
 	int64_t max_bytes; /* or GP_FOREVER */
 };
+
+/* As the process starts, in `folder` or NULL: pins where output goes. */
+void gp_settings_note_start(const char *folder);
 
 void gp_settings_read(struct gp_settings *settings);
 

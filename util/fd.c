@@ -13,6 +13,18 @@ static int lowest_private_number(void) {
 	return (int)(limit.rlim_cur - limit.rlim_cur / 8);
 }
 
+static bool note(struct gp_fd *fd, int number) {
+	struct stat64 status;
+	if (fstat64(number, &status) != 0) {
+		return false;
+	}
+	*fd = (struct gp_fd){.number = number,
+		.open = true,
+		.device = status.st_dev,
+		.inode = status.st_ino};
+	return true;
+}
+
 bool gp_fd_adopt(struct gp_fd *fd, int number) {
 	*fd = (struct gp_fd){.number = -1};
 	if (number < 0) {
@@ -23,18 +35,26 @@ bool gp_fd_adopt(struct gp_fd *fd, int number) {
 		close(number);
 		number = moved;
 	}
-	struct stat status;
-	if (fstat(number, &status) != 0) {
-		return false;
+	return note(fd, number);
+}
+
+void gp_fd_note_inherited(struct gp_fd *fd, int number) {
+	*fd = (struct gp_fd){.number = number};
+	/* With FD_CLOEXEC, it is a file that an earlier constructor opened. */
+	if (fcntl(number, F_GETFD) == 0) {
+		note(fd, number);
 	}
-	*fd = (struct gp_fd){number, true, status.st_dev, status.st_ino};
-	return true;
+}
+
+bool gp_fd_is_of(const struct gp_fd *fd, const struct stat64 *file) {
+	return fd->open && file->st_dev == fd->device &&
+		file->st_ino == fd->inode;
 }
 
 bool gp_fd_is_intact(const struct gp_fd *fd) {
-	struct stat status;
-	return fd->open && fstat(fd->number, &status) == 0 &&
-		status.st_dev == fd->device && status.st_ino == fd->inode;
+	struct stat64 status;
+	return fd->open && fstat64(fd->number, &status) == 0 &&
+		gp_fd_is_of(fd, &status);
 }
 
 void gp_fd_close(struct gp_fd *fd) {

@@ -2,7 +2,8 @@
 #define GP_UTIL_FD_H
 
 #include <stdbool.h>
-#include <sys/types.h>
+#include <stdint.h>
+#include <sys/stat.h>
 
 /*
  * A descriptor kept inside someone else's process. It sits far above the
@@ -12,12 +13,16 @@
 struct gp_fd {
 	int number;
 	bool open;
-	dev_t device;
-	ino_t inode;
+	uint64_t device, inode;
 };
 
 /* Takes over `number`. False, with errno kept, if it is negative. */
 bool gp_fd_adopt(struct gp_fd *fd, int number);
+
+/* Remembers one that the process inherited, which must never be closed. */
+void gp_fd_note_inherited(struct gp_fd *fd, int number);
+
+bool gp_fd_is_of(const struct gp_fd *fd, const struct stat64 *file);
 
 /* Whether the descriptor is still ours. Ask before each use. */
 bool gp_fd_is_intact(const struct gp_fd *fd);

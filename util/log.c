@@ -1,16 +1,28 @@
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "util/array.h"
+#include "util/fd.h"
 #include "util/hash.h"
 #include "util/log.h"
 
 #define PREFIX "gpuprof: "
+
+static bool is_in_game;
+static struct gp_fd standard_error;
+
+void gp_log_enter_game(void) {
+	is_in_game = true;
+	gp_fd_note_inherited(&standard_error, STDERR_FILENO);
+}
 
 static bool is_first_time(const char *text) {
 	static _Atomic uint32_t printed[256];
@@ -27,16 +39,52 @@ static bool is_first_time(const char *text) {
 	return true;
 }
 
-/* A closed pipe on standard error must not kill the game. */
-static void write_without_sigpipe(const char *text, size_t length) {
-	sigset_t pipe_signal, old_mask, pending;
-	sigemptyset(&pipe_signal);
-	sigaddset(&pipe_signal, SIGPIPE);
-	pthread_sigmask(SIG_BLOCK, &pipe_signal, &old_mask);
+static ssize_t write_without_waiting(const char *text, size_t length) {
+	struct stat64 status;
+	if (fstat64(STDERR_FILENO, &status) != 0 ||
+		!gp_fd_is_of(&standard_error, &status) ||
+		poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) == 0) {
+		return 0;
+	}
+	if (S_ISSOCK(status.st_mode)) {
+		return send(STDERR_FILENO, text, length, MSG_DONTWAIT);
+	}
+	/*
+	 * Another writer may fill a pipe after the poll. O_NONBLOCK on the
+	 * game's own descriptor would show, so it goes on a second opening.
+	 */
+	struct gp_fd own = {0};
+	if (!S_ISREG(status.st_mode)) {
+		gp_fd_adopt(&own,
+			open("/proc/self/fd/2",
+				O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+	}
+	bool has_own = gp_fd_is_of(&own, &status);
+	ssize_t written =
+		write(has_own ? own.number : STDERR_FILENO, text, length);
+	int error = errno;
+	gp_fd_close(&own);
+	errno = error;
+	return written;
+}
+
+/* A closed pipe, a limit on file size and 'stty tostop' each raise one. */
+static void write_without_signals(const char *text, size_t length) {
+	sigset_t signals, old_mask, pending;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGPIPE);
+	sigaddset(&signals, SIGXFSZ);
+	sigaddset(&signals, SIGTTOU);
+	pthread_sigmask(SIG_BLOCK, &signals, &old_mask);
 	sigpending(&pending);
-	if (write(STDERR_FILENO, text, length) < 0 && errno == EPIPE &&
-		!sigismember(&pending, SIGPIPE)) {
-		sigtimedwait(&pipe_signal, NULL, &(struct timespec){0});
+	ssize_t written = is_in_game ? write_without_waiting(text, length)
+				     : write(STDERR_FILENO, text, length);
+	int raised = errno == EFBIG ? SIGXFSZ : SIGPIPE;
+	if (written < 0 && (errno == EPIPE || errno == EFBIG) &&
+		!sigismember(&pending, raised)) {
+		sigemptyset(&signals);
+		sigaddset(&signals, raised);
+		sigtimedwait(&signals, NULL, &(struct timespec){0});
 	}
 	pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
 }
@@ -63,7 +111,7 @@ void gp_log(const char *format, ...) {
 	}
 	if (is_first_time(line)) {
 		line[length] = '\n';
-		write_without_sigpipe(line, length + 1);
+		write_without_signals(line, length + 1);
 	}
 	errno = saved_errno;
 }

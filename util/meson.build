@@ -1,4 +1,5 @@
 core_files += files(
+	'capture_file.c',
 	'control.c',
 	'elf.c',
 	'elf_object.c',

@@ -1,32 +1,16 @@
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/capture/sidecar.h"
 #include "cli/common/output.h"
 #include "cli/common/path.h"
+#include "util/capture_file.h"
 #include "util/log.h"
 
-static bool is_part_of(const char *path, const char *log_path) {
-	char *sidecar = gp_capture_sidecar_path(log_path);
-	bool same = gp_is_same_file(path, log_path) ||
-		gp_is_same_file(path, sidecar);
-	free(sidecar);
-	return same;
-}
-
-/* 'gpuprof report --html *.csv' names a log as the output. */
-static bool is_a_log(const char *path) {
-	static const char header[] = "frame,surface,time_s,";
-	char start[sizeof(header)] = "";
-	FILE *file = fopen(path, "re");
-	if (!file) {
-		return false;
-	}
-	bool is_log =
-		fgets(start, sizeof(start), file) && strcmp(start, header) == 0;
-	fclose(file);
-	return is_log;
+static bool is_part_of(const char *path, const char *log) {
+	char sidecar[PATH_MAX];
+	return gp_is_same_file(path, log) ||
+		(gp_capture_file_usual_name(sidecar, log, GP_FILE_SIDECAR) &&
+			gp_is_same_file(path, sidecar));
 }
 
 static bool may_replace(const char *path, const char *log_path) {
@@ -35,9 +19,15 @@ static bool may_replace(const char *path, const char *log_path) {
 			path);
 		return false;
 	}
-	if (is_a_log(path)) {
-		gp_log("%s is a log; choose another name for the output", path);
-		return false;
+	/* 'gpuprof report --html *.csv' names a log as the output. */
+	for (enum gp_file_kind kind = 0; kind < GP_FILE_KINDS; kind++) {
+		if (gp_capture_file_is(path, kind)) {
+			gp_log("%s is %s; choose another name for the output",
+				path,
+				kind == GP_FILE_LOG ? "a log"
+						    : "part of a capture");
+			return false;
+		}
 	}
 	return true;
 }

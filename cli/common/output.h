@@ -7,7 +7,7 @@
 /*
  * Opens the file that is made from a log, or from none if `log_path` is NULL;
  * "-" is standard output. NULL, after a message, if it cannot be written, or is
- * that log, its sidecar or any other log of gpuprof's.
+ * that log or a file of any capture.
  */
 FILE *gp_output_open(const char *path, const char *log_path);
 

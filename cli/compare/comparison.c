@@ -54,6 +54,11 @@ static void warn_if_different(struct gp_comparison *comparison,
 
 static void warn_if_incomplete(
 	struct gp_comparison *comparison, const struct gp_capture *capture) {
+	if (capture->cut_short) {
+		warn(comparison,
+			gp_format("%s was cut short: it %s", capture->path,
+				capture->cut_short));
+	}
 	if (capture->dropped_rows > 0) {
 		warn(comparison,
 			gp_format("%s lacks %" PRIu64

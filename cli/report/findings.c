@@ -133,8 +133,46 @@ static void add_throttling(struct gp_report *report) {
 	}
 }
 
+static bool is_empty(const struct gp_capture *capture,
+	const struct gp_capture_column *column) {
+	return column->why_empty &&
+		gp_range_of(column->values, capture->row_count).count == 0;
+}
+
+/* Neighbouring columns that are empty for one reason share a finding. */
+static void add_empty_columns(struct gp_report *report) {
+	const struct gp_capture *capture = report->span.capture;
+	const struct gp_capture_column *columns = capture->columns;
+	for (size_t i = 0, next; i < capture->column_count; i = next) {
+		next = i + 1;
+		if (!is_empty(capture, &columns[i])) {
+			continue;
+		}
+		while (next < capture->column_count &&
+			is_empty(capture, &columns[next]) &&
+			strcmp(columns[next].why_empty, columns[i].why_empty) ==
+				0) {
+			next++;
+		}
+		char *text = gp_format(
+			"No frame has a value for %s", columns[i].name);
+		if (next > i + 1) {
+			gp_append(&text, " and %zu more", next - i - 1);
+		}
+		gp_append(&text, ": %s.", columns[i].why_empty);
+		add(report, text);
+	}
+}
+
 static void add_caveats(struct gp_report *report) {
 	const struct gp_capture *capture = report->span.capture;
+	if (capture->cut_short) {
+		add(report,
+			gp_format(
+				"The log was cut short: it %s, so later frames are missing.",
+				capture->cut_short));
+	}
+	add_empty_columns(report);
 	if (capture->dropped_rows > 0) {
 		add(report,
 			gp_format(

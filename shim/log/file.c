@@ -1,60 +1,80 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "shim/log/file.h"
 #include "shim/process.h"
 #include "util/log.h"
 
-#define APPEND (O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | O_LARGEFILE)
+#define WRITE (O_WRONLY | O_CLOEXEC | O_NOCTTY | O_LARGEFILE)
 
-static bool starts_with(const char *text, const char *start) {
-	return strncmp(text, start, strlen(start)) == 0;
-}
-
-/* These can lead to a plain file, but are not ours to move aside. */
-static bool names_descriptor(const char *path) {
-	return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
-		starts_with(path, "/proc/");
+static bool claim(struct gp_log_file *file, int path_length) {
+	errno = ENAMETOOLONG;
+	return path_length < PATH_MAX &&
+		gp_capture_claim(file->path, &file->fd);
 }
 
 static bool open_in_folder(struct gp_log_file *file, const char *folder) {
+	char program[64], stamp[32];
+	snprintf(program, sizeof(program), "%s", gp_process_name());
+	for (char *c = program; *c != '\0'; c++) {
+		if ((unsigned char)*c <= ' ' || strchr("\"*:<>?|", *c)) {
+			*c = '_';
+		}
+	}
+	time_t now = time(NULL);
+	struct tm local;
+	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S",
+		localtime_r(&now, &local));
 	file->is_stream = false;
-	return gp_path_default(file->path, folder) &&
-		gp_path_claim(file->path, &file->fd);
+	return claim(file,
+		snprintf(file->path, PATH_MAX, "%s/gpuprof-%s-%s-%d.csv",
+			folder, program, stamp, (int)getpid()));
 }
 
-static bool open_output(struct gp_log_file *file, const char *output) {
-	struct stat status;
-	bool exists = stat(output, &status) == 0;
+static bool open_output(struct gp_log_file *file, const char *output,
+	const struct gp_fd *descriptor) {
+	int length = snprintf(file->path, PATH_MAX, "%s", output);
+	file->is_stream = true;
+	if (descriptor) {
+		/* A copy shares its place in a file with the game's output. */
+		errno = EBADF;
+		return gp_fd_is_intact(descriptor) &&
+			gp_fd_adopt(&file->fd,
+				fcntl(descriptor->number, F_DUPFD_CLOEXEC, 3));
+	}
+	struct stat64 status;
+	bool exists = stat64(output, &status) == 0;
 	if (exists && S_ISDIR(status.st_mode)) {
 		return open_in_folder(file, output);
 	}
-	if (snprintf(file->path, PATH_MAX, "%s", output) >= PATH_MAX) {
-		errno = ENAMETOOLONG;
-		return false;
-	}
+	/* Another process's descriptor is not ours to move aside. */
 	file->is_stream = exists &&
-		(!S_ISREG(status.st_mode) || names_descriptor(output));
-	return file->is_stream ? gp_fd_adopt(&file->fd, open(output, APPEND))
-			       : gp_path_claim(file->path, &file->fd);
+		(!S_ISREG(status.st_mode) ||
+			strstr(output, "/proc/") == output);
+	return file->is_stream
+		? gp_fd_adopt(&file->fd, open(output, WRITE | O_APPEND))
+		: claim(file, length);
 }
 
-bool gp_log_file_open(struct gp_log_file *file, const char *output) {
+bool gp_log_file_open(
+	struct gp_log_file *file, const struct gp_settings *settings) {
 	const char *folder =
 		gp_process()->folder[0] ? gp_process()->folder : ".";
-	const char *wanted = output ? output : folder;
-	if (open_output(file, wanted)) {
+	const char *wanted = settings->output ? settings->output : folder;
+	if (open_output(file, wanted, settings->output_descriptor)) {
 		if (strcmp(file->path, wanted) != 0) {
 			gp_log("logging to %s", file->path);
 		}
 		return true;
 	}
 	const char *cause = strerror(errno);
-	if (output && open_in_folder(file, folder)) {
+	if (settings->output && open_in_folder(file, folder)) {
 		gp_log("cannot write to %s: %s; logging to %s instead", wanted,
 			cause, file->path);
 		return true;
@@ -64,23 +84,46 @@ bool gp_log_file_open(struct gp_log_file *file, const char *output) {
 	return false;
 }
 
-/* Reopens the file if the game has closed our descriptor. */
-static bool keep_open(struct gp_log_file *file) {
-	if (gp_fd_is_intact(&file->fd)) {
-		return true;
+bool gp_log_file_is_at_path(const struct gp_log_file *file) {
+	struct stat64 status;
+	return stat64(file->path, &status) == 0 &&
+		gp_fd_is_of(&file->fd, &status);
+}
+
+static bool reopen(struct gp_log_file *file, int flags, struct stat64 *status) {
+	struct gp_fd again;
+	if (!gp_log_file_is_at_path(file) ||
+		!gp_fd_adopt(&again, open(file->path, WRITE | flags))) {
+		return false;
 	}
-	struct gp_fd old = file->fd;
-	if (gp_fd_adopt(&file->fd, open(file->path, APPEND)) &&
-		file->fd.device == old.device && file->fd.inode == old.inode) {
-		if (!file->is_stream) {
-			gp_path_mark_in_use(&file->fd);
-		}
-		return true;
+	if (fstat64(again.number, status) != 0 ||
+		!gp_fd_is_of(&file->fd, status)) {
+		gp_fd_close(&again);
+		return false;
 	}
-	gp_fd_close(&file->fd);
-	gp_log("the game closed %s and it is no longer there; logging stops (leave the log in place while the game runs)",
-		file->path);
-	return false;
+	file->fd = again;
+	if (!file->is_stream) {
+		gp_capture_mark_in_use(&file->fd);
+	}
+	return true;
+}
+
+const char *gp_log_file_check(struct gp_log_file *file, int flags) {
+	struct stat64 status;
+	bool is_open = fstat64(file->fd.number, &status) == 0 &&
+		gp_fd_is_of(&file->fd, &status);
+	if (!is_open && !reopen(file, flags, &status)) {
+		return "was closed by the game and could not be opened again";
+	}
+	if (file->is_stream) {
+		return NULL;
+	}
+	/* Some file systems count no links at all. */
+	if (status.st_nlink == 0 && !gp_log_file_is_at_path(file)) {
+		return "was deleted";
+	}
+	return status.st_size != file->size ? "was changed by another program"
+					    : NULL;
 }
 
 /* As many whole lines as a pipe takes at once, and at least one. */
@@ -93,54 +136,33 @@ static size_t chunk_length(const char *lines, size_t length) {
 	return (size_t)(end - lines) + 1;
 }
 
-static uint32_t count_lines(const char *lines, size_t length) {
-	uint32_t count = 0;
-	for (const char *end = lines + length; lines < end; count++) {
-		lines = (const char *)rawmemchr(lines, '\n') + 1;
-	}
-	return count;
-}
-
-static bool write_chunk(
+size_t gp_log_file_append(
 	struct gp_log_file *file, const char *lines, size_t length) {
-	for (size_t done = 0; done < length;) {
+	size_t done = 0, whole = 0;
+	length = chunk_length(lines, length);
+	while (done < length) {
 		ssize_t written =
 			write(file->fd.number, lines + done, length - done);
 		if (written > 0) {
 			done += (size_t)written;
-		} else if (errno == EBADF) {
-			if (!keep_open(file)) {
-				return false;
-			}
+		} else if (errno == EAGAIN) {
+			poll(&(struct pollfd){file->fd.number, POLLOUT}, 1, -1);
 		} else if (errno != EINTR) {
-			int error = errno;
-			const char *last = memrchr(lines, '\n', done);
-			file->size += last ? last + 1 - lines : 0;
-			bool whole = file->is_stream ||
-				ftruncate64(file->fd.number, file->size) == 0;
-			gp_log("cannot write to %s: %s; logging stops%s (%s)",
-				file->path, strerror(error),
-				whole ? "" : " inside a row",
-				error == EPIPE
-					? "keep its reader running"
-					: "free some space, or set GPUPROF_OUTPUT");
-			return false;
+			break;
 		}
 	}
-	file->size += (int64_t)length;
-	file->line_count += count_lines(lines, length);
-	return true;
-}
-
-bool gp_log_file_write(
-	struct gp_log_file *file, const char *lines, size_t length) {
-	while (length > 0) {
-		size_t chunk = chunk_length(lines, length);
-		if (!keep_open(file) || !write_chunk(file, lines, chunk)) {
-			return false;
-		}
-		lines += chunk;
-		length -= chunk;
+	int error = errno;
+	const char *end = memchr(lines, '\n', done);
+	while (end) {
+		file->line_count++;
+		whole = (size_t)(end - lines) + 1;
+		end = memchr(lines + whole, '\n', done - whole);
 	}
-	return true;
+	file->size += (int64_t)whole;
+	if (whole < done && !file->is_stream && gp_fd_is_intact(&file->fd) &&
+		ftruncate64(file->fd.number, file->size) != 0) {
+		gp_log("%s ends inside a row", file->path);
+	}
+	errno = error;
+	return whole;
 }

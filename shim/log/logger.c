@@ -1,9 +1,10 @@
+#include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "shim/log/file.h"
 #include "shim/log/logger.h"
 #include "shim/log/row.h"
 #include "shim/process.h"
@@ -13,6 +14,14 @@
 
 #define BATCH_BYTES 16384
 #define MAX_MARKS 10000
+#define SIDECAR_PERIOD_NS GP_NS_PER_S
+
+/* Measuring starts this long before a delay ends, so the first row is full. */
+#define LEAD_NS GP_NS_PER_S
+
+/* In a shorter log an empty column needs no explaining. */
+#define TELLING_ROWS 50
+#define TELLING_NS (2 * GP_NS_PER_S)
 
 /* Frames whose swap returns in this time are logged. */
 struct window {
@@ -31,7 +40,9 @@ struct gp_logger {
 	struct window window;
 	struct window earlier; /* its last rows may still be on their way */
 	size_t placed_marks;
-	bool sidecar_is_stale;
+	int64_t sidecar_due_ns;
+	int64_t first_row_ns, last_row_ns;
+	size_t unfilled_count; /* of sidecar.empty_columns */
 	struct gp_log_file file;
 	struct gp_sidecar sidecar;
 	_Atomic uint32_t row_count; /* in the file or the batch */
@@ -54,26 +65,63 @@ static bool is_inside(struct window window, int64_t ns) {
 	return ns >= window.from_ns && ns < window.until_ns;
 }
 
-static void end_log(struct gp_logger *logger) {
-	logger->state = LOG_ENDED;
-}
-
-static void write_batch(struct gp_logger *logger) {
-	if (!gp_log_file_write(
-		    &logger->file, logger->batch, logger->batch_length)) {
-		end_log(logger);
-	}
-	logger->batch_length = 0;
-}
-
 static bool has_file(const struct gp_logger *logger) {
 	return logger->file.size > 0 && !logger->file.is_stream;
 }
 
-static void write_sidecar(struct gp_logger *logger) {
-	logger->sidecar_is_stale = false;
+static void cut_short(
+	struct gp_logger *logger, const char *what, const char *cure) {
+	if (logger->state == LOG_ENDED) {
+		return;
+	}
+	logger->state = LOG_ENDED;
+	logger->sidecar_due_ns = 0;
+	/* A deleted file takes up space until it is closed. */
+	if (!gp_log_file_is_at_path(&logger->file)) {
+		gp_fd_close(&logger->file.fd);
+	}
+	snprintf(logger->sidecar.cut_short, sizeof(logger->sidecar.cut_short),
+		"%s", what);
+	gp_log("%s %s; logging stops (%s)", logger->file.path, what, cure);
+}
+
+static void write_batch(struct gp_logger *logger) {
+	size_t done = 0;
+	do {
+		const char *fate = gp_log_file_check(&logger->file, O_APPEND);
+		if (fate) {
+			cut_short(logger, fate,
+				"leave the log in place while the game runs");
+			break;
+		}
+		size_t length = gp_log_file_append(&logger->file,
+			logger->batch + done, logger->batch_length - done);
+		done += length;
+		int error = errno;
+		/* The game may have closed it since the check. */
+		if (length == 0 && done < logger->batch_length &&
+			gp_fd_is_intact(&logger->file.fd)) {
+			char what[sizeof(logger->sidecar.cut_short)];
+			snprintf(what, sizeof(what), "could not be written: %s",
+				strerror(error));
+			cut_short(logger, what,
+				error == EPIPE
+					? "keep its reader running"
+					: "free some space, or set GPUPROF_OUTPUT");
+			break;
+		}
+	} while (done < logger->batch_length);
+	logger->batch_length = 0;
+}
+
+static void update_sidecar(struct gp_logger *logger) {
+	bool is_telling = logger->row_count >= TELLING_ROWS &&
+		logger->last_row_ns - logger->first_row_ns >= TELLING_NS;
+	logger->sidecar.empty_column_count =
+		is_telling ? logger->unfilled_count : 0;
+	logger->sidecar_due_ns = gp_now_ns() + SIDECAR_PERIOD_NS;
 	if (has_file(logger)) {
-		gp_sidecar_write(&logger->sidecar, logger->file.path);
+		gp_sidecar_update(&logger->sidecar, &logger->file);
 	}
 }
 
@@ -94,8 +142,8 @@ static void notify(const struct gp_logger *logger) {
 }
 
 static void open_log(struct gp_logger *logger) {
-	if (!gp_log_file_open(&logger->file, logger->settings->output)) {
-		end_log(logger);
+	if (!gp_log_file_open(&logger->file, logger->settings)) {
+		logger->state = LOG_ENDED;
 		return;
 	}
 	logger->state = LOG_OPEN;
@@ -103,14 +151,15 @@ static void open_log(struct gp_logger *logger) {
 						logger->sidecar.plan) -
 		logger->batch);
 	write_batch(logger);
-	write_sidecar(logger);
+	update_sidecar(logger);
 	notify(logger);
 }
 
 static bool logger_wants_frames(struct gp_sink *sink) {
 	const struct gp_logger *logger = logger_of(sink);
-	return logger->state != LOG_ENDED &&
-		gp_now_ns() < logger->window.until_ns;
+	struct window measured = logger->window;
+	measured.from_ns -= LEAD_NS;
+	return logger->state != LOG_ENDED && is_inside(measured, gp_now_ns());
 }
 
 static void place_marks(
@@ -124,8 +173,23 @@ static void place_marks(
 		}
 		mark->surface = frame->surface;
 		mark->frame = frame->number;
-		logger->sidecar_is_stale = true;
+		if (logger->sidecar.current_marks > logger->placed_marks) {
+			logger->sidecar.current_marks = logger->placed_marks;
+		}
+		logger->sidecar_due_ns = 0;
 	}
+}
+
+static void note_filled_columns(
+	struct gp_logger *logger, const struct gp_value *values) {
+	size_t *columns = logger->sidecar.empty_columns, count = 0;
+	for (size_t i = 0; i < logger->unfilled_count; i++) {
+		size_t slot = logger->sidecar.plan->columns[columns[i]].slot;
+		if (values[slot].kind == GP_VALUE_ABSENT) {
+			columns[count++] = columns[i];
+		}
+	}
+	logger->unfilled_count = count;
 }
 
 static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
@@ -144,13 +208,16 @@ static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 			logger->settings->max_bytes &&
 		!logger->file.is_stream) {
 		write_batch(logger);
-		end_log(logger);
-		gp_log("%s has reached the size limit; logging stops (raise GPUPROF_MAX_MB, or set it to 0)",
-			logger->file.path);
+		cut_short(logger, "reached the size limit",
+			"raise GPUPROF_MAX_MB, or set it to 0");
 		return;
 	}
 	logger->batch_length = (size_t)(end - logger->batch);
+	logger->first_row_ns =
+		logger->row_count == 0 ? ns : logger->first_row_ns;
+	logger->last_row_ns = ns;
 	logger->row_count++;
+	note_filled_columns(logger, values);
 	if (logger->batch_length >= BATCH_BYTES) {
 		write_batch(logger);
 	}
@@ -164,10 +231,37 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	if (logger->state == LOG_OPEN) {
 		write_batch(logger);
 	}
-	if (logger->sidecar_is_stale ||
-		dropped_rows != logger->sidecar.dropped_rows) {
-		logger->sidecar.dropped_rows = dropped_rows;
-		write_sidecar(logger);
+	logger->sidecar.dropped_rows = dropped_rows;
+	if (gp_now_ns() >= logger->sidecar_due_ns) {
+		update_sidecar(logger);
+	}
+}
+
+/* Neighbouring columns that are empty for one reason share a message. */
+static void logger_finish(struct gp_sink *sink) {
+	struct gp_logger *logger = logger_of(sink);
+	const struct gp_sidecar *sidecar = &logger->sidecar;
+	update_sidecar(logger);
+	const struct gp_column *columns = sidecar->plan->columns;
+	for (size_t i = 0, next; i < sidecar->empty_column_count; i = next) {
+		const struct gp_counter *counter =
+			columns[sidecar->empty_columns[i]].counter;
+		const char *why = gp_why_empty(counter);
+		next = i + 1;
+		while (next < sidecar->empty_column_count &&
+			gp_why_empty(columns[sidecar->empty_columns[next]]
+					     .counter) == why) {
+			next++;
+		}
+		if (gp_is_explained(counter)) {
+			continue;
+		}
+		if (next == i + 1) {
+			gp_log("%s stayed empty: %s", counter->name, why);
+		} else {
+			gp_log("%s and %zu more columns stayed empty: %s",
+				counter->name, next - i - 1, why);
+		}
 	}
 }
 
@@ -179,12 +273,14 @@ static uint32_t logger_unwritten_rows(struct gp_sink *sink) {
 
 static void logger_abandon(struct gp_sink *sink) {
 	gp_fd_close(&logger_of(sink)->file.fd);
+	gp_fd_close(&logger_of(sink)->sidecar.file.fd);
 }
 
 static const struct gp_sink_impl logger_impl = {
 	.wants_frames = logger_wants_frames,
 	.take = logger_take,
 	.tick = logger_tick,
+	.finish = logger_finish,
 	.unwritten_rows = logger_unwritten_rows,
 	.abandon = logger_abandon,
 };
@@ -195,16 +291,24 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	struct gp_logger *logger = calloc(
 		1, sizeof(*logger) + BATCH_BYTES + gp_row_max_length(plan));
 	struct gp_row_layout *layout = gp_row_layout_create(plan);
-	if (!logger || !layout) {
+	size_t *columns = calloc(plan->column_count, sizeof(*columns));
+	if (!logger || !layout || !columns) {
 		free(logger);
 		free(layout);
+		free(columns);
 		return NULL;
 	}
+	for (size_t i = 0; i < plan->column_count; i++) {
+		columns[i] = i;
+	}
+	logger->unfilled_count = plan->column_count;
 	logger->layout = layout;
 	logger->sink.impl = &logger_impl;
 	logger->settings = settings;
-	logger->sidecar = (struct gp_sidecar){
-		.plan = plan, .origin = origin, .settings = settings};
+	logger->sidecar = (struct gp_sidecar){.plan = plan,
+		.origin = origin,
+		.settings = settings,
+		.empty_columns = columns};
 	logger->state =
 		gp_output_is_none(settings->output) ? LOG_ENDED : LOG_UNOPENED;
 	if (!settings->hold) {
@@ -261,7 +365,7 @@ const char *gp_logger_mark(struct gp_logger *logger, const char *label) {
 	}
 	sidecar->marks = marks;
 	marks[sidecar->mark_count++] =
-		(struct gp_mark){gp_now_ns(), strdup(label)};
-	logger->sidecar_is_stale = true;
+		(struct gp_mark){.ns = gp_now_ns(), .label = strdup(label)};
+	logger->sidecar_due_ns = 0;
 	return NULL;
 }

@@ -6,15 +6,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "shim/log/path.h"
 #include "shim/log/sidecar.h"
 #include "shim/process.h"
-#include "util/capture_file.h"
 #include "util/clock.h"
+#include "util/hash.h"
 #include "util/log.h"
 #include "util/number.h"
 
 #define MAX_ARGUMENT_BYTES 65536
+
+/* Blanks at the end, so that there is room to say that the disk is full. */
+#define SPARE_BYTES 128
 
 /* The length of the UTF-8 character at `text`; 0 if it is not one. */
 static size_t character_length(const unsigned char *text) {
@@ -168,26 +170,7 @@ static void put_columns(FILE *out, const struct gp_plan *plan) {
 	fputs("\n  ]", out);
 }
 
-static void put_marks(FILE *out, const struct gp_sidecar *sidecar) {
-	fputs(",\n  \"marks\": [", out);
-	for (size_t i = 0; i < sidecar->mark_count; i++) {
-		const struct gp_mark *mark = &sidecar->marks[i];
-		fputs(item_start(i), out);
-		put_seconds(out,
-			"\"time_s\": ", mark->ns - gp_process()->started_ns);
-		if (mark->frame != 0) {
-			fprintf(out,
-				", \"surface\": %" PRIu32
-				", \"frame\": %" PRIu64,
-				mark->surface, mark->frame);
-		}
-		put_member(out, ", ", "label", mark->label);
-		fputs("}", out);
-	}
-	fputs(sidecar->mark_count > 0 ? "\n  ]" : "]", out);
-}
-
-static void put_sidecar(FILE *out, const struct gp_sidecar *sidecar) {
+static void put_beginning(FILE *out, const struct gp_sidecar *sidecar) {
 	fprintf(out, "{\n  \"format_version\": %d", GP_FORMAT_VERSION);
 	put_member(out, ",\n  ", "gpuprof_version", GP_VERSION);
 	put_member(out, ",\n  ", "program", gp_process_name());
@@ -201,46 +184,135 @@ static void put_sidecar(FILE *out, const struct gp_sidecar *sidecar) {
 	put_settings(out, sidecar->settings);
 	put_sources(out, sidecar->plan->catalogue);
 	put_columns(out, sidecar->plan);
-	put_marks(out, sidecar);
+	fputs(",\n  \"marks\": [", out);
+}
+
+/* `out` begins at `start` in the file. */
+static void put_marks(FILE *out, struct gp_sidecar *sidecar, int64_t start) {
+	for (size_t i = sidecar->current_marks; i < sidecar->mark_count; i++) {
+		struct gp_mark *mark = &sidecar->marks[i];
+		mark->offset = start + ftell(out);
+		fputs(item_start(i), out);
+		put_seconds(out,
+			"\"time_s\": ", mark->ns - gp_process()->started_ns);
+		if (mark->frame != 0) {
+			fprintf(out,
+				", \"surface\": %" PRIu32
+				", \"frame\": %" PRIu64,
+				mark->surface, mark->frame);
+		}
+		put_member(out, ", ", "label", mark->label);
+		fputs("}", out);
+	}
+}
+
+static void put_ending(FILE *out, const struct gp_sidecar *sidecar) {
+	fputs("\n  ],\n  \"empty_columns\": [", out);
+	for (size_t i = 0; i < sidecar->empty_column_count; i++) {
+		const struct gp_counter *counter =
+			sidecar->plan->columns[sidecar->empty_columns[i]]
+				.counter;
+		put_member(out, item_start(i), "name", counter->name);
+		put_member(out, ", ", "why", gp_why_empty(counter));
+		fputs("}", out);
+	}
+	put_member(out, "\n  ],\n  ", "cut_short",
+		sidecar->cut_short[0] ? sidecar->cut_short : NULL);
 	fprintf(out, ",\n  \"dropped_rows\": %" PRIu64 "\n}\n",
 		sidecar->dropped_rows);
 }
 
-static bool replace_file(const char *path, const char *text, size_t length) {
-	char draft[PATH_MAX + 32];
-	snprintf(draft, sizeof(draft), "%s.%d~", path, (int)getpid());
-	struct gp_fd file;
-	if (!gp_fd_adopt(&file,
-		    open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-			    0666))) {
-		return false;
-	}
+static bool write_at(int fd, const char *text, int64_t length, int64_t offset) {
 	errno = ENOSPC; /* a short write sets none */
-	bool replaced = write(file.number, text, length) == (ssize_t)length &&
-		rename(draft, path) == 0;
-	int error = errno;
-	gp_fd_close(&file);
-	if (!replaced) {
-		unlink(draft);
-	}
-	errno = error;
-	return replaced;
+	return pwrite64(fd, text, (size_t)length, offset) == length;
 }
 
-void gp_sidecar_write(const struct gp_sidecar *sidecar, const char *log_path) {
+/* It grows by blanks first, so that a full disk leaves it valid JSON. */
+static bool make_room(struct gp_log_file *file, int64_t size) {
+	char blanks[SPARE_BYTES];
+	memset(blanks, ' ', sizeof(blanks));
+	while (file->size < size + SPARE_BYTES) {
+		ssize_t written = pwrite64(
+			file->fd.number, blanks, sizeof(blanks), file->size);
+		if (written <= 0) {
+			break;
+		}
+		file->size += written;
+	}
+	return file->size >= size;
+}
+
+static bool write_changes(struct gp_sidecar *sidecar) {
+	struct gp_log_file *file = &sidecar->file;
 	/* Not a stdio file, whose buffer a forked child would write again. */
-	char path[PATH_MAX], *text = NULL;
+	char *text = NULL;
 	size_t length = 0;
 	FILE *out = open_memstream(&text, &length);
 	if (!out) {
-		return;
+		return false;
 	}
-	put_sidecar(out, sidecar);
-	/* On a full disk the log's own message says it all. */
-	if (fclose(out) == 0 && gp_path_of_sidecar(path, log_path) &&
-		!replace_file(path, text, length) && errno != ENOSPC) {
-		gp_log("cannot write %s: %s; the log works without it", path,
-			strerror(errno));
+	int64_t start = sidecar->current_marks < sidecar->written_marks
+		? sidecar->marks[sidecar->current_marks].offset
+		: sidecar->marks_end;
+	if (start == 0) {
+		put_beginning(out, sidecar);
+	}
+	put_marks(out, sidecar, start);
+	int64_t marks_end = start + ftell(out);
+	put_ending(out, sidecar);
+	int64_t end = start + ftell(out);
+	/* These cover an earlier ending that was longer. */
+	int64_t blanks = start == 0 ? SPARE_BYTES : file->size - end;
+	fprintf(out, "%*s", blanks > 0 ? (int)blanks : 0, "");
+
+	bool done = fclose(out) == 0;
+	uint32_t hash = done ? gp_hash_text(text + (marks_end - start)) : 0;
+	if (done && (marks_end != start || hash != sidecar->ending_hash)) {
+		done = (start == 0 || make_room(file, end)) &&
+			write_at(file->fd.number, text, (int64_t)length, start);
+	}
+	if (done) {
+		file->size = start == 0 ? (int64_t)length : file->size;
+		sidecar->marks_end = marks_end;
+		sidecar->current_marks = sidecar->written_marks =
+			sidecar->mark_count;
+		sidecar->ending_hash = hash;
 	}
 	free(text);
+	return done;
+}
+
+/* The game may have deleted it, or saved a file of its own under the name. */
+static bool is_still_ours(struct gp_log_file *file, bool log_has_moved) {
+	if (!file->fd.open || gp_log_file_check(file, 0)) {
+		return false;
+	}
+	return gp_log_file_is_at_path(file)
+		? gp_capture_file_is(file->path, GP_FILE_SIDECAR)
+		: log_has_moved;
+}
+
+void gp_sidecar_update(
+	struct gp_sidecar *sidecar, const struct gp_log_file *log) {
+	struct gp_log_file *file = &sidecar->file;
+	bool log_has_moved = !gp_log_file_is_at_path(log);
+	bool done = true;
+	if (is_still_ours(file, log_has_moved)) {
+		done = write_changes(sidecar);
+	} else if (!log_has_moved) {
+		gp_fd_close(&file->fd);
+		sidecar->current_marks = sidecar->written_marks = 0;
+		sidecar->marks_end = 0;
+		done = gp_capture_file_create(file->path, &file->fd, log->path,
+			       GP_FILE_SIDECAR) &&
+			write_changes(sidecar);
+		if (!done && file->fd.open) {
+			unlink(file->path);
+		}
+	}
+	/* On a full disk the log's own message says it all. */
+	if (!done && errno != ENOSPC) {
+		gp_log("cannot write %s: %s; the log works without it",
+			file->path, strerror(errno));
+	}
 }

@@ -22,6 +22,9 @@ struct gp_sink_impl {
 	/* Optional. At the start and after each batch, at least every 20 ms. */
 	void (*tick)(struct gp_sink *sink, uint64_t dropped_rows);
 
+	/* Optional. At exit, after the last tick. */
+	void (*finish)(struct gp_sink *sink);
+
 	/* Optional. At exit, if the writer is stuck: rows taken but not out. */
 	uint32_t (*unwritten_rows)(struct gp_sink *sink);
 

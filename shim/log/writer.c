@@ -221,6 +221,12 @@ static void run_writer(struct gp_thread *thread) {
 			gp_bell_ring(&writer->flushed);
 		}
 	}
+	for (size_t i = 0; i < writer->sink_count; i++) {
+		struct gp_sink *sink = writer->sinks[i];
+		if (sink->impl->finish) {
+			sink->impl->finish(sink);
+		}
+	}
 }
 
 bool gp_writer_start(struct gp_writer *writer) {

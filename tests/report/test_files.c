@@ -142,7 +142,7 @@ Test(files, a_damaged_sidecar_is_a_warning_and_a_newer_one_an_error) {
 	write_file("log.json", "{\"format_version\": 1, \"colu");
 	EXPECT_IN(expect_the_three_rows(HEADER ROWS), "going on without it");
 	write_file("log.json",
-		"{\"format_version\": 1, \"gpu\": 7, \"columns\": [null, {\"name\": 1}],"
+		"{\"format_version\": 1, \"gpuprof_version\": \"9\", \"gpu\": 7, \"columns\": [null, {\"name\": 1}],"
 		"\"marks\": [3, {}], \"clocks\": [], \"added_later\": true}");
 	cr_expect_str_empty(expect_the_three_rows(NULL));
 	write_file("log.json", "{\"format_version\": 3}");

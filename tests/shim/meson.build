@@ -7,6 +7,7 @@ suites += {
 		'test_frames.c',
 		'test_losses.c',
 		'test_output.c',
+		'test_ownership.c',
 		'test_settings.c',
 	),
 }

@@ -148,6 +148,7 @@ Test(losses, a_full_disk_gets_one_message_and_ends_on_a_whole_row) {
 	cr_expect_eq(occurrences(game.err, "gpuprof: "), 1, "%s", game.err);
 	cr_expect(strstr(game.err, "No space left on device"));
 	cr_expect_gt(whole_rows("log.csv"), 10);
+	cr_expect(strstr(read_file("log.json"), "No space left on device"));
 
 	game = run_profiled((struct launch){.argv = LIST(UNRULY, "20"),
 		.env = LIST("GPUPROF_OUTPUT=/dev/full")});

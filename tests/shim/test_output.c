@@ -59,7 +59,7 @@ Test(output, a_pipe_or_descriptor_is_written_as_it_is) {
 }
 
 Test(output, earlier_files_move_to_numbered_names) {
-	write_file("log.json", "the user's own");
+	write_file("log.1.json", "the user's own");
 	play("3", NULL);
 	play("4", NULL);
 	struct run third = play("5", NULL);

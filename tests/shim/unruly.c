@@ -102,6 +102,41 @@ static void check_descriptors(void) {
 	}
 }
 
+/* As a game does that closes everything and then opens its own files. */
+static void open_save_as_output(void) {
+	int save = open("save.dat", O_RDWR);
+	require(dup2(save, 1) == 1 && dup2(save, 2) == 2, "dup2");
+}
+
+static void fill_standard_error(void) {
+	fcntl(2, F_SETFL, O_NONBLOCK);
+	while (write(2, "-", 1) == 1) {
+	}
+	fcntl(2, F_SETFL, 0);
+}
+
+static void peek_at_log(void) {
+	require(close(open("log.csv", O_RDONLY)) == 0, "the log");
+}
+
+static void print_word(void) {
+	require(write(1, "word\n", 5) == 5, "standard output");
+}
+
+/* Makes the file "waiting", and waits until the test has removed it. */
+static void await_test(void) {
+	close(open("waiting", O_WRONLY | O_CREAT, 0600));
+	while (access("waiting", F_OK) == 0) {
+		usleep(5000);
+	}
+}
+
+static void await_log(void) {
+	while (access("log.json", F_OK) != 0) {
+		usleep(5000);
+	}
+}
+
 static void print_memory(void) {
 	long pages = 0;
 	FILE *file = fopen("/proc/self/statm", "r");
@@ -153,6 +188,12 @@ static const struct {
 	{"chdir", change_folder},
 	{"replace-descriptors", replace_descriptors},
 	{"check-descriptors", check_descriptors},
+	{"save-as-output", open_save_as_output},
+	{"fill-stderr", fill_standard_error},
+	{"peek-at-log", peek_at_log},
+	{"print", print_word},
+	{"await-test", await_test},
+	{"await-log", await_log},
 	{"memory", print_memory},
 	{"500-contexts", churn_contexts},
 	{"draw-at-exit", draw_at_exit},

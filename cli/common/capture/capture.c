@@ -7,7 +7,27 @@
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
+#include "util/capture_file.h"
 #include "util/log.h"
+
+/* A log that was deleted in play leaves its sidecar to say so. */
+static void explain_missing(const char *path) {
+	int error = errno;
+	char sidecar[PATH_MAX];
+	struct gp_capture *capture = gp_alloc(1, sizeof(*capture));
+	capture->path = gp_format("%s", path);
+	if (error == ENOENT &&
+		gp_capture_file_find(sidecar, path, GP_FILE_SIDECAR)) {
+		gp_capture_load_sidecar(capture);
+	}
+	if (capture->cut_short) {
+		gp_log("cannot open %s: %s; it %s while the game ran", path,
+			strerror(error), capture->cut_short);
+	} else {
+		gp_log("cannot open %s: %s", path, strerror(error));
+	}
+	gp_capture_destroy(capture);
+}
 
 struct gp_capture *gp_capture_open(const char *path) {
 	if (strcmp(path, "-") == 0) {
@@ -15,7 +35,7 @@ struct gp_capture *gp_capture_open(const char *path) {
 	}
 	FILE *file = fopen(path, "re");
 	if (!file) {
-		gp_log("cannot open %s: %s", path, strerror(errno));
+		explain_missing(path);
 		return NULL;
 	}
 	struct gp_capture *capture = gp_capture_read(file, path);
@@ -32,6 +52,7 @@ static void finish_column(struct gp_capture_column *column) {
 	free(column->name);
 	free(column->unit);
 	free(column->description);
+	free(column->why_empty);
 	free(column->values);
 }
 
@@ -53,6 +74,7 @@ void gp_capture_destroy(struct gp_capture *capture) {
 	free(capture->marks);
 	free(capture->path);
 	free(capture->program);
+	free(capture->cut_short);
 	free(capture->api);
 	free(capture->counters);
 	free(capture->gpu);

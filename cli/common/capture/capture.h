@@ -18,6 +18,7 @@ struct gp_capture_column {
 	char *name;
 	char *unit; /* "" if not known */
 	char *description; /* NULL if not known */
+	char *why_empty; /* NULL unless the sidecar gives a reason */
 	double *values; /* one for each row; NaN where unknown */
 };
 
@@ -50,6 +51,7 @@ struct gp_capture {
 	unsigned format_version; /* in 1, gpu_ms includes idle time */
 	char *program, *api, *gpu, *driver, *start_time;
 	char *counters; /* as they were asked for */
+	char *cut_short; /* why it ended early: "reached the size limit" */
 	bool sync, overlay;
 	uint64_t pid, dropped_rows;
 	uint64_t realtime_ns, monotonic_ns, boottime_ns; /* at time_s = 0 */

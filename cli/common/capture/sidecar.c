@@ -8,7 +8,6 @@
 #include "cli/common/capture/csv.h"
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
-#include "counters/name.h"
 #include "util/capture_file.h"
 #include "util/log.h"
 
@@ -59,6 +58,7 @@ static void take_columns(
 			take_text(&column->name, entry, "name");
 			take_text(&column->unit, entry, "unit");
 			take_text(&column->description, entry, "description");
+			take_text(&column->why_empty, entry, "why");
 		}
 	}
 }
@@ -101,47 +101,71 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 	capture->monotonic_ns = count_of(clocks, "monotonic_ns");
 	capture->boottime_ns = count_of(clocks, "boottime_ns");
 	take_columns(capture, member(root, "columns", json_type_array));
+	take_columns(capture, member(root, "empty_columns", json_type_array));
+	take_text(&capture->cut_short, root, "cut_short");
 	take_marks(capture, member(root, "marks", json_type_array));
 }
 
-static bool load(struct gp_capture *capture, const char *path) {
-	struct json_object *root = json_object_from_file(path);
+/* One that was sorted or trimmed no longer begins as gpuprof wrote it. */
+static bool is_edited_sidecar(struct json_object *root) {
+	static const char keys[] =
+		" format_version gpuprof_version program arguments pid start_time"
+		" clocks api gpu vendor driver counters sync overlay hold delay_s"
+		" duration_s sources columns marks empty_columns cut_short dropped_rows ";
+	if (count_of(root, "format_version") == 0) {
+		return false;
+	}
+	bool all_known = true;
+	struct json_object_iter entry;
+	json_object_object_foreachC(root, entry) {
+		char *word = gp_format(" %s ", entry.key);
+		all_known = all_known && strstr(keys, word);
+		free(word);
+	}
+	return all_known || text_of(root, "gpuprof_version");
+}
+
+/* NULL if the log has none that can be read. */
+static struct json_object *parse(char path[PATH_MAX], const char *log) {
+	bool found = gp_capture_file_find(path, log, GP_FILE_SIDECAR);
+	struct stat status;
+	if ((!found &&
+		    !gp_capture_file_usual_name(path, log, GP_FILE_SIDECAR)) ||
+		stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+		return NULL;
+	}
+	bool too_large = status.st_size > SIDECAR_MIB_MAX << 20;
+	struct json_object *root =
+		too_large ? NULL : json_object_from_file(path);
+	/* A running game may have been adding a mark at that moment. */
+	if (found && !too_large && !root) {
+		root = json_object_from_file(path);
+	}
+	if (found && too_large) {
+		gp_log("%s is larger than the limit of %d MiB; going on without it",
+			path, SIDECAR_MIB_MAX);
+	} else if (!root) {
+		gp_log("%s is unreadable or not a gpuprof sidecar; going on without it",
+			path);
+	} else if (!found && !is_edited_sidecar(root)) {
+		json_object_put(root);
+		root = NULL;
+	}
+	return root;
+}
+
+bool gp_capture_load_sidecar(struct gp_capture *capture) {
+	char path[PATH_MAX];
+	struct json_object *root = parse(path, capture->path);
 	uint64_t version = count_of(root, "format_version");
 	if (version > GP_FORMAT_VERSION) {
 		gp_log("%s has format_version %" PRIu64
 		       ", but gpuprof " GP_VERSION
 		       " reads up to %d; use a newer gpuprof",
 			path, version, GP_FORMAT_VERSION);
-	} else if (version == 0) {
-		gp_log("%s is unreadable or not a gpuprof sidecar; going on without it",
-			path);
-	} else {
+	} else if (root) {
 		take_all(capture, root);
 	}
 	json_object_put(root);
 	return version <= GP_FORMAT_VERSION;
-}
-
-char *gp_capture_sidecar_path(const char *log_path) {
-	const char *ending = strrchr(log_path, '.');
-	size_t stem = ending && gp_name_equals(ending, ".csv")
-		? (size_t)(ending - log_path)
-		: strlen(log_path);
-	return gp_format("%.*s.json", (int)stem, log_path);
-}
-
-bool gp_capture_load_sidecar(struct gp_capture *capture) {
-	char *path = gp_capture_sidecar_path(capture->path);
-	struct stat status;
-	bool readable = true;
-	if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-		if (status.st_size > SIDECAR_MIB_MAX << 20) {
-			gp_log("%s is larger than the limit of %d MiB; going on without it",
-				path, SIDECAR_MIB_MAX);
-		} else {
-			readable = load(capture, path);
-		}
-	}
-	free(path);
-	return readable;
 }

@@ -3,9 +3,6 @@
 
 #include "cli/common/capture/capture.h"
 
-/* Where the sidecar of this log would be. Free it. */
-char *gp_capture_sidecar_path(const char *log_path);
-
 /*
  * Adds what the sidecar says, if there is one. A damaged one gets a warning.
  * False, after a message, if the log is in a format newer than ours.
