@@ -1,26 +1,9 @@
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "counters/drm_device.h"
 #include "mali/device.h"
-#include "mali/driver.h"
 
-#define KBASE_NODE "/dev/mali0"
 #define PRODUCT_T60X 0x6956
-
-const char *gp_mali_driver_name(enum gp_mali_driver driver) {
-	return driver == GP_MALI_DRIVER_PANFROST ? "panfrost" : "kbase";
-}
-
-const char *gp_mali_interface_name(enum gp_mali_interface interface) {
-	static const char names[][16] = {
-		"none", "vinstr", "kinstr_prfcnt", "perfcnt"};
-	return names[interface];
-}
 
 /* The id less its revisions, which each generation keeps in other bits. */
 static uint64_t product_id(uint64_t raw_id) {
@@ -52,7 +35,7 @@ void gp_mali_device_describe(struct gp_mali_device *device,
 	device->bus_bytes = log2_bits < 16 ? (1U << log2_bits) / 8 : 0;
 }
 
-static bool has_table(
+bool gp_mali_device_is_known(
 	const struct gp_mali_device *device, struct gp_status *status) {
 	if (!device->model) {
 		gp_status_set(status,
@@ -76,103 +59,6 @@ static bool has_table(
 	return false;
 }
 
-static void explain_open_failure(
-	const char *node, int error, struct gp_status *status) {
-	gp_status_set(status, "cannot open %s: %s, so no Mali counters; %s",
-		node, strerror(error),
-		error == EACCES || error == EPERM
-			? "join the group that owns it (usually 'sudo usermod "
-			  "-aG video,render $USER') and log in again"
-			: "see dmesg for the driver's reason");
-}
-
-/* Takes over `file`, which is the result of opening the device's node. */
-static bool probe(
-	struct gp_mali_device *device, int file, struct gp_status *status) {
-	status->curable = true;
-	if (file < 0) {
-		explain_open_failure(device->node, errno, status);
-		return false;
-	}
-	bool found = device->driver == GP_MALI_DRIVER_PANFROST
-		? gp_panfrost_probe(device, file, status)
-		: gp_kbase_probe(device, file, status);
-	close(file);
-	if (!found || !has_table(device, status)) {
-		device->interface = GP_MALI_INTERFACE_NONE;
-	}
-	if (device->interface != GP_MALI_INTERFACE_NONE) {
-		status->curable = false;
-		gp_status_set(status,
-			"%s, %u core%s, %s %u.%u through %s; counts the whole "
-			"GPU, compositor included",
-			device->model->name, device->core_count,
-			device->core_count == 1 ? "" : "s",
-			gp_mali_driver_name(device->driver), device->abi_major,
-			device->abi_minor,
-			gp_mali_interface_name(device->interface));
-	}
-	return found;
-}
-
-static void explain_other_driver(
-	const struct gp_drm_device *drm, struct gp_status *status) {
-	if (strcmp(drm->driver, "panthor") == 0) {
-		gp_status_set(status,
-			"the panthor driver gives no hardware counters (Arm's "
-			"kbase driver does); it gives GPU time as gpu_busy_ms "
-			"after 'echo 3 | sudo tee %s/profiling'",
-			drm->sysfs);
-	} else if (strcmp(drm->driver, "lima") == 0) {
-		gp_status_set(status,
-			"the lima driver (Mali-400 and 450) gives no hardware "
-			"counters; frame times and GL calls are still logged");
-	} else {
-		gp_status_set(status,
-			"no " KBASE_NODE ", and the GPU's driver is %s; Mali "
-			"counters need kbase or panfrost",
-			drm->driver);
-	}
-}
-
 int gp_mali_device_open(const struct gp_mali_device *device) {
-	bool drm = device->driver == GP_MALI_DRIVER_PANFROST;
-	return open(device->node,
-		(drm ? GP_DRM_OBSERVER_ACCESS : O_RDWR) | O_CLOEXEC);
-}
-
-static bool find_panfrost(struct gp_mali_device *device,
-	const struct gp_gpu *gpu, struct gp_status *status) {
-	if (!gpu->found) {
-		gp_status_set(status,
-			"no " KBASE_NODE ", and %s; Mali counters need a Mali "
-			"GPU under kbase or panfrost",
-			gpu->why_not.text);
-		return false;
-	}
-	if (strcmp(gpu->device.driver, "panfrost") != 0) {
-		explain_other_driver(&gpu->device, status);
-		return false;
-	}
-	device->driver = GP_MALI_DRIVER_PANFROST;
-	snprintf(device->node, sizeof(device->node), "%s",
-		gpu->device.render_node);
-	return probe(device, gp_mali_device_open(device), status);
-}
-
-bool gp_mali_device_find(struct gp_mali_device *device,
-	const struct gp_host *host, struct gp_status *status) {
-	/* Whatever GL_RENDERER says: gl4es, ANGLE and Zink hide the GPU. */
-	*device = (struct gp_mali_device){.node = KBASE_NODE};
-	int file = gp_mali_device_open(device);
-	if (file >= 0 || errno != ENOENT) {
-		return probe(device, file, status);
-	}
-
-	if (host->gpu) {
-		return find_panfrost(device, host->gpu, status);
-	}
-	struct gp_gpu gpu;
-	gp_gpu_find(&gpu, host->gl);
-	return find_panfrost(device, &gpu, status);
+	return open(device->node, device->driver->access | O_CLOEXEC);
 }

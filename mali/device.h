@@ -1,32 +1,16 @@
 #ifndef GP_MALI_DEVICE_H
 #define GP_MALI_DEVICE_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "counters/source.h"
 #include "mali/table.h"
 
-enum gp_mali_driver {
-	GP_MALI_DRIVER_KBASE_LEGACY, /* before r21 */
-	GP_MALI_DRIVER_KBASE_JM,
-	GP_MALI_DRIVER_KBASE_CSF,
-	GP_MALI_DRIVER_PANFROST,
-};
-
-enum gp_mali_interface {
-	GP_MALI_INTERFACE_NONE,
-	GP_MALI_INTERFACE_VINSTR,
-	GP_MALI_INTERFACE_KINSTR,
-	GP_MALI_INTERFACE_PERFCNT,
-};
-
 /* A Mali GPU as its kernel driver describes it. */
 struct gp_mali_device {
+	const struct gp_mali_driver *driver;
 	char node[32]; /* "/dev/mali0" */
-	enum gp_mali_driver driver;
 	unsigned abi_major, abi_minor;
-	enum gp_mali_interface interface; /* for counters; the first to try */
+	/* The ways to its counters, in the order to try them; NULL for none. */
+	const struct gp_mali_interface *interfaces[2];
 
 	const struct gp_mali_model *model; /* NULL if the id is unknown */
 	uint64_t raw_id;
@@ -36,18 +20,27 @@ struct gp_mali_device {
 	unsigned bus_bytes; /* in one beat of the external bus; 0 if unknown */
 };
 
-/*
- * Whether kbase or panfrost described a GPU. `status` sums it up, or says why
- * there are no counters. Switches nothing on and keeps nothing open. The host
- * need not have its `gpu` yet.
- */
-bool gp_mali_device_find(struct gp_mali_device *device,
-	const struct gp_host *host, struct gp_status *status);
+struct gp_mali_driver {
+	const char *name;
+	const char *node; /* NULL for a DRM driver, which has a render node */
+	int access;
+	/* Fills `status` if it fails or leaves the device with no interface. */
+	bool (*probe)(struct gp_mali_device *device, int file,
+		struct gp_status *status);
+};
 
-/* "kbase" or "panfrost". */
-const char *gp_mali_driver_name(enum gp_mali_driver driver);
+struct gp_mali_properties {
+	uint64_t raw_id, core_mask, l2_slices, l2_features;
+};
 
-/* "none", "vinstr", "kinstr_prfcnt" or "perfcnt". */
-const char *gp_mali_interface_name(enum gp_mali_interface interface);
+void gp_mali_device_describe(struct gp_mali_device *device,
+	const struct gp_mali_properties *properties);
+
+/* Whether the tables serve for this GPU. If not, `status` says why. */
+bool gp_mali_device_is_known(
+	const struct gp_mali_device *device, struct gp_status *status);
+
+/* A new descriptor on its node, or -1 and errno. */
+int gp_mali_device_open(const struct gp_mali_device *device);
 
 #endif

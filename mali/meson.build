@@ -1,15 +1,16 @@
 core_files += files(
+	'backlog.c',
 	'counters.c',
 	'device.c',
+	'drivers/drivers.c',
+	'drivers/kbase.c',
+	'drivers/kinstr.c',
+	'drivers/panfrost.c',
+	'drivers/vinstr.c',
 	'fence.c',
-	'kbase.c',
-	'kinstr.c',
-	'panfrost.c',
-	'queue.c',
 	'reader.c',
 	'sample.c',
 	'source.c',
-	'vinstr.c',
 	'worker.c',
 )
 

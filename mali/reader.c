@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "mali/driver.h"
 #include "mali/reader.h"
+#include "util/array.h"
 #include "util/clock.h"
 
 /* A driver in good order has the sample ready when the request returns. */
@@ -37,9 +37,9 @@ bool gp_mali_reader_map(struct gp_mali_reader *reader, size_t size) {
 }
 
 void gp_mali_reader_stop(struct gp_mali_reader *reader) {
-	if (reader->impl && reader->impl->stop &&
+	if (reader->interface && reader->interface->stop &&
 		gp_fd_is_intact(&reader->node)) {
-		reader->impl->stop(reader);
+		reader->interface->stop(reader);
 	}
 	if (reader->memory) {
 		munmap(reader->memory, reader->memory_size);
@@ -49,38 +49,25 @@ void gp_mali_reader_stop(struct gp_mali_reader *reader) {
 	*reader = (struct gp_mali_reader){0};
 }
 
-static bool start_with(const struct gp_mali_reader_impl *impl,
-	struct gp_mali_reader *reader, const struct gp_mali_device *device,
-	const struct gp_mali_sample *sample, struct gp_status *why) {
-	*reader = (struct gp_mali_reader){.device = *device};
-	if (!gp_fd_adopt(&reader->node, gp_mali_device_open(device)) ||
-		(device->driver != GP_MALI_DRIVER_PANFROST &&
-			!gp_kbase_connect(
-				&reader->device, reader->node.number))) {
-		gp_mali_reader_refused(why);
-	} else if (impl->start(reader, sample, why)) {
-		reader->impl = impl;
-		return true;
-	}
-	gp_mali_reader_stop(reader);
-	return false;
-}
-
 bool gp_mali_reader_start(struct gp_mali_reader *reader,
 	const struct gp_mali_device *device,
 	const struct gp_mali_sample *sample, struct gp_status *why) {
-	if (device->interface == GP_MALI_INTERFACE_PERFCNT) {
-		return start_with(
-			&gp_panfrost_reader, reader, device, sample, why);
+	struct gp_status later_reason;
+	for (size_t i = 0;
+		i < GP_LENGTH(device->interfaces) && device->interfaces[i];
+		i++) {
+		reader->device = *device;
+		if (!gp_fd_adopt(&reader->node, gp_mali_device_open(device))) {
+			return gp_mali_reader_refused(why);
+		}
+		if (device->interfaces[i]->start(
+			    reader, sample, i == 0 ? why : &later_reason)) {
+			reader->interface = device->interfaces[i];
+			return true;
+		}
+		gp_mali_reader_stop(reader);
 	}
-	bool kinstr = device->interface == GP_MALI_INTERFACE_KINSTR;
-	struct gp_status second_reason;
-	return start_with(kinstr ? &gp_kinstr_reader : &gp_vinstr_reader,
-		       reader, device, sample, why) ||
-		(device->driver != GP_MALI_DRIVER_KBASE_LEGACY &&
-			start_with(
-				kinstr ? &gp_vinstr_reader : &gp_kinstr_reader,
-				reader, device, sample, &second_reason));
+	return false;
 }
 
 static enum gp_mali_outcome take(struct gp_mali_reader *reader,
@@ -96,7 +83,7 @@ static enum gp_mali_outcome take(struct gp_mali_reader *reader,
 			return GP_MALI_SILENT;
 		}
 	}
-	return reader->impl->take(reader, sample);
+	return reader->interface->take(reader, sample);
 }
 
 /* Passes over samples that were requested before and came too late. */
@@ -127,7 +114,7 @@ enum gp_mali_outcome gp_mali_reader_dump(
 
 	int64_t requested_ns = gp_now_ns();
 	int64_t requested_raw_ns = gp_clock_ns(CLOCK_MONOTONIC_RAW);
-	if (!reader->impl->request(reader)) {
+	if (!reader->interface->request(reader)) {
 		if (errno == ETIMEDOUT) {
 			return GP_MALI_SILENT;
 		}

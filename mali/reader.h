@@ -6,7 +6,7 @@
 
 /* A GPU's counters, switched on. Any call may sleep in the kernel. */
 struct gp_mali_reader {
-	const struct gp_mali_reader_impl *impl; /* NULL while it is stopped */
+	const struct gp_mali_interface *interface; /* NULL while stopped */
 	struct gp_mali_device device;
 	struct gp_fd node;
 	struct gp_fd ring; /* where kbase announces samples */
@@ -25,9 +25,10 @@ enum gp_mali_outcome {
 	GP_MALI_CLOSED, /* by the game */
 };
 
-/* One counter interface. */
-struct gp_mali_reader_impl {
-	/* `node` is ready. Enables at least what `sample` wants. */
+/* One of the kernel's counter interfaces. drivers/ has a file for each. */
+struct gp_mali_interface {
+	const char *name;
+	/* `node` is open. Enables at least what `sample` wants. */
 	bool (*start)(struct gp_mali_reader *reader,
 		const struct gp_mali_sample *sample, struct gp_status *why);
 	/* Has the GPU dump its counters. False with errno. */
@@ -38,10 +39,6 @@ struct gp_mali_reader_impl {
 	/* Optional. */
 	void (*stop)(struct gp_mali_reader *reader);
 };
-
-extern const struct gp_mali_reader_impl gp_vinstr_reader;
-extern const struct gp_mali_reader_impl gp_kinstr_reader;
-extern const struct gp_mali_reader_impl gp_panfrost_reader;
 
 bool gp_mali_reader_start(struct gp_mali_reader *reader,
 	const struct gp_mali_device *device,

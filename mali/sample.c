@@ -10,15 +10,6 @@ void gp_mali_sample_want(struct gp_mali_sample *sample,
 	}
 }
 
-bool gp_mali_sample_is_wide(const struct gp_mali_sample *sample) {
-	for (size_t block = 0; block < GP_MALI_BLOCK_COUNT; block++) {
-		if (sample->blocks[block].mask[1] != 0) {
-			return true;
-		}
-	}
-	return false;
-}
-
 void gp_mali_sample_clear(struct gp_mali_sample *sample) {
 	for (size_t block = 0; block < GP_MALI_BLOCK_COUNT; block++) {
 		struct gp_mali_sums *sums = &sample->blocks[block];
@@ -27,7 +18,7 @@ void gp_mali_sample_clear(struct gp_mali_sample *sample) {
 		}
 		sums->filled = false;
 	}
-	sample->saturated = false;
+	sample->problem = NULL;
 	sample->stamp_ns = 0;
 }
 
@@ -55,9 +46,13 @@ static void add_v5_block(struct gp_mali_sample *sample,
 		uint8_t index = sums->wanted[i];
 		if (index >= GP_MALI_V5_VALUES) {
 			sums->values[index] = GP_MALI_UNKNOWN;
+			sample->problem =
+				"the Mali driver gives only vinstr, which lacks some of "
+				"the chosen counters, so their cells stay empty; use a "
+				"kernel with kinstr_prfcnt";
 		} else if (values[index] == UINT32_MAX) {
 			sums->values[index] = GP_MALI_UNKNOWN;
-			sample->saturated = true;
+			sample->problem = GP_MALI_OVERFLOW_TEXT;
 		} else {
 			add(&sums->values[index], values[index]);
 		}

@@ -10,6 +10,9 @@
 /* A sum that a saturated or missing counter has spoilt. */
 #define GP_MALI_UNKNOWN UINT64_MAX
 
+#define GP_MALI_OVERFLOW_TEXT \
+	"Mali counters overflowed in a frame, so their cells in it are empty; keep the GPU's work for one frame under a few seconds"
+
 /* The wanted counters of one type of block, summed over its instances. */
 struct gp_mali_sums {
 	size_t wanted_count;
@@ -22,16 +25,13 @@ struct gp_mali_sums {
 /* What the counters advanced by since the dump before. */
 struct gp_mali_sample {
 	struct gp_mali_sums blocks[GP_MALI_BLOCK_COUNT];
-	bool saturated;
+	const char *problem; /* why some sums are unknown, for the user */
 	int64_t stamp_ns; /* the driver's, on CLOCK_MONOTONIC_RAW; or 0 */
 	int64_t taken_ns;
 };
 
 void gp_mali_sample_want(
 	struct gp_mali_sample *sample, enum gp_mali_block block, uint8_t index);
-
-/* Whether it wants counters beyond those of layout v5. */
-bool gp_mali_sample_is_wide(const struct gp_mali_sample *sample);
 
 /* Forgets the values, but not what is wanted. */
 void gp_mali_sample_clear(struct gp_mali_sample *sample);

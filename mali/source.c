@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "mali/counters.h"
+#include "mali/drivers/drivers.h"
 #include "mali/source.h"
 #include "mali/worker.h"
 #include "util/array.h"
@@ -38,7 +39,7 @@ static struct gp_source *create(
 	const struct gp_host *host, struct gp_status *status) {
 	struct gp_mali_device device;
 	if (!gp_mali_device_find(&device, host, status) ||
-		device.interface == GP_MALI_INTERFACE_NONE) {
+		!device.interfaces[0]) {
 		return NULL;
 	}
 	struct source *source = calloc(1, sizeof(*source));
@@ -80,7 +81,7 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 		gp_fence_maker_init(&sampler->fences, gl);
 	}
 	source->worker->users++;
-	gp_bell_ring(&source->worker->bell);
+	gp_bell_ring(&source->worker->wakeup);
 	return &sampler->base;
 }
 
@@ -94,7 +95,7 @@ static void end(struct gp_sampler *base, struct gp_frame *frame) {
 static void await_dump(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
 	uint32_t ticket) {
 	int64_t deadline = gp_now_ns() + SYNC_WAIT_NS;
-	while (gp_mali_queue_has(&worker->queue, ticket) &&
+	while (gp_mali_backlog_has(&worker->backlog, ticket) &&
 		!gp_mali_worker_is_stuck(worker) && gp_now_ns() < deadline) {
 		gp_bell_wait(&swap->served, SYNC_SLICE_NS);
 	}
@@ -106,7 +107,7 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	uint32_t ticket = 0;
 	struct gp_mali_swap *swap = worker->refused
 		? NULL
-		: gp_mali_queue_reserve(&worker->queue, &ticket);
+		: gp_mali_backlog_reserve(&worker->backlog, &ticket);
 	if (!swap) {
 		return;
 	}
@@ -119,8 +120,8 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 		swap->frame = frame;
 	}
 	swap->owner = base;
-	gp_mali_queue_publish(swap, ticket);
-	gp_bell_ring(&worker->bell);
+	gp_mali_backlog_publish(swap, ticket);
+	gp_bell_ring(&worker->wakeup);
 	if (sampler->sync) {
 		await_dump(worker, swap, ticket);
 	}
@@ -129,9 +130,9 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 static bool collect(struct gp_sampler *base) {
 	struct gp_mali_worker *worker = sampler_of(base)->worker;
 	if (gp_mali_worker_is_stuck(worker)) {
-		gp_mali_queue_release(&worker->queue, base);
+		gp_mali_backlog_release(&worker->backlog, base);
 	}
-	return gp_mali_queue_holds(&worker->queue, base);
+	return gp_mali_backlog_holds(&worker->backlog, base);
 }
 
 static void close_sampler(struct gp_sampler *base) {
@@ -141,9 +142,9 @@ static void close_sampler(struct gp_sampler *base) {
 	while (collect(base) && gp_now_ns() < deadline) {
 		gp_sleep_ns(GP_NS_PER_MS);
 	}
-	gp_mali_queue_abandon(&sampler->worker->queue, base);
+	gp_mali_backlog_abandon(&sampler->worker->backlog, base);
 	sampler->worker->users--;
-	gp_bell_ring(&sampler->worker->bell);
+	gp_bell_ring(&sampler->worker->wakeup);
 	free(sampler);
 }
 

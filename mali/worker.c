@@ -18,8 +18,8 @@
 /* A row is kept if each of its cuts is off by at most this part of it. */
 #define OVERLAP_DIVISOR 4
 
-/* One stall of this thread makes a whole queue late, and is only a hiccup. */
-#define LATE_ROWS_TO_TELL (2 * GP_MALI_QUEUE_LENGTH)
+/* One stall of this thread makes a whole backlog late, and is only a hiccup. */
+#define LATE_ROWS_TO_TELL (2 * GP_MALI_BACKLOG_LENGTH)
 
 static void note_silence(struct gp_mali_worker *worker) {
 	worker->silent = true;
@@ -36,7 +36,7 @@ bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker) {
 }
 
 static void switch_on(struct gp_mali_worker *worker) {
-	if (worker->reader.impl || worker->refused) {
+	if (worker->reader.interface || worker->refused) {
 		return;
 	}
 	struct gp_status why;
@@ -50,11 +50,6 @@ static void switch_on(struct gp_mali_worker *worker) {
 		       "empty: %s",
 			why.text);
 		worker->refused = true;
-	} else if (worker->reader.impl == &gp_vinstr_reader &&
-		gp_mali_sample_is_wide(&worker->sample)) {
-		gp_log("the Mali driver gives only vinstr, which lacks some of "
-		       "the chosen counters, so their cells stay empty; use a "
-		       "kernel with kinstr_prfcnt");
 	}
 }
 
@@ -88,15 +83,15 @@ static bool await_gpu(
 	enum gp_fence_result result;
 	do {
 		result = gp_fence_check(&swap->fence, true);
-	} while (result == GP_FENCE_PENDING && !worker->queue.gap);
+	} while (result == GP_FENCE_PENDING && !worker->backlog.gap);
 	gp_fence_discard(&swap->fence);
 	return result == GP_FENCE_PASSED;
 }
 
 /* Whether the frame after the oldest was over, or may have been, by then. */
 static bool next_was_over(struct gp_mali_worker *worker, int64_t by_ns) {
-	bool gap = worker->queue.gap;
-	struct gp_mali_swap *next = gp_mali_queue_peek(&worker->queue, 1);
+	bool gap = worker->backlog.gap;
+	struct gp_mali_swap *next = gp_mali_backlog_peek(&worker->backlog, 1);
 	if (!next) {
 		return gap;
 	}
@@ -109,7 +104,8 @@ static bool next_was_over(struct gp_mali_worker *worker, int64_t by_ns) {
 static int64_t overlap(struct gp_mali_worker *worker,
 	const struct gp_mali_swap *swap, int64_t cut_ns) {
 	int64_t next_called = worker->last_swap_called_ns;
-	const struct gp_mali_swap *next = gp_mali_queue_peek(&worker->queue, 1);
+	const struct gp_mali_swap *next =
+		gp_mali_backlog_peek(&worker->backlog, 1);
 	if (next) {
 		next_called = next->called_ns;
 	} else if (next_called == swap->called_ns) {
@@ -138,10 +134,10 @@ static void note_late_row(
 
 static void fill_row(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
 	enum gp_mali_outcome outcome, int64_t span_ns) {
-	if (outcome == GP_MALI_OVERFLOWED || worker->sample.saturated) {
-		gp_log("Mali counters overflowed in a frame, so their cells in "
-		       "it are empty; keep the GPU's work for one frame under "
-		       "a few seconds");
+	if (outcome == GP_MALI_OVERFLOWED) {
+		gp_log(GP_MALI_OVERFLOW_TEXT);
+	} else if (worker->sample.problem) {
+		gp_log("%s", worker->sample.problem);
 	}
 	struct gp_frame *frame = outcome == GP_MALI_DUMPED
 		? atomic_exchange(&swap->frame, NULL)
@@ -164,7 +160,7 @@ static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 		.overlap_ns = NO_CUT, .swap_returned_ns = swap->returned_ns};
 	bool in_time =
 		await_gpu(worker, swap) && !next_was_over(worker, INT64_MAX);
-	if (!worker->reader.impl) {
+	if (!worker->reader.interface) {
 		return;
 	}
 	if (!in_time) {
@@ -176,7 +172,7 @@ static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 	bool sampled = made_cut(outcome);
 	/* What a failed dump left uncounted must not go to the next frame. */
 	if (!sampled &&
-		(outcome == GP_MALI_SILENT || !worker->reader.impl ||
+		(outcome == GP_MALI_SILENT || !worker->reader.interface ||
 			!made_cut(dump(worker)))) {
 		return;
 	}
@@ -206,7 +202,7 @@ static void run(struct gp_thread *thread) {
 	while (!worker->ending) {
 		/* Peek first, so that the swap's user is counted by now. */
 		struct gp_mali_swap *swap =
-			gp_mali_queue_peek(&worker->queue, 0);
+			gp_mali_backlog_peek(&worker->backlog, 0);
 		if (worker->users > 0 && (swap || !idle)) {
 			switch_on(worker);
 		} else {
@@ -214,10 +210,10 @@ static void run(struct gp_thread *thread) {
 		}
 		if (swap) {
 			serve(worker, swap);
-			gp_mali_queue_pop(&worker->queue);
+			gp_mali_backlog_pop(&worker->backlog);
 			idle = false;
 		} else {
-			idle = !gp_bell_wait(&worker->bell, IDLE_NS);
+			idle = !gp_bell_wait(&worker->wakeup, IDLE_NS);
 		}
 	}
 	gp_mali_reader_stop(&worker->reader);
@@ -244,7 +240,7 @@ void gp_mali_worker_destroy(struct gp_mali_worker *worker) {
 		return;
 	}
 	worker->ending = true;
-	gp_bell_ring(&worker->bell);
+	gp_bell_ring(&worker->wakeup);
 	if (gp_thread_join(&worker->thread, gp_now_ns() + STUCK_NS)) {
 		free(worker);
 	}

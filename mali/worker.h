@@ -1,7 +1,7 @@
 #ifndef GP_MALI_WORKER_H
 #define GP_MALI_WORKER_H
 
-#include "mali/queue.h"
+#include "mali/backlog.h"
 #include "mali/reader.h"
 
 /* A dump divides the GPU's work in two, ideally right between two frames. */
@@ -19,8 +19,8 @@ struct gp_mali_worker {
 	const struct gp_request *request;
 
 	/* Shared with the game's threads. */
-	struct gp_mali_queue queue;
-	struct gp_bell bell;
+	struct gp_mali_backlog backlog;
+	struct gp_bell wakeup;
 	_Atomic uint32_t users; /* with none, the counters are switched off */
 	_Atomic int64_t last_swap_called_ns;
 	_Atomic int64_t in_driver_since_ns; /* 0 between calls */

@@ -4,7 +4,7 @@
 #include "cli/common/memory.h"
 #include "cli/doctor/exam.h"
 #include "cli/doctor/measure.h"
-#include "mali/device.h"
+#include "mali/drivers/drivers.h"
 
 const char *gp_verdict_name(enum gp_verdict verdict) {
 	static const char *const names[] = {"pass", "fail", "unavailable"};

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/info/sections.h"
-#include "mali/device.h"
+#include "mali/drivers/drivers.h"
 
 void gp_describe_mali(struct json_object *root, const struct gp_host *host) {
 	struct json_object *out = gp_json_add_object(root, "mali");
@@ -27,9 +27,9 @@ void gp_describe_mali(struct json_object *root, const struct gp_host *host) {
 		gp_json_set_count(out, "tile_size", model->tile_size);
 	}
 	gp_json_set_text(out, "node", device.node);
-	gp_json_set_text(out, "driver", gp_mali_driver_name(device.driver));
+	gp_json_set_text(out, "driver", device.driver->name);
 	gp_set_formatted(
 		out, "driver_abi", "%u.%u", device.abi_major, device.abi_minor);
-	gp_json_set_text(
-		out, "interface", gp_mali_interface_name(device.interface));
+	gp_json_set_text(out, "interface",
+		device.interfaces[0] ? device.interfaces[0]->name : "none");
 }

@@ -4,8 +4,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "mali/driver.h"
-#include "mali/reader.h"
+#include "mali/drivers/backends.h"
 
 /* libdrm does not ship panfrost_drm.h. */
 struct parameter {
@@ -28,6 +27,43 @@ struct enable {
 #define GET_PARAMETER DRM_IOWR(DRM_COMMAND_BASE + 4, struct parameter)
 #define PERFCNT_ENABLE DRM_IOW(DRM_COMMAND_BASE + 6, struct enable)
 #define PERFCNT_DUMP DRM_IOW(DRM_COMMAND_BASE + 7, uint64_t)
+
+static bool set_enabled(struct gp_mali_reader *reader, bool on) {
+	struct enable call = {.on = on};
+	return ioctl(reader->node.number, PERFCNT_ENABLE, &call) == 0;
+}
+
+/* It is all counters or none. */
+static bool start(struct gp_mali_reader *reader,
+	const struct gp_mali_sample *sample, struct gp_status *why) {
+	return (gp_mali_reader_map(reader, gp_mali_v5_size(&reader->device)) &&
+		       set_enabled(reader, true)) ||
+		gp_mali_reader_refused(why);
+}
+
+static bool request(struct gp_mali_reader *reader) {
+	uint64_t buffer = (uintptr_t)reader->memory;
+	return ioctl(reader->node.number, PERFCNT_DUMP, &buffer) == 0;
+}
+
+static enum gp_mali_outcome take(
+	struct gp_mali_reader *reader, struct gp_mali_sample *sample) {
+	gp_mali_sample_add_v5(sample, &reader->device, reader->memory);
+	return GP_MALI_DUMPED;
+}
+
+/* Closing is not enough while a forked child has the descriptor too. */
+static void stop(struct gp_mali_reader *reader) {
+	set_enabled(reader, false);
+}
+
+static const struct gp_mali_interface perfcnt = {
+	.name = "perfcnt",
+	.start = start,
+	.request = request,
+	.take = take,
+	.stop = stop,
+};
 
 static bool get(int file, enum parameter_name name, uint64_t *value) {
 	struct parameter call = {.name = name};
@@ -77,43 +113,7 @@ bool gp_panfrost_probe(
 			"option; turn it on with: echo 1 | sudo tee "
 			"/sys/module/panfrost/parameters/unstable_ioctls");
 	} else {
-		device->interface = GP_MALI_INTERFACE_PERFCNT;
+		device->interfaces[0] = &perfcnt;
 	}
 	return true;
 }
-
-static bool set_enabled(struct gp_mali_reader *reader, bool on) {
-	struct enable call = {.on = on};
-	return ioctl(reader->node.number, PERFCNT_ENABLE, &call) == 0;
-}
-
-/* It is all counters or none. */
-static bool start(struct gp_mali_reader *reader,
-	const struct gp_mali_sample *sample, struct gp_status *why) {
-	return (gp_mali_reader_map(reader, gp_mali_v5_size(&reader->device)) &&
-		       set_enabled(reader, true)) ||
-		gp_mali_reader_refused(why);
-}
-
-static bool request(struct gp_mali_reader *reader) {
-	uint64_t buffer = (uintptr_t)reader->memory;
-	return ioctl(reader->node.number, PERFCNT_DUMP, &buffer) == 0;
-}
-
-static enum gp_mali_outcome take(
-	struct gp_mali_reader *reader, struct gp_mali_sample *sample) {
-	gp_mali_sample_add_v5(sample, &reader->device, reader->memory);
-	return GP_MALI_DUMPED;
-}
-
-/* Closing is not enough while a forked child has the descriptor too. */
-static void stop(struct gp_mali_reader *reader) {
-	set_enabled(reader, false);
-}
-
-const struct gp_mali_reader_impl gp_panfrost_reader = {
-	.start = start,
-	.request = request,
-	.take = take,
-	.stop = stop,
-};

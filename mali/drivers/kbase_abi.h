@@ -1,5 +1,5 @@
-#ifndef GP_MALI_KBASE_ABI_H
-#define GP_MALI_KBASE_ABI_H
+#ifndef GP_MALI_DRIVERS_KBASE_ABI_H
+#define GP_MALI_DRIVERS_KBASE_ABI_H
 
 #include <stdint.h>
 #include <sys/ioctl.h>
@@ -8,6 +8,12 @@
  * The part of kbase's user ABI that counters need. Padding is spelled out, so
  * that a 32-bit game lays these out as a 64-bit kernel does.
  */
+
+enum gp_kbase_major {
+	GP_KBASE_CSF = 1,
+	GP_KBASE_LEGACY = 10, /* before r21 */
+	GP_KBASE_JM = 11,
+};
 
 struct gp_kbase_version {
 	uint16_t major, minor;

@@ -3,18 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mali/driver.h"
-#include "mali/kbase_abi.h"
-
-/* What each kind of kbase answers, and from which minor on it has what. */
-static const struct abi {
-	uint8_t major, oldest;
-	uint8_t first_sound_kinstr; /* earlier ones have faults */
-} abis[] = {
-	[GP_MALI_DRIVER_KBASE_LEGACY] = {10, 2},
-	[GP_MALI_DRIVER_KBASE_JM] = {11, 0, 37},
-	[GP_MALI_DRIVER_KBASE_CSF] = {1, 0, 17},
-};
+#include "mali/drivers/backends.h"
+#include "mali/drivers/kbase_abi.h"
 
 bool gp_kbase_legacy_call(int file, unsigned long request,
 	struct gp_kbase_legacy_header *argument) {
@@ -30,19 +20,13 @@ bool gp_kbase_legacy_call(int file, unsigned long request,
 
 static bool shake_hands(struct gp_mali_device *device, int file) {
 	struct gp_kbase_legacy_version call = {0};
-	if (ioctl(file, GP_KBASE_VERSION_JM, &call.version) == 0) {
-		device->driver = GP_MALI_DRIVER_KBASE_JM;
-	} else if (ioctl(file, GP_KBASE_VERSION_CSF, &call.version) == 0) {
-		device->driver = GP_MALI_DRIVER_KBASE_CSF;
-	} else if (gp_kbase_legacy_call(
-			   file, GP_KBASE_LEGACY_VERSION, &call.header)) {
-		device->driver = GP_MALI_DRIVER_KBASE_LEGACY;
-	} else {
-		return false;
-	}
+	bool answered = ioctl(file, GP_KBASE_VERSION_JM, &call.version) == 0 ||
+		ioctl(file, GP_KBASE_VERSION_CSF, &call.version) == 0 ||
+		gp_kbase_legacy_call(
+			file, GP_KBASE_LEGACY_VERSION, &call.header);
 	device->abi_major = call.version.major;
 	device->abi_minor = call.version.minor;
-	return true;
+	return answered;
 }
 
 bool gp_kbase_connect(struct gp_mali_device *device, int file) {
@@ -50,7 +34,7 @@ bool gp_kbase_connect(struct gp_mali_device *device, int file) {
 		return false;
 	}
 	struct gp_kbase_legacy_flags call = {.flags = GP_KBASE_MONITOR};
-	if (device->driver == GP_MALI_DRIVER_KBASE_LEGACY) {
+	if (device->abi_major == GP_KBASE_LEGACY) {
 		return gp_kbase_legacy_call(
 			file, GP_KBASE_LEGACY_FLAGS, &call.header);
 	}
@@ -112,16 +96,19 @@ static bool read_legacy_properties(
 	return answered;
 }
 
-static enum gp_mali_interface choose_interface(
-	const struct gp_mali_device *device, int file) {
-	const struct abi *abi = &abis[device->driver];
-	/* vinstr shows only the first 64 counters of a block. */
-	bool wide = device->model && device->model->block_values > 64;
+static void choose_interfaces(struct gp_mali_device *device, int file) {
+	if (device->abi_major == GP_KBASE_LEGACY) {
+		device->interfaces[0] = &gp_vinstr;
+		return;
+	}
+	/* Early kinstr_prfcnt has faults, but vinstr shows only 64 counters. */
+	unsigned first_sound = device->abi_major == GP_KBASE_CSF ? 17 : 37;
+	bool better = device->abi_minor >= first_sound ||
+		(device->model && device->model->block_values > 64);
 	struct gp_kinstr_enumeration call = {0};
-	bool kinstr = device->driver != GP_MALI_DRIVER_KBASE_LEGACY &&
-		(wide || device->abi_minor >= abi->first_sound_kinstr) &&
-		ioctl(file, GP_KINSTR_ENUMERATE, &call) == 0;
-	return kinstr ? GP_MALI_INTERFACE_KINSTR : GP_MALI_INTERFACE_VINSTR;
+	bool kinstr = better && ioctl(file, GP_KINSTR_ENUMERATE, &call) == 0;
+	device->interfaces[0] = kinstr ? &gp_kinstr : &gp_vinstr;
+	device->interfaces[1] = kinstr ? &gp_vinstr : &gp_kinstr;
 }
 
 bool gp_kbase_probe(
@@ -133,9 +120,10 @@ bool gp_kbase_probe(
 			device->node, strerror(errno));
 		return false;
 	}
-	const struct abi *abi = &abis[device->driver];
-	if (device->abi_major != abi->major ||
-		device->abi_minor < abi->oldest) {
+	bool legacy = device->abi_major == GP_KBASE_LEGACY;
+	if (legacy ? device->abi_minor < 2
+		   : device->abi_major != GP_KBASE_JM &&
+				device->abi_major != GP_KBASE_CSF) {
 		gp_status_set(status,
 			"unknown Mali driver version %u.%u, so no hardware "
 			"counters; gpuprof speaks kbase 10.2 and later, 11.x "
@@ -144,9 +132,9 @@ bool gp_kbase_probe(
 		return false;
 	}
 	struct gp_mali_properties properties;
-	if (device->driver == GP_MALI_DRIVER_KBASE_LEGACY
-			? !read_legacy_properties(file, &properties)
-			: !read_properties(file, &properties)) {
+	bool described = legacy ? read_legacy_properties(file, &properties)
+				: read_properties(file, &properties);
+	if (!described) {
 		gp_status_set(status,
 			"%s does not describe its GPU (%s), so no Mali "
 			"counters; see dmesg for the driver's reason",
@@ -154,6 +142,6 @@ bool gp_kbase_probe(
 		return false;
 	}
 	gp_mali_device_describe(device, &properties);
-	device->interface = choose_interface(device, file);
+	choose_interfaces(device, file);
 	return true;
 }

@@ -1,7 +1,6 @@
 /* kbase's older counter interface: 32-bit values at fixed places. */
-#include "mali/driver.h"
-#include "mali/kbase_abi.h"
-#include "mali/reader.h"
+#include "mali/drivers/backends.h"
+#include "mali/drivers/kbase_abi.h"
 
 /* One is in use at a time; the rest are room for samples that come late. */
 #define MOST_BUFFERS 4
@@ -20,7 +19,7 @@ static uint32_t enable_mask(const struct gp_mali_sums *sums) {
 static int open_ring(
 	const struct gp_mali_reader *reader, struct gp_vinstr_setup setup) {
 	int node = reader->node.number;
-	if (reader->device.driver != GP_MALI_DRIVER_KBASE_LEGACY) {
+	if (reader->device.abi_major != GP_KBASE_LEGACY) {
 		return ioctl(node, GP_VINSTR_SETUP, &setup);
 	}
 	struct gp_kbase_legacy_setup call = {.setup = setup};
@@ -55,6 +54,9 @@ static bool map_buffers(
 
 static bool start(struct gp_mali_reader *reader,
 	const struct gp_mali_sample *sample, struct gp_status *why) {
+	if (!gp_kbase_connect(&reader->device, reader->node.number)) {
+		return gp_mali_reader_refused(why);
+	}
 	struct gp_vinstr_setup setup = {
 		.buffer_count = MOST_BUFFERS,
 		.fe_mask = enable_mask(&sample->blocks[GP_MALI_BLOCK_FE]),
@@ -94,7 +96,8 @@ static enum gp_mali_outcome take(
 	return inside ? GP_MALI_DUMPED : GP_MALI_FAILED;
 }
 
-const struct gp_mali_reader_impl gp_vinstr_reader = {
+const struct gp_mali_interface gp_vinstr = {
+	.name = "vinstr",
 	.start = start,
 	.request = request,
 	.take = take,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mali/kbase_abi.h"
-#include "mali/reader.h"
+#include "mali/drivers/backends.h"
+#include "mali/drivers/kbase_abi.h"
 
 static bool note_blocks(struct gp_mali_reader *reader, const uint8_t *list,
 	const struct gp_kinstr_enumeration *shape, struct gp_status *why) {
@@ -28,7 +28,9 @@ static bool note_blocks(struct gp_mali_reader *reader, const uint8_t *list,
 
 static bool enumerate(struct gp_mali_reader *reader, struct gp_status *why) {
 	struct gp_kinstr_enumeration call = {0};
-	if (ioctl(reader->node.number, GP_KINSTR_ENUMERATE, &call) != 0) {
+	int node = reader->node.number;
+	if (!gp_kbase_connect(&reader->device, node) ||
+		ioctl(node, GP_KINSTR_ENUMERATE, &call) != 0) {
 		return gp_mali_reader_refused(why);
 	}
 	if (call.item_size < sizeof(struct gp_kinstr_item)) {
@@ -38,11 +40,9 @@ static bool enumerate(struct gp_mali_reader *reader, struct gp_status *why) {
 	const struct gp_kinstr_enumeration shape = call;
 	uint8_t *list = calloc(shape.item_count, shape.item_size);
 	call.list = (uintptr_t)list;
-	bool noted = list &&
-			ioctl(reader->node.number, GP_KINSTR_ENUMERATE,
-				&call) == 0
-		? note_blocks(reader, list, &shape, why)
-		: gp_mali_reader_refused(why);
+	bool listed = list && ioctl(node, GP_KINSTR_ENUMERATE, &call) == 0;
+	bool noted = listed ? note_blocks(reader, list, &shape, why)
+			    : gp_mali_reader_refused(why);
 	free(list);
 	return noted;
 }
@@ -153,7 +153,8 @@ static enum gp_mali_outcome take(
 	return outcome;
 }
 
-const struct gp_mali_reader_impl gp_kinstr_reader = {
+const struct gp_mali_interface gp_kinstr = {
+	.name = "kinstr_prfcnt",
 	.start = start,
 	.request = request,
 	.take = take,
