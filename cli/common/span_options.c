@@ -17,12 +17,13 @@ bool gp_span_request_set(struct gp_span_request *request,
 		request->surface = (uint64_t)number;
 		return true;
 	}
-	if (!valid || mark == ',') {
-		gp_usage_error(command,
-			"a time is in seconds, such as 12.5, not '%s'", value);
-		return false;
+	const char *label = valid && mark != ',' ? NULL : value;
+	if (option == GP_OPTION_FROM) {
+		request->from_mark = label;
+		request->from_s = label ? -INFINITY : number;
+	} else {
+		request->until_mark = label;
+		request->until_s = label ? INFINITY : number;
 	}
-	*(option == GP_OPTION_FROM ? &request->from_s : &request->until_s) =
-		number;
 	return true;
 }

@@ -22,9 +22,9 @@ enum gp_span_option {
 		GP_SPAN_OPTION("from", GP_OPTION_FROM), \
 		GP_SPAN_OPTION("until", GP_OPTION_UNTIL)
 #define GP_SPAN_HELP \
-	"  --from SECONDS        only frames whose time_s is this or later\n" \
-	"  --until SECONDS       only frames whose time_s is this or earlier\n" \
-	"  --surface N           this window, not the one with the most frames\n"
+	"  --from SECONDS|MARK   only frames from this time_s, or this mark, on\n" \
+	"  --until SECONDS|MARK  only frames up to this time_s, or this mark\n" \
+	"  --surface N           this window alone\n"
 
 /* Takes the value of one of those options. False after a usage error. */
 bool gp_span_request_set(struct gp_span_request *request,

@@ -8,6 +8,9 @@
 /* Fewer pairs than this correlate by chance. */
 #define LEAST_PAIRS 10
 
+/* Values in an order that needs more than this are sorted instead. */
+#define SELECTION_ROUNDS 64
+
 struct gp_range gp_range_of(const double *values, size_t count) {
 	struct gp_range range = {.min = INFINITY, .max = -INFINITY};
 	double sum = 0;
@@ -34,48 +37,81 @@ static int compare_values(const void *left, const void *right) {
 	return (a > b) - (a < b);
 }
 
-static double percentile(const double *sorted, size_t count, double percent) {
+/*
+ * Puts the value of this rank in its place, with none larger before it and none
+ * smaller after it. Sorting would take ten times as long, and twice the memory.
+ */
+static void select_rank(double *values, size_t count, size_t rank) {
+	ptrdiff_t low = 0, high = (ptrdiff_t)count - 1,
+		  wanted = (ptrdiff_t)rank;
+	for (int round = 0; low < high && round < SELECTION_ROUNDS; round++) {
+		double pivot = values[low + (high - low) / 2];
+		ptrdiff_t left = low, right = high;
+		while (left <= right) {
+			while (values[left] < pivot) {
+				left++;
+			}
+			while (values[right] > pivot) {
+				right--;
+			}
+			if (left <= right) {
+				double moved = values[left];
+				values[left++] = values[right];
+				values[right--] = moved;
+			}
+		}
+		low = right < wanted ? left : low;
+		high = wanted < left ? right : high;
+	}
+	if (low < high) {
+		qsort(values + low, (size_t)(high - low + 1), sizeof(*values),
+			compare_values);
+	}
+}
+
+double gp_percentile(double *values, size_t count, double percent) {
 	if (count == 0) {
 		return NAN;
 	}
 	double rank = percent / 100 * (double)(count - 1);
 	size_t below = (size_t)rank;
-	size_t above = below + 1 < count ? below + 1 : below;
-	return sorted[below] +
-		(sorted[above] - sorted[below]) * (rank - (double)below);
+	select_rank(values, count, below);
+	if (below + 1 == count) {
+		return values[below];
+	}
+	double above = gp_range_of(values + below + 1, count - below - 1).min;
+	return values[below] + (above - values[below]) * (rank - (double)below);
 }
 
-double gp_percentile(double *values, size_t count, double percent) {
-	qsort(values, count, sizeof(*values), compare_values);
-	return percentile(values, count, percent);
+size_t gp_keep_known(const double *values, size_t count, double *known) {
+	size_t kept = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (!isnan(values[i])) {
+			known[kept++] = values[i];
+		}
+	}
+	return kept;
 }
 
-static double low_fps(const double *sorted, size_t count, size_t one_in) {
+static double low_fps(double *values, size_t count, size_t one_in) {
 	size_t slowest = (count + one_in - 1) / one_in;
-	return 1000 / gp_range_of(sorted + count - slowest, slowest).mean;
+	select_rank(values, count, count - slowest);
+	return 1000 / gp_range_of(values + count - slowest, slowest).mean;
 }
 
 struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count) {
-	double *sorted = gp_alloc(count, sizeof(*sorted));
-	size_t known = 0;
-	for (size_t i = 0; i < count; i++) {
-		if (!isnan(frame_ms[i])) {
-			sorted[known++] = frame_ms[i];
-		}
-	}
-	qsort(sorted, known, sizeof(*sorted), compare_values);
-	struct gp_frame_times times = {
-		.ms = gp_range_of(frame_ms, count),
-		.p50 = percentile(sorted, known, 50),
-		.p90 = percentile(sorted, known, 90),
-		.p95 = percentile(sorted, known, 95),
-		.p99 = percentile(sorted, known, 99),
-		.p99_9 = percentile(sorted, known, 99.9),
-		.low_1_percent_fps = low_fps(sorted, known, 100),
-		.low_0_1_percent_fps = low_fps(sorted, known, 1000),
-	};
+	double *known = gp_alloc(count, sizeof(*known));
+	count = gp_keep_known(frame_ms, count, known);
+	struct gp_frame_times times = {.ms = gp_range_of(known, count)};
 	times.average_fps = 1000 / times.ms.mean;
-	free(sorted);
+	times.p50 = gp_percentile(known, count, 50);
+	times.p90 = gp_percentile(known, count, 90);
+	times.p95 = gp_percentile(known, count, 95);
+	times.p99 = gp_percentile(known, count, 99);
+	times.p99_9 = gp_percentile(known, count, 99.9);
+	times.low_1_percent_fps = low_fps(known, count, 100);
+	times.low_0_1_percent_fps = low_fps(known, count, 1000);
+	free(known);
 	return times;
 }
 

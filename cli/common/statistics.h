@@ -14,8 +14,11 @@ struct gp_range {
 
 struct gp_range gp_range_of(const double *values, size_t count);
 
-/* Linear between the two nearest ranks. Sorts `values`; none may be NaN. */
+/* Linear between the two nearest ranks. Reorders `values`; none may be NaN. */
 double gp_percentile(double *values, size_t count, double percent);
+
+/* Copies those that are not NaN, even in place, and returns how many. */
+size_t gp_keep_known(const double *values, size_t count, double *known);
 
 struct gp_frame_times {
 	struct gp_range ms;

@@ -11,8 +11,7 @@ static struct gp_compared_side side_of(const struct gp_span *span) {
 	free(verdicts.hitches);
 	return (struct gp_compared_side){
 		.span = *span,
-		.times = gp_frame_times_of(
-			gp_span_values(span, GP_COLUMN_FRAME_MS), span->count),
+		.times = gp_frame_times_of(gp_span_frame_ms(span), span->count),
 		.hitch_count = verdicts.hitch_count,
 	};
 }
@@ -25,13 +24,20 @@ static void compare_columns(struct gp_comparison *comparison) {
 	for (size_t i = GP_COLUMN_FRAME_MS; i < count; i++) {
 		const struct gp_capture_column *column =
 			&before->capture->columns[i];
-		const double *later = gp_span_find(after, column->name);
-		if (!later) {
+		const struct gp_capture_column *other =
+			gp_capture_find_meaning(after->capture,
+				gp_capture_meaning(before->capture, column));
+		if (!other) {
 			continue;
 		}
-		struct gp_change change =
-			gp_change_of(gp_span_values(before, i), before->count,
-				later, after->count);
+		double *earlier =
+			gp_column_copy(column, before->first, before->count);
+		double *later =
+			gp_column_copy(other, after->first, after->count);
+		struct gp_change change = gp_change_of(
+			earlier, before->count, later, after->count);
+		free(earlier);
+		free(later);
 		if (!isnan(change.before) && !isnan(change.after)) {
 			comparison->columns[comparison->column_count++] =
 				(struct gp_compared_column){column, change};

@@ -12,11 +12,11 @@
 static double judged_value(const struct gp_capture *log,
 	const struct gp_capture_column *column, size_t row,
 	enum gp_scene scene) {
-	double frame = log->columns[GP_COLUMN_FRAME].values[row];
+	double frame = gp_column_at(&log->columns[GP_COLUMN_FRAME], row);
 	struct gp_step step;
 	bool judged = column && gp_schedule_step((size_t)frame, &step) &&
 		!step.warm_up && step.scene == scene;
-	return judged ? column->values[row] : NAN;
+	return judged ? gp_column_at(column, row) : NAN;
 }
 
 static double scene_percentile(const struct gp_capture *log,
@@ -77,7 +77,11 @@ static double share(
 
 static double highest(const struct gp_capture *log, const char *counter) {
 	const struct gp_capture_column *column = gp_capture_find(log, counter);
-	return column ? gp_range_of(column->values, log->row_count).max : NAN;
+	double most = NAN;
+	for (size_t row = 0; row < log->row_count; row++) {
+		most = fmax(most, gp_column_at(column, row));
+	}
+	return most;
 }
 
 double gp_check_measure(

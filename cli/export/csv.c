@@ -34,10 +34,15 @@ void gp_export_number(FILE *out, double value, const char *unknown) {
 
 void gp_export_say_which_surface(const struct gp_export *job) {
 	const struct gp_capture *capture = job->span.capture;
-	if (capture->surface_count > 1 && !job->request->has_surface) {
+	if (capture->surface_count > capture->timeline_surface_count &&
+		!job->request->has_surface) {
 		gp_log("exported surface %" PRIu64
-		       ", one of %zu; --surface picks another",
-			job->span.surface->id, capture->surface_count);
+		       "%s, of %zu; --surface picks another",
+			job->span.surface->id,
+			capture->timeline_surface_count > 1
+				? " and those before and after it"
+				: "",
+			capture->surface_count);
 	}
 }
 
@@ -47,7 +52,7 @@ struct gp_mark_column gp_mark_column_of(const struct gp_span *span) {
 		column.present |=
 			gp_span_has_mark(span, &span->capture->marks[i]);
 	}
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	const double *frame_ms = gp_span_frame_ms(span);
 	while (column.last_row > 0 && !(frame_ms[column.last_row] > 0)) {
 		column.last_row--;
 	}
@@ -61,9 +66,8 @@ void gp_mark_column_end_header(const struct gp_mark_column *column, FILE *out) {
 void gp_mark_column_end_row(
 	struct gp_mark_column *column, size_t row, FILE *out) {
 	const struct gp_span *span = column->span;
-	double until_s = row == column->last_row
-		? INFINITY
-		: gp_span_values(span, GP_COLUMN_TIME_S)[row];
+	double until_s =
+		row == column->last_row ? INFINITY : gp_span_time_s(span)[row];
 	const char *separator = "";
 	fputs(column->present ? "," : "", out);
 	for (; column->next < span->capture->mark_count; column->next++) {

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -5,11 +6,12 @@
 #include "cli/common/memory.h"
 #include "cli/common/progress.h"
 #include "cli/export/csv.h"
+#include "util/array.h"
 
 /* MangoHud repeats a sensor's last reading in every row. */
 struct held_sensor {
 	const struct gp_column_rule *rule;
-	const double *values;
+	const struct gp_capture_column *column;
 	double reading;
 };
 
@@ -20,13 +22,13 @@ static size_t find_sensors(
 	for (size_t i = 0; i < gp_format_mangohud.rule_count; i++) {
 		const struct gp_column_rule *rule =
 			&gp_format_mangohud.rules[i];
-		const struct gp_capture_column *column = gp_capture_find(
-			span->capture, rule->name ? rule->name : rule->heading);
+		const struct gp_capture_column *column =
+			gp_capture_find(span->capture, gp_rule_name(rule));
 		if (column &&
 			column - span->capture->columns >= GP_FIRST_COUNTER &&
 			strcmp(rule->heading, "fps") != 0) {
 			found[count++] = (struct held_sensor){
-				rule, column->values + span->first, NAN};
+				.rule = rule, .column = column, .reading = NAN};
 		}
 	}
 	return count;
@@ -34,19 +36,28 @@ static size_t find_sensors(
 
 static void take_reading(struct held_sensor *sensor, size_t row) {
 	double divisor = sensor->rule->divisor;
-	if (!isnan(sensor->values[row])) {
-		sensor->reading =
-			sensor->values[row] * (divisor > 0 ? divisor : 1);
+	double value = gp_column_at(sensor->column, row);
+	if (!isnan(value)) {
+		sensor->reading = value * (divisor > 0 ? divisor : 1);
 	}
 }
 
 static void write_mangohud_header(const struct gp_export *job,
 	const struct held_sensor *held, size_t held_count) {
-	fputs("os,cpu,gpu,ram,kernel,driver,cpuscheduler\n,,", job->out);
-	gp_export_text(job->out, job->span.capture->gpu);
-	fputs(",,,", job->out);
-	gp_export_text(job->out, job->span.capture->driver);
-	fputs(",\nfps,frametime", job->out);
+	const struct gp_capture *capture = job->span.capture;
+	char ram_kib[24] = "";
+	if (capture->ram_bytes > 0) {
+		snprintf(ram_kib, sizeof(ram_kib), "%" PRIu64,
+			capture->ram_bytes / 1024);
+	}
+	const char *const machine[] = {capture->system, capture->cpu,
+		capture->gpu, ram_kib, capture->kernel, capture->driver};
+	fputs("os,cpu,gpu,ram,kernel,driver,cpuscheduler\n", job->out);
+	for (size_t i = 0; i < GP_LENGTH(machine); i++) {
+		gp_export_text(job->out, machine[i]);
+		fputc(',', job->out);
+	}
+	fputs("\nfps,frametime", job->out);
 	for (size_t i = 0; i < held_count; i++) {
 		fprintf(job->out, ",%s", held[i].rule->heading);
 	}
@@ -55,8 +66,8 @@ static void write_mangohud_header(const struct gp_export *job,
 
 void gp_export_mangohud(const struct gp_export *job) {
 	const struct gp_span *span = &job->span;
-	const double *time_s = gp_span_values(span, GP_COLUMN_TIME_S);
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	const double *time_s = gp_span_time_s(span);
+	const double *frame_ms = gp_span_frame_ms(span);
 	struct held_sensor *held =
 		gp_alloc(gp_format_mangohud.rule_count, sizeof(*held));
 	size_t held_count = find_sensors(span, held);
@@ -66,7 +77,7 @@ void gp_export_mangohud(const struct gp_export *job) {
 	struct gp_progress progress = gp_progress_start("writing", span->count);
 	for (size_t row = 0; row < span->count; row++) {
 		for (size_t i = 0; i < held_count; i++) {
-			take_reading(&held[i], row);
+			take_reading(&held[i], span->first + row);
 		}
 		if (!(frame_ms[row] > 0)) {
 			continue;

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/common/capture/hitches.h"
 #include "cli/common/memory.h"
@@ -110,7 +111,7 @@ static void write_process(struct trace *trace, const char *program) {
 	trace->process_track = trace->last_track = pid << 32;
 	gp_message_put_count(&trace->detail, PROCESS_PID, pid);
 	gp_message_put_text(&trace->detail, PROCESS_NAME,
-		program ? program : trace->capture->path);
+		program ? program : basename(trace->capture->path));
 	gp_message_put_count(&trace->body, TRACK_UUID, trace->process_track);
 	gp_message_put_message(&trace->body, TRACK_PROCESS, &trace->detail);
 	write_packet(trace, PACKET_TRACK);
@@ -167,13 +168,14 @@ static uint64_t timestamp(const struct trace *trace, double time_s) {
 /* Rounding in the log must not make frames overlap, which would nest them. */
 static struct interval *place_frames(
 	const struct trace *trace, const struct gp_span *span) {
-	const double *time_s = gp_span_values(span, GP_COLUMN_TIME_S);
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	const double *time_s = gp_span_time_s(span);
+	const double *frame_ms = gp_span_frame_ms(span);
 	struct interval *frames = gp_alloc(span->count, sizeof(*frames));
 	uint64_t free_ns = 0;
 	for (size_t row = 0; row < span->count; row++) {
-		double length_s =
-			isnan(frame_ms[row]) ? 0 : frame_ms[row] / 1e3;
+		double length_s = span->capture->sampled
+			? 0
+			: fmax(frame_ms[row], 0) / 1e3;
 		uint64_t start_ns = timestamp(trace, time_s[row] - length_s);
 		uint64_t end_ns = timestamp(trace, time_s[row]);
 		frames[row].start_ns = start_ns > free_ns ? start_ns : free_ns;
@@ -215,14 +217,17 @@ static void write_frames(struct trace *trace, uint64_t parent,
 		write_track(trace, parent, capture->columns[i].name,
 			capture->columns[i].unit);
 	}
-	const double *numbers = gp_span_values(span, GP_COLUMN_FRAME);
 	for (size_t row = 0; row < span->count; row++) {
-		name_event(trace, "Frame", (uint64_t)numbers[row]);
-		write_slice(trace, track, frames[row]);
+		if (!capture->sampled) {
+			name_event(trace, "Frame",
+				(uint64_t)gp_span_at(
+					span, GP_COLUMN_FRAME, row));
+			write_slice(trace, track, frames[row]);
+		}
 		uint64_t counter_track = track;
 		for (size_t i = GP_COLUMN_FRAME_MS; i < capture->column_count;
 			i++) {
-			double value = gp_span_values(span, i)[row];
+			double value = gp_span_at(span, i, row);
 			counter_track++;
 			if (!isnan(value)) {
 				gp_message_put_real(
@@ -237,7 +242,8 @@ static void write_frames(struct trace *trace, uint64_t parent,
 
 static void write_surface(struct trace *trace, const struct gp_span *span) {
 	uint64_t parent = trace->process_track;
-	if (trace->capture->surface_count > 1) {
+	if (trace->capture->surface_count >
+		trace->capture->timeline_surface_count) {
 		const char *label = span->surface->label;
 		char *name =
 			gp_format("Surface %" PRIu64 "%s%s", span->surface->id,
@@ -281,11 +287,15 @@ void gp_export_perfetto(const struct gp_export *job) {
 			capture->path);
 	}
 	write_process(&trace, gp_span_program(&job->span));
+	write_surface(&trace, &job->span);
+	struct gp_span_request times = {
+		.from_s = job->span.from_s, .until_s = job->span.until_s};
 	for (size_t i = 0; i < capture->surface_count; i++) {
-		struct gp_span span = gp_span_of_surface(
-			capture, &capture->surfaces[i], job->request);
-		if (!job->request->has_surface ||
-			span.surface == job->span.surface) {
+		const struct gp_capture_surface *surface =
+			&capture->surfaces[i];
+		if (!job->request->has_surface && !surface->in_timeline) {
+			struct gp_span span =
+				gp_span_of_surface(capture, surface, &times);
 			write_surface(&trace, &span);
 		}
 	}

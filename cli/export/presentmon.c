@@ -9,31 +9,36 @@
 	"AllowsTearing,PresentMode,Dropped,TimeInSeconds,MsBetweenPresents," \
 	"MsBetweenDisplayChange,MsInPresentAPI,MsUntilRenderComplete,MsUntilDisplayed"
 
-/* Each but the first two is NULL if the capture lacks it. */
+/* Each is NULL if the capture lacks it. */
 struct columns {
-	const double *time_s, *frame_ms;
-	const double *dropped, *display_change_ms, *until_displayed_ms;
-	const double *swap_ms, *latency_ms, *busy_ms;
+	const struct gp_capture_column *dropped, *display_change_ms;
+	const struct gp_capture_column *until_displayed_ms, *swap_ms;
+	const struct gp_capture_column *latency_ms, *busy_ms, *span_ms;
 };
 
-static struct columns find_columns(const struct gp_span *span) {
+static struct columns find_columns(const struct gp_capture *capture) {
+	const struct gp_capture_column *gpu_ms =
+		gp_capture_find_meaning(capture, "gpu_ms");
 	return (struct columns){
-		.time_s = gp_span_values(span, GP_COLUMN_TIME_S),
-		.frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS),
-		.dropped = gp_span_find(span, "Dropped"),
+		.dropped = gp_capture_find(capture, "Dropped"),
 		.display_change_ms =
-			gp_span_find(span, "MsBetweenDisplayChange"),
-		.until_displayed_ms = gp_span_find(span, "MsUntilDisplayed"),
-		.swap_ms = gp_span_find(span, "swap_ms"),
-		.latency_ms = gp_span_find(span, "gpu_latency_ms"),
-		.busy_ms = gp_span_find(span, "gpu_busy_ms"),
+			gp_capture_find(capture, "MsBetweenDisplayChange"),
+		.until_displayed_ms =
+			gp_capture_find(capture, "MsUntilDisplayed"),
+		.swap_ms = gp_capture_find(capture, "swap_ms"),
+		.latency_ms = gp_capture_find(capture, "gpu_latency_ms"),
+		.busy_ms = gpu_ms ? gpu_ms
+				  : gp_capture_find(capture, "gpu_busy_ms"),
+		.span_ms = gp_capture_find_meaning(capture, GP_GPU_SPAN_COLUMN),
 	};
 }
 
-static void write_time(FILE *out, const double *values, size_t row) {
-	gp_export_number(out, values ? values[row] : NAN, "NA");
+static void write_time(
+	FILE *out, const struct gp_capture_column *column, size_t row) {
+	gp_export_number(out, gp_column_at(column, row), "NA");
 }
 
+/* `row` is the capture's. */
 static void write_row(const struct gp_export *job,
 	const struct columns *columns, size_t row) {
 	const struct gp_span *span = &job->span;
@@ -42,33 +47,37 @@ static void write_row(const struct gp_export *job,
 	fprintf(job->out,
 		",%" PRIu64 ",0x%016" PRIX64 ",Other,-1,0,0,Other,%d,%.6f",
 		span->capture->pid, span->surface->id,
-		columns->dropped && columns->dropped[row] > 0,
-		columns->time_s[row]);
-	write_time(job->out, columns->frame_ms, row);
+		gp_column_at(columns->dropped, row) > 0,
+		gp_capture_time_s(span->capture)[row]);
+	write_time(job->out, &span->capture->columns[GP_COLUMN_FRAME_MS], row);
 	write_time(job->out, columns->display_change_ms, row);
 
-	size_t swap_row = row + span->capture->swap_ms_was_moved;
-	bool in_surface = span->first + swap_row <
-		span->surface->first + span->surface->count;
-	write_time(job->out, in_surface ? columns->swap_ms : NULL, swap_row);
+	/* There, a present call lengthens the frame of the row after its own.
+	 */
+	bool has_next = row + 1 < span->surface->first + span->surface->count;
+	write_time(job->out, has_next ? columns->swap_ms : NULL, row + 1);
 
 	write_time(job->out, columns->latency_ms, row);
 	write_time(job->out, columns->until_displayed_ms, row);
 	if (columns->busy_ms) {
 		write_time(job->out, columns->busy_ms, row);
 	}
+	if (columns->span_ms) {
+		write_time(job->out, columns->span_ms, row);
+	}
 }
 
 void gp_export_presentmon(const struct gp_export *job) {
 	const struct gp_span *span = &job->span;
-	struct columns columns = find_columns(span);
-	fputs(columns.busy_ms ? HEADER ",msGPUActive" : HEADER, job->out);
+	struct columns columns = find_columns(span->capture);
+	fprintf(job->out, HEADER "%s%s", columns.busy_ms ? ",msGPUActive" : "",
+		columns.span_ms ? ",MsGPUTime" : "");
 	struct gp_mark_column marks = gp_mark_column_of(span);
 	gp_mark_column_end_header(&marks, job->out);
 	struct gp_progress progress = gp_progress_start("writing", span->count);
 	for (size_t row = 0; row < span->count; row++) {
-		if (!isnan(columns.frame_ms[row])) {
-			write_row(job, &columns, row);
+		if (!isnan(gp_span_frame_ms(span)[row])) {
+			write_row(job, &columns, span->first + row);
 			gp_mark_column_end_row(&marks, row, job->out);
 		}
 		gp_progress_update(&progress, row);

@@ -61,6 +61,13 @@ static void add_mixed_causes(struct gp_report *report, const size_t *counts) {
 
 static void add_hitches(struct gp_report *report) {
 	size_t total = report->verdicts.hitch_count;
+	if (report->span.capture->sampled) {
+		add(report,
+			gp_format(
+				"The rows are samples, not every frame, so hitches cannot be found and "
+				"the lows are rough. Record with MangoHud's log_interval=0."));
+		return;
+	}
 	if (total == 0) {
 		add(report,
 			gp_format(
@@ -123,8 +130,13 @@ static void add_mover(struct gp_report *report) {
 }
 
 static void add_throttling(struct gp_report *report) {
-	const double *flags = gp_span_find(&report->span, "gpu_throttled");
-	double share = flags ? gp_range_of(flags, report->span.count).mean : 0;
+	const struct gp_capture_column *flags =
+		gp_capture_find(report->span.capture, "gpu_throttled");
+	double share = flags
+		? report->counters[flags - report->span.capture->columns -
+				GP_FIRST_COUNTER]
+			  .range.mean
+		: 0;
 	if (share > 0) {
 		add(report,
 			gp_format(
@@ -135,8 +147,11 @@ static void add_throttling(struct gp_report *report) {
 
 static bool is_empty(const struct gp_capture *capture,
 	const struct gp_capture_column *column) {
-	return column->why_empty &&
-		gp_range_of(column->values, capture->row_count).count == 0;
+	bool empty = column->why_empty != NULL;
+	for (size_t row = 0; empty && row < capture->row_count; row++) {
+		empty = isnan(gp_column_at(column, row));
+	}
+	return empty;
 }
 
 /* Neighbouring columns that are empty for one reason share a finding. */
@@ -180,13 +195,15 @@ static void add_caveats(struct gp_report *report) {
 				" rows were dropped while logging, so the figures miss those frames.",
 				capture->dropped_rows));
 	}
-	if (capture->sampled) {
+	bool joined = report->span.surface == &capture->timeline &&
+		capture->timeline_surface_count > 1;
+	if (joined) {
 		add(report,
 			gp_format(
-				"The rows are samples, not every frame, so lows and hitches are "
-				"unreliable. Record with MangoHud's log_interval=0."));
-	}
-	if (capture->surface_count > 1) {
+				"These are %zu windows that follow one another, of %zu; --surface picks one.",
+				capture->timeline_surface_count,
+				capture->surface_count));
+	} else if (capture->surface_count > 1) {
 		add(report,
 			gp_format("This is surface %" PRIu64
 				  ", one of %zu; --surface picks another.",

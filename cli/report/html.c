@@ -28,8 +28,7 @@ static size_t listed_hitches(const struct gp_report *report) {
 /* The slowest of every `stride` frames, and those around a listed hitch. */
 static bool *choose_rows(const struct gp_report *report, size_t stride) {
 	size_t count = report->span.count;
-	const double *frame_ms =
-		gp_span_values(&report->span, GP_COLUMN_FRAME_MS);
+	const double *frame_ms = gp_span_frame_ms(&report->span);
 	bool *chosen = gp_alloc(count, sizeof(*chosen));
 	for (size_t first = 0; first < count; first += stride) {
 		size_t slowest = first;
@@ -55,11 +54,11 @@ static bool *choose_rows(const struct gp_report *report, size_t stride) {
 
 /* Whether enough time to show went unlogged just before this row. */
 static bool follows_pause(const struct gp_span *span, size_t row) {
-	const double *frame = gp_span_values(span, GP_COLUMN_FRAME);
-	const double *time_s = gp_span_values(span, GP_COLUMN_TIME_S);
+	const double *time_s = gp_span_time_s(span);
 	double least_s = fabs(time_s[span->count - 1] - time_s[0]) / PAUSES_MAX;
-	return row > 0 && frame[row] > frame[row - 1] + 1 &&
-		time_s[row] - time_s[row - 1] > least_s;
+	return row > 0 && time_s[row] - time_s[row - 1] > least_s &&
+		gp_span_at(span, GP_COLUMN_FRAME, row) !=
+		gp_span_at(span, GP_COLUMN_FRAME, row - 1) + 1;
 }
 
 static void write_point(double value, size_t index, FILE *out) {
@@ -74,7 +73,8 @@ static void write_point(double value, size_t index, FILE *out) {
 /* A pause is a point with only a time, where the page breaks its lines. */
 static void write_series(const struct gp_span *span, size_t column,
 	const bool *chosen, FILE *out) {
-	const double *values = gp_span_values(span, column);
+	double *values = gp_column_copy(
+		&span->capture->columns[column], span->first, span->count);
 	/* A sensor's rare readings would mostly fall in skipped rows. */
 	double latest = NAN;
 	size_t points = 0;
@@ -93,6 +93,7 @@ static void write_series(const struct gp_span *span, size_t column,
 		}
 	}
 	fputc(']', out);
+	free(values);
 }
 
 /* One array for each of the capture's columns, in their order. */
@@ -112,8 +113,7 @@ static void write_all_series(
 /* Bins of equal ratio, so that the usual frames and the hitches both show. */
 static void add_histogram(
 	struct json_object *root, const struct gp_report *report) {
-	const double *frame_ms =
-		gp_span_values(&report->span, GP_COLUMN_FRAME_MS);
+	const double *frame_ms = gp_span_frame_ms(&report->span);
 	double low = fmax(report->times.ms.min, 0.001) / 1.05;
 	double high = fmax(report->times.ms.max, 0.001) * 1.05;
 	size_t counts[HISTOGRAM_BINS] = {0};

@@ -20,6 +20,8 @@ static void add_capture(struct json_object *root, const struct gp_span *span) {
 		gp_json_set_count(entry, "surface", capture->surfaces[i].id);
 		gp_json_set_count(entry, "frames", capture->surfaces[i].count);
 		gp_json_set_text(entry, "label", capture->surfaces[i].label);
+		gp_json_set_flag(
+			entry, "in_timeline", capture->surfaces[i].in_timeline);
 	}
 	gp_json_set_count(root, "surface", span->surface->id);
 }
@@ -45,6 +47,9 @@ struct json_object *gp_report_hitch_to_json(
 	const struct gp_report *report, const struct gp_hitch *hitch) {
 	struct json_object *entry = json_object_new_object();
 	gp_json_set_count(entry, "frame", hitch->frame);
+	gp_json_set_count(entry, "surface",
+		(uint64_t)gp_span_at(
+			&report->span, GP_COLUMN_SURFACE, hitch->index));
 	gp_json_set_real(
 		entry, "time_s", gp_report_hitch_time_s(report, hitch));
 	gp_json_set_real(entry, "frame_ms", hitch->frame_ms);

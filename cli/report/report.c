@@ -51,8 +51,9 @@ static void offer_mover(
 static void split_by_slowness(
 	const struct gp_report *report, struct gp_mover *mover) {
 	const struct gp_span *span = &report->span;
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
-	const double *values = mover->counter->column->values + span->first;
+	const double *frame_ms = gp_span_frame_ms(span);
+	double *values = gp_column_copy(
+		mover->counter->column, span->first, span->count);
 	double sums[2] = {0}, counts[2] = {0};
 	for (size_t row = 0; row < span->count; row++) {
 		if (isnan(values[row]) || isnan(frame_ms[row])) {
@@ -66,42 +67,44 @@ static void split_by_slowness(
 	}
 	mover->other_mean = sums[false] / counts[false];
 	mover->slow_mean = sums[true] / counts[true];
+	free(values);
 }
 
 static void summarise_counters(struct gp_report *report) {
 	const struct gp_span *span = &report->span;
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	const double *frame_ms = gp_span_frame_ms(span);
 	report->counter_count = span->capture->column_count - GP_FIRST_COUNTER;
 	report->counters =
 		gp_alloc(report->counter_count, sizeof(*report->counters));
+	double *values = gp_alloc(span->count, sizeof(*values));
 	for (size_t i = 0; i < report->counter_count; i++) {
-		size_t column = GP_FIRST_COUNTER + i;
-		const double *values = gp_span_values(span, column);
+		const struct gp_capture_column *column =
+			&span->capture->columns[GP_FIRST_COUNTER + i];
+		gp_column_read(column, span->first, span->count, values);
 		report->counters[i] = (struct gp_counter_summary){
-			.column = &span->capture->columns[column],
+			.column = column,
 			.range = gp_range_of(values, span->count),
 			.correlation =
 				gp_correlation(frame_ms, values, span->count),
 		};
 		offer_mover(report, &report->counters[i]);
 	}
+	free(values);
 	for (size_t i = 0; i < report->mover_count; i++) {
 		split_by_slowness(report, &report->movers[i]);
 	}
 }
 
 void gp_report_init(struct gp_report *report, const struct gp_span *span) {
-	const double *time_s = gp_span_values(span, GP_COLUMN_TIME_S);
+	const double *time_s = gp_span_time_s(span);
 	*report = (struct gp_report){
 		.span = *span,
 		.from_s = time_s[0],
 		.until_s = time_s[span->count - 1],
-		.times = gp_frame_times_of(
-			gp_span_values(span, GP_COLUMN_FRAME_MS), span->count),
+		.times = gp_frame_times_of(gp_span_frame_ms(span), span->count),
 		.verdicts = gp_span_judge(span),
+		.duration_s = gp_span_duration_s(span),
 	};
-	report->duration_s =
-		report->times.ms.mean * (double)report->times.ms.count / 1e3;
 	rank_hitches(report);
 	summarise_counters(report);
 	gp_report_add_findings(report);
@@ -124,5 +127,5 @@ double gp_report_limit_percent(
 
 double gp_report_hitch_time_s(
 	const struct gp_report *report, const struct gp_hitch *hitch) {
-	return gp_span_values(&report->span, GP_COLUMN_TIME_S)[hitch->index];
+	return gp_span_time_s(&report->span)[hitch->index];
 }

@@ -24,7 +24,7 @@ struct gp_mover {
 struct gp_report {
 	struct gp_span span;
 	double from_s, until_s;
-	double duration_s; /* the frames' times added up */
+	double duration_s;
 	struct gp_frame_times times;
 	struct gp_verdicts verdicts;
 	const struct gp_hitch **longest_hitches; /* all, the longest first */

@@ -16,8 +16,8 @@
 static void print_title(const struct gp_report *report, FILE *out) {
 	const char *program = gp_span_program(&report->span);
 	gp_print_text(out, program ? program : report->span.capture->path);
-	fprintf(out, ": %zu frames in %.1f s\n", report->span.count,
-		report->duration_s);
+	fprintf(out, ": %zu %s in %.1f s\n", report->span.count,
+		gp_span_noun(&report->span), report->duration_s);
 }
 
 static void print_machine(const struct gp_capture *capture, FILE *out) {

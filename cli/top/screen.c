@@ -76,8 +76,8 @@ static void put_last_hitch(struct page *page, struct gp_screen *screen,
 static double bar_ms(const struct gp_span *span, size_t bar, size_t bars) {
 	size_t first = bar * span->count / bars,
 	       end = (bar + 1) * span->count / bars;
-	return gp_range_of(gp_span_values(span, GP_COLUMN_FRAME_MS) + first,
-		end > first ? end - first : 1)
+	return gp_range_of(
+		gp_span_frame_ms(span) + first, end > first ? end - first : 1)
 		.max;
 }
 
@@ -141,14 +141,15 @@ static void put_counters(struct page *page, const struct gp_report *report) {
 	}
 }
 
-/* The last seconds of the surface that drew most in them. */
+/* The last seconds of the timeline, or the surface, that drew most in them. */
 static struct gp_span recent_span(const struct gp_capture *capture) {
 	struct gp_span_request request = GP_SPAN_REQUEST_ALL;
-	request.from_s = gp_range_of(capture->columns[GP_COLUMN_TIME_S].values,
-				 capture->row_count)
-				 .max -
+	request.from_s =
+		gp_range_of(gp_capture_time_s(capture), capture->row_count)
+			.max -
 		SHOWN_S;
-	struct gp_span busiest = {0};
+	struct gp_span busiest =
+		gp_span_of_surface(capture, &capture->timeline, &request);
 	for (size_t i = 0; i < capture->surface_count; i++) {
 		struct gp_span span = gp_span_of_surface(
 			capture, &capture->surfaces[i], &request);
@@ -170,7 +171,7 @@ void gp_screen_draw(
 	struct gp_report report;
 	gp_report_init(&report, &span);
 	put_line(&page, "Frame %.0f, at %.1f s; figures are of the last %.1f s",
-		gp_span_values(&span, GP_COLUMN_FRAME)[span.count - 1],
+		gp_span_at(&span, GP_COLUMN_FRAME, span.count - 1),
 		report.until_s, report.duration_s);
 	put_line(&page, "%s", recent->gpu ? recent->gpu : "");
 	put_pace(&page, &report);

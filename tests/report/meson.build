@@ -10,6 +10,8 @@ suites += {
 		'test_other_tools.c',
 		'test_properties.c',
 		'test_report.c',
+		'test_series.c',
+		'test_timeline.c',
 	),
 	'deps': [cli],
 }

@@ -173,3 +173,35 @@ Test(export, bad_usage_loses_nothing) {
 			       "game.csv"),
 		"cannot write no/trace");
 }
+
+Test(export, a_round_trip_shifts_no_column_and_keeps_what_gpu_ms_means) {
+	write_file("log.csv",
+		"time_s,frame_ms,swap_ms,gpu_ms,gpu_latency_ms\n"
+		"0.01,10,1,2,3\n0.07,60,51,5,6\n0.08,10,7,8,9\n");
+	for (int version = 1; version <= 2; version++) {
+		write_file("log.json",
+			format("{\"format_version\": %d}", version));
+		COMMAND("export", "--to=presentmon", "-oout.csv", "log.csv");
+		struct table table = table_read("out.csv");
+		cr_expect_eq(
+			table_number(&table, 1,
+				version == 1 ? "MsGPUTime" : "msGPUActive"),
+			5);
+		struct json_object *report =
+			REPORT("--from=0.07", "--until=0.07", "out.csv");
+		expect_number(report, "/frame_ms/mean", 60);
+		expect_number(report, "/counters/2/mean", 51);
+		expect_number(report, "/counters/3/mean", 6);
+		expect_number(report, "/counters/5/mean", 5);
+		cr_expect_str_eq(text_at(report, "/counters/5/name"),
+			version == 1 ? "gpu_span_ms" : "gpu_ms");
+	}
+}
+
+Test(export, perfetto_draws_no_frames_for_samples) {
+	write_file("log.csv",
+		"fps,frametime,elapsed\n100,10,1e8\n100,10,2e8\n100,10,3e8\n");
+	COMMAND("export", "--to=perfetto", "-otrace", "log.csv");
+	cr_expect_eq(events(decode_trace(), 1, "Frames"), 0);
+	cr_expect_eq(events(decode_trace(), 4, "frame_ms"), 3);
+}

@@ -156,3 +156,15 @@ Test(files, the_sidecar_restores_a_name) {
 	cr_expect_str_eq(
 		text_at(REPORT("log.txt"), "/counters/0/name"), "MaliFragTile");
 }
+
+Test(files, a_sidecar_of_tiny_objects_cannot_take_gigabytes) {
+	FILE *sidecar = create_file("log.json");
+	fputs("{\"format_version\": 1, \"marks\": [{}", sidecar);
+	for (int i = 0; i < 1000000; i++) {
+		fputs(",{}", sidecar);
+	}
+	fputs("]}", sidecar);
+	fclose(sidecar);
+	EXPECT_IN(
+		expect_the_three_rows(HEADER ROWS), "100000 objects");
+}

@@ -78,8 +78,8 @@ static bool rows_match(const struct gp_capture *capture, size_t count,
 	double values[ROWS][COLUMNS]) {
 	for (size_t row = 0; row < count; row++) {
 		for (size_t i = 0; i < COLUMNS; i++) {
-			double got = capture->columns[GP_COLUMN_FRAME_MS + i]
-					     .values[row];
+			double got = gp_column_at(
+				&capture->columns[GP_COLUMN_FRAME_MS + i], row);
 			if (isnan(got) ? !isnan(values[row][i])
 				       : got != values[row][i]) {
 				return false;

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +54,8 @@ static void finish_column(struct gp_capture_column *column) {
 	free(column->unit);
 	free(column->description);
 	free(column->why_empty);
-	free(column->values);
+	free(column->plain);
+	gp_series_finish(&column->packed);
 }
 
 void gp_capture_destroy(struct gp_capture *capture) {
@@ -77,6 +79,9 @@ void gp_capture_destroy(struct gp_capture *capture) {
 	free(capture->cut_short);
 	free(capture->api);
 	free(capture->counters);
+	free(capture->cpu);
+	free(capture->system);
+	free(capture->kernel);
 	free(capture->gpu);
 	free(capture->driver);
 	free(capture->start_time);
@@ -91,6 +96,57 @@ struct gp_capture_column *gp_capture_find(
 		}
 	}
 	return NULL;
+}
+
+const char *gp_capture_meaning(const struct gp_capture *capture,
+	const struct gp_capture_column *column) {
+	bool is_span = capture->format_version == 1 &&
+		gp_name_equals(column->name, "gpu_ms");
+	return is_span ? GP_GPU_SPAN_COLUMN : column->name;
+}
+
+const struct gp_capture_column *gp_capture_find_meaning(
+	const struct gp_capture *capture, const char *meaning) {
+	for (size_t i = 0; i < capture->column_count; i++) {
+		const struct gp_capture_column *column = &capture->columns[i];
+		if (gp_name_equals(
+			    gp_capture_meaning(capture, column), meaning)) {
+			return column;
+		}
+	}
+	return NULL;
+}
+
+double gp_column_at(const struct gp_capture_column *column, size_t row) {
+	if (!column) {
+		return NAN;
+	}
+	return column->plain ? column->plain[row]
+			     : gp_series_at(&column->packed, row);
+}
+
+void gp_column_read(const struct gp_capture_column *column, size_t first,
+	size_t count, double *values) {
+	if (column->plain) {
+		memcpy(values, column->plain + first, count * sizeof(*values));
+	} else {
+		gp_series_read(&column->packed, first, count, values);
+	}
+}
+
+double *gp_column_copy(
+	const struct gp_capture_column *column, size_t first, size_t count) {
+	double *values = gp_resize(NULL, count, sizeof(*values));
+	gp_column_read(column, first, count, values);
+	return values;
+}
+
+void gp_column_replace(
+	struct gp_capture_column *column, const double *values, size_t count) {
+	gp_series_finish(&column->packed);
+	for (size_t row = 0; row < count; row++) {
+		gp_series_append(&column->packed, values[row]);
+	}
 }
 
 void gp_capture_add_column(

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "cli/common/capture/series.h"
+
 /* Every capture starts with these columns. Only frame_ms has unknown cells. */
 enum gp_base_column {
 	GP_COLUMN_FRAME,
@@ -14,18 +16,27 @@ enum gp_base_column {
 	GP_FIRST_COUNTER,
 };
 
+/* Far above any capture's, and small enough to be exact in a double. */
+#define GP_BASE_VALUE_MAX 1e15
+
+/* From a frame's first GPU command to its last, idle time included. */
+#define GP_GPU_SPAN_COLUMN "gpu_span_ms"
+
 struct gp_capture_column {
 	char *name;
 	char *unit; /* "" if not known */
 	char *description; /* NULL if not known */
 	char *why_empty; /* NULL unless the sidecar gives a reason */
-	double *values; /* one for each row; NaN where unknown */
+	/* A value for each row, NaN where unknown, in one of these two. */
+	double *plain; /* for time_s and frame_ms */
+	struct gp_series packed;
 };
 
 struct gp_capture_surface {
 	uint64_t id;
 	char *label; /* the application, where a file mixes several */
 	size_t first, count; /* its rows */
+	bool in_timeline;
 };
 
 struct gp_capture_mark {
@@ -34,22 +45,29 @@ struct gp_capture_mark {
 	char *label;
 };
 
-/* A log of gpuprof, MangoHud or PresentMon, ordered by surface and frame. */
+/* A log of gpuprof, MangoHud or PresentMon. A surface's rows are in order. */
 struct gp_capture {
 	char *path;
 	const char *format; /* "gpuprof", "mangohud" or "presentmon" */
 	bool sampled; /* rows are taken at intervals, not one a frame */
-	bool swap_ms_was_moved; /* one row on from where the file has it */
 
 	size_t row_count;
 	struct gp_capture_column *columns;
 	size_t column_count;
-	struct gp_capture_surface *surfaces;
+	struct gp_capture_surface *surfaces; /* in order of id */
 	size_t surface_count;
+	/*
+	 * The game's windows that follow one another, as one surface with the
+	 * id and label of the busiest.
+	 */
+	struct gp_capture_surface timeline;
+	size_t timeline_surface_count;
 
 	/* From the sidecar; NULL or 0 where not known. */
 	unsigned format_version; /* in 1, gpu_ms includes idle time */
 	char *program, *api, *gpu, *driver, *start_time;
+	char *cpu, *system, *kernel;
+	uint64_t ram_bytes, width, height;
 	char *counters; /* as they were asked for */
 	char *cut_short; /* why it ended early: "reached the size limit" */
 	bool sync, overlay;
@@ -73,6 +91,36 @@ void gp_capture_destroy(struct gp_capture *capture);
 /* In any letter case. NULL if there is none. */
 struct gp_capture_column *gp_capture_find(
 	const struct gp_capture *capture, const char *name);
+
+/* The name of what a column measures: gpu_ms was a span in format 1. */
+const char *gp_capture_meaning(const struct gp_capture *capture,
+	const struct gp_capture_column *column);
+
+/* The column that measures this, or NULL. */
+const struct gp_capture_column *gp_capture_find_meaning(
+	const struct gp_capture *capture, const char *meaning);
+
+static inline double *gp_capture_time_s(const struct gp_capture *capture) {
+	return capture->columns[GP_COLUMN_TIME_S].plain;
+}
+
+static inline double *gp_capture_frame_ms(const struct gp_capture *capture) {
+	return capture->columns[GP_COLUMN_FRAME_MS].plain;
+}
+
+/* NaN if `column` is NULL. */
+double gp_column_at(const struct gp_capture_column *column, size_t row);
+
+void gp_column_read(const struct gp_capture_column *column, size_t first,
+	size_t count, double *values);
+
+/* Free it. */
+double *gp_column_copy(
+	const struct gp_capture_column *column, size_t first, size_t count);
+
+/* Gives a counter new values. */
+void gp_column_replace(
+	struct gp_capture_column *column, const double *values, size_t count);
 
 /* These move the columns. */
 void gp_capture_add_column(

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/common/capture/header.h"
@@ -31,31 +32,72 @@ static const struct gp_log_format *recognise(const struct gp_csv *csv) {
 	return NULL;
 }
 
-static char *copy_cell(const struct gp_csv *csv, size_t cell) {
-	bool filled = cell < csv->filled_count && csv->cells[cell][0] != '\0';
-	return filled ? gp_format("%s", csv->cells[cell]) : NULL;
+static const char *cell_at(const struct gp_csv *csv, size_t cell) {
+	bool exists = cell < csv->filled_count && cell < GP_CSV_COLUMNS_MAX;
+	return exists ? csv->cells[cell] : "";
+}
+
+static void take_cell(char **text, const struct gp_csv *csv, size_t cell) {
+	if (!*text && *cell_at(csv, cell) != '\0') {
+		*text = gp_format("%s", cell_at(csv, cell));
+	}
 }
 
 /* MangoHud describes the machine in a table of one row above the log. */
 static void read_machine(
 	struct gp_csv *csv, char separator, struct gp_capture *capture) {
-	size_t gpu = gp_csv_find(csv, "gpu");
-	size_t driver = gp_csv_find(csv, "driver");
-	if (gp_csv_next_line(csv) && gp_csv_split(csv, separator) &&
-		!recognise(csv)) {
-		capture->gpu = copy_cell(csv, gpu);
-		capture->driver = copy_cell(csv, driver);
+	const struct {
+		size_t cell;
+		char **text;
+	} facts[] = {
+		{gp_csv_find(csv, "os"), &capture->system},
+		{gp_csv_find(csv, "cpu"), &capture->cpu},
+		{gp_csv_find(csv, "gpu"), &capture->gpu},
+		{gp_csv_find(csv, "kernel"), &capture->kernel},
+		{gp_csv_find(csv, "driver"), &capture->driver},
+	};
+	size_t ram = gp_csv_find(csv, "ram");
+	if (!gp_csv_next_line(csv) || !gp_csv_split(csv, separator) ||
+		recognise(csv)) {
+		return;
+	}
+	for (size_t i = 0; i < GP_LENGTH(facts); i++) {
+		take_cell(facts[i].text, csv, facts[i].cell);
+	}
+	capture->ram_bytes = strtoull(cell_at(csv, ram), NULL, 10) * 1024;
+}
+
+/* MangoHud, PresentMon's application and OCAT write one beside each log. */
+static bool is_summary(const struct gp_csv *csv) {
+	return has(csv, "Average FPS") || has(csv, "Average FPS (Application)");
+}
+
+static void refuse_summary(const char *path) {
+	const char *ending = NULL;
+	if (gp_name_matches("*_summary.csv", path) &&
+		!gp_name_matches("*perf_summary.csv", path)) {
+		ending = strrchr(path, '_');
+	} else if (gp_name_matches("*-stats.csv", path)) {
+		ending = strrchr(path, '-');
+	}
+	if (ending) {
+		gp_log("%s is the summary of a log, and has no frames; the log is %.*s.csv",
+			path, (int)(ending - path), path);
+	} else {
+		gp_log("%s is the summary of a log, and has no frames; the log is beside it, "
+		       "under a name without _summary or -stats",
+			path);
 	}
 }
 
 static bool try_line(struct gp_header *header, struct gp_csv *csv,
-	struct gp_capture *capture) {
+	struct gp_capture *capture, bool *saw_summary) {
 	for (const char *separator = SEPARATORS; *separator; separator++) {
 		if (!gp_csv_split(csv, *separator)) {
 			continue;
 		}
-		if (has(csv, "kernel") && has(csv, "os") && !capture->gpu &&
-			!capture->driver) {
+		*saw_summary |= is_summary(csv);
+		if (has(csv, "kernel") && has(csv, "os")) {
 			read_machine(csv, *separator, capture);
 		}
 		header->format = csv->failed ? NULL : recognise(csv);
@@ -69,13 +111,18 @@ static bool try_line(struct gp_header *header, struct gp_csv *csv,
 
 static bool find_header(struct gp_header *header, struct gp_csv *csv,
 	struct gp_capture *capture) {
+	bool saw_summary = false;
 	while (csv->line_number < GP_HEADER_LINES_MAX &&
 		gp_csv_next_line(csv)) {
-		if (try_line(header, csv, capture)) {
+		if (try_line(header, csv, capture, &saw_summary)) {
 			return true;
 		}
 	}
 	if (csv->failed) {
+		return false;
+	}
+	if (saw_summary) {
+		refuse_summary(csv->path);
 		return false;
 	}
 	if (csv->line_number == 0) {
@@ -147,12 +194,49 @@ static bool takes_unruled(
 		!(ignored && gp_name_equals(heading, ignored));
 }
 
+static bool is_ruled_already(const struct gp_header *header, const char *name) {
+	for (size_t i = 0; i < header->field_count; i++) {
+		const struct gp_column_rule *rule = header->fields[i].rule;
+		if (rule && strcmp(gp_rule_name(rule), name) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void find_machine_cells(
+	struct gp_header *header, const struct gp_csv *csv) {
+	const char *heading = header->format->machine_heading;
+	size_t first = heading ? gp_csv_find(csv, heading) : SIZE_MAX;
+	if (first == SIZE_MAX) {
+		return;
+	}
+	/* A spreadsheet may have moved them, and then fills every row. */
+	for (size_t i = first; i < header->field_count; i++) {
+		if (header->fields[i].wanted) {
+			first = i + 1;
+		}
+	}
+	for (size_t i = 0; i < header->surface_cell_count; i++) {
+		if (header->surface_cells[i] >= first) {
+			first = header->surface_cells[i] + 1;
+		}
+	}
+	header->field_count = first;
+	header->has_machine_cells = true;
+	header->system_cell = gp_csv_find(csv, "OS");
+	header->cpu_cell = gp_csv_find(csv, "Processor");
+	header->gpu_cell = gp_csv_find(csv, "GPU");
+}
+
 static void map_fields(struct gp_header *header, const struct gp_csv *csv,
 	struct gp_capture *capture) {
 	const struct gp_log_format *format = header->format;
 	for (size_t i = 0; i < format->rule_count; i++) {
 		size_t cell = gp_csv_find(csv, format->rules[i].heading);
-		if (cell != SIZE_MAX) {
+		if (cell != SIZE_MAX &&
+			!is_ruled_already(
+				header, gp_rule_name(&format->rules[i]))) {
 			header->fields[cell].rule = &format->rules[i];
 		}
 	}
@@ -160,8 +244,7 @@ static void map_fields(struct gp_header *header, const struct gp_csv *csv,
 		struct gp_field *field = &header->fields[i];
 		const struct gp_column_rule *rule = field->rule;
 		if (rule) {
-			add_field(header, field, capture,
-				rule->name ? rule->name : rule->heading,
+			add_field(header, field, capture, gp_rule_name(rule),
 				rule->unit);
 		} else if (takes_unruled(format, csv->cells[i])) {
 			add_field(header, field, capture, csv->cells[i], NULL);
@@ -188,16 +271,23 @@ bool gp_header_read(struct gp_header *header, struct gp_csv *csv,
 	gp_capture_add_column(capture, "time_s", "s");
 	gp_capture_add_column(capture, "frame_ms", "ms");
 	map_fields(header, csv, capture);
+	find_machine_cells(header, csv);
 	return true;
 }
 
-bool gp_header_uses(const struct gp_header *header, const char *heading) {
+const char *gp_header_heading(const struct gp_header *header, size_t column) {
 	for (size_t i = 0; i < header->field_count; i++) {
 		const struct gp_field *field = &header->fields[i];
-		if (field->wanted && field->rule &&
-			strcmp(field->rule->heading, heading) == 0) {
-			return true;
+		if (field->wanted && field->column == column && field->rule) {
+			return field->rule->heading;
 		}
 	}
-	return false;
+	return NULL;
+}
+
+void gp_header_read_machine(const struct gp_header *header,
+	const struct gp_csv *csv, struct gp_capture *capture) {
+	take_cell(&capture->system, csv, header->system_cell);
+	take_cell(&capture->cpu, csv, header->cpu_cell);
+	take_cell(&capture->gpu, csv, header->gpu_cell);
 }

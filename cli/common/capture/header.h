@@ -16,6 +16,8 @@ struct gp_header {
 	const struct gp_log_format *format;
 	char separator;
 	size_t field_count;
+	bool has_machine_cells; /* after the fields */
+	size_t system_cell, cpu_cell, gpu_cell; /* among those */
 	struct gp_field fields[GP_CSV_COLUMNS_MAX];
 	/* The cells under the format's surface_headings. */
 	size_t surface_cells[3];
@@ -26,7 +28,11 @@ struct gp_header {
 bool gp_header_read(struct gp_header *header, struct gp_csv *csv,
 	struct gp_capture *capture);
 
-/* Whether a column of the capture comes from one headed so. */
-bool gp_header_uses(const struct gp_header *header, const char *heading);
+/* The heading of the rule that fills this column; NULL if none does. */
+const char *gp_header_heading(const struct gp_header *header, size_t column);
+
+/* Takes what OCAT says of the machine from the row that was last split. */
+void gp_header_read_machine(const struct gp_header *header,
+	const struct gp_csv *csv, struct gp_capture *capture);
 
 #endif

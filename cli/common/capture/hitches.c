@@ -3,6 +3,7 @@
 
 struct judge {
 	const struct gp_span *span;
+	const struct gp_capture_column *columns[GP_FACT_COUNT];
 	struct gp_hitch_finder finder;
 	struct gp_verdicts verdicts;
 	size_t capacity;
@@ -30,28 +31,51 @@ static void collect(struct judge *judge) {
 	}
 }
 
-struct gp_verdicts gp_span_judge(const struct gp_span *span) {
-	const struct gp_capture *capture = span->capture;
-	const struct gp_capture_column *columns[GP_FACT_COUNT];
+/* Whole blocks unpack quickest. */
+static void judge_block(struct judge *judge, size_t first, size_t count) {
+	const struct gp_capture *capture = judge->span->capture;
+	double frames[GP_SERIES_BLOCK], values[GP_FACT_COUNT][GP_SERIES_BLOCK];
+	gp_column_read(
+		&capture->columns[GP_COLUMN_FRAME], first, count, frames);
+	struct gp_facts facts;
+	enum gp_fact known[GP_FACT_COUNT];
+	size_t known_count = 0;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
-		columns[fact] = gp_capture_find(capture, gp_fact_column(fact));
+		facts.values[fact] = NAN;
+		if (judge->columns[fact]) {
+			gp_column_read(judge->columns[fact], first, count,
+				values[known_count]);
+			known[known_count++] = fact;
+		}
 	}
-	const double *frames = capture->columns[GP_COLUMN_FRAME].values;
-	struct judge judge = {.span = span};
-	size_t end = span->surface->first + span->surface->count;
-	for (size_t row = span->surface->first; row < end; row++) {
-		struct gp_facts facts = {.frame = (uint64_t)frames[row]};
-		for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
-			facts.values[fact] = columns[fact]
-				? columns[fact]->values[row]
-				: NAN;
+	for (size_t row = 0; row < count; row++) {
+		facts.frame = (uint64_t)frames[row];
+		for (size_t i = 0; i < known_count; i++) {
+			facts.values[known[i]] = values[i][row];
 		}
-		if (contains(span, row) &&
+		if (contains(judge->span, first + row) &&
 			!isnan(facts.values[GP_FACT_FRAME_MS])) {
-			judge.verdicts.limited[gp_frame_limit(&facts)]++;
+			judge->verdicts.limited[gp_frame_limit(&facts)]++;
 		}
-		gp_hitch_finder_add(&judge.finder, &facts);
-		collect(&judge);
+		if (!capture->sampled) {
+			gp_hitch_finder_add(&judge->finder, &facts);
+			collect(judge);
+		}
+	}
+}
+
+struct gp_verdicts gp_span_judge(const struct gp_span *span) {
+	struct judge judge = {.span = span};
+	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
+		judge.columns[fact] =
+			gp_capture_find(span->capture, gp_fact_column(fact));
+	}
+	size_t end = span->surface->first + span->surface->count;
+	for (size_t row = span->surface->first; row < end;
+		row += GP_SERIES_BLOCK) {
+		size_t left = end - row;
+		judge_block(&judge, row,
+			left < GP_SERIES_BLOCK ? left : GP_SERIES_BLOCK);
 	}
 	gp_hitch_finder_end(&judge.finder);
 	collect(&judge);

@@ -11,7 +11,10 @@ struct gp_verdicts {
 	size_t limited[GP_LIMIT_COUNT]; /* frames that have a frame_ms */
 };
 
-/* Free `hitches`. Frames beside the span count as its frames' neighbours. */
+/*
+ * Free `hitches`. Frames beside the span count as its frames' neighbours.
+ * Samples have no neighbours, and so no hitches.
+ */
 struct gp_verdicts gp_span_judge(const struct gp_span *span);
 
 #endif

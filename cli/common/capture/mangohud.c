@@ -24,12 +24,13 @@ static const struct gp_column_rule rules[] = {
 
 /* Before 0.6.9, frametime is in microseconds. Only fps gives that away. */
 static void convert_microseconds(
-	struct gp_capture *capture, const double *fps) {
-	double *frame_ms = capture->columns[GP_COLUMN_FRAME_MS].values;
+	struct gp_capture *capture, const struct gp_capture_column *fps) {
+	double *frame_ms = gp_capture_frame_ms(capture);
 	size_t known = 0, in_microseconds = 0;
 	for (size_t row = 0; row < capture->row_count; row++) {
-		known += fps[row] * frame_ms[row] > 0;
-		in_microseconds += fps[row] * frame_ms[row] > sqrt(1e3 * 1e6);
+		double product = gp_column_at(fps, row) * frame_ms[row];
+		known += product > 0;
+		in_microseconds += product > sqrt(1e3 * 1e6);
 	}
 	if (in_microseconds * 2 > known) {
 		for (size_t row = 0; row < capture->row_count; row++) {
@@ -38,39 +39,10 @@ static void convert_microseconds(
 	}
 }
 
-/* With a log_interval, most rows lie further apart than a frame lasts. */
-static bool is_sampled(const struct gp_capture *capture) {
-	const double *time_s = capture->columns[GP_COLUMN_TIME_S].values;
-	const double *frame_ms = capture->columns[GP_COLUMN_FRAME_MS].values;
-	size_t far_apart = 0;
-	for (size_t row = 1; row < capture->row_count; row++) {
-		double step_ms = (time_s[row] - time_s[row - 1]) * 1e3;
-		far_apart += step_ms > 1.5 * frame_ms[row];
-	}
-	return far_apart * 2 > capture->row_count;
-}
-
-/* MangoHud writes 0 for a sensor that it does not have. */
-static bool is_missing_sensor(const double *values, size_t count) {
-	for (size_t row = 0; row < count; row++) {
-		if (fabs(values[row]) > 0) {
-			return false;
-		}
-	}
-	return true;
-}
-
 static void finish(struct gp_capture *capture, const struct gp_header *header) {
 	const struct gp_capture_column *fps = gp_capture_find(capture, "fps");
-	convert_microseconds(capture, fps->values);
+	convert_microseconds(capture, fps);
 	gp_capture_remove_column(capture, (size_t)(fps - capture->columns));
-	capture->sampled = is_sampled(capture);
-	for (size_t i = capture->column_count; i-- > GP_FIRST_COUNTER;) {
-		if (is_missing_sensor(
-			    capture->columns[i].values, capture->row_count)) {
-			gp_capture_remove_column(capture, i);
-		}
-	}
 }
 
 const struct gp_log_format gp_format_mangohud = {
@@ -80,5 +52,6 @@ const struct gp_log_format gp_format_mangohud = {
 	.rule_count = GP_LENGTH(rules),
 	.ignored_heading = GP_MARK_HEADING,
 	.blanks = {"inf", "nan", "-nan"},
+	.zero_is_missing = true,
 	.finish = finish,
 };

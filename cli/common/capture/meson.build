@@ -2,6 +2,7 @@ cli_files += files(
 	'capture.c',
 	'cell.c',
 	'csv.c',
+	'foreign.c',
 	'header.c',
 	'hitches.c',
 	'mangohud.c',
@@ -9,6 +10,8 @@ cli_files += files(
 	'order.c',
 	'presentmon.c',
 	'read.c',
+	'series.c',
 	'sidecar.c',
 	'span.c',
+	'timeline.c',
 )

@@ -5,104 +5,185 @@
 #include "cli/common/memory.h"
 
 struct sort_keys {
-	const double *surface;
-	const double *frame; /* NULL unless every row has its number */
+	const struct gp_capture_column *surface;
+	/* frame or time_s; NULL unless every row has one of them */
+	const struct gp_capture_column *place;
 };
+
+static int compare_cells(
+	const struct gp_capture_column *column, size_t a, size_t b) {
+	double left = gp_column_at(column, a), right = gp_column_at(column, b);
+	return (left > right) - (left < right);
+}
 
 static int compare_rows(const void *left, const void *right, void *data) {
 	const struct sort_keys *keys = data;
 	size_t a = *(const size_t *)left, b = *(const size_t *)right;
-	if (keys->surface[a] != keys->surface[b]) {
-		return keys->surface[a] < keys->surface[b] ? -1 : 1;
+	int order = compare_cells(keys->surface, a, b);
+	if (order == 0 && keys->place) {
+		order = compare_cells(keys->place, a, b);
 	}
-	if (keys->frame && keys->frame[a] != keys->frame[b]) {
-		return keys->frame[a] < keys->frame[b] ? -1 : 1;
-	}
-	return a < b ? -1 : 1;
+	return order != 0 ? order : (a > b) - (a < b);
 }
 
-static void rearrange(struct gp_capture *capture, const size_t *rows) {
-	double *spare = gp_alloc(capture->row_count, sizeof(*spare));
+static void rearrange(
+	struct gp_capture *capture, const size_t *rows, size_t count) {
 	for (size_t i = 0; i < capture->column_count; i++) {
-		double *values = capture->columns[i].values;
-		for (size_t row = 0; row < capture->row_count; row++) {
-			spare[row] = values[rows[row]];
+		struct gp_capture_column *column = &capture->columns[i];
+		struct gp_series moved = {0};
+		for (size_t row = 0; row < count; row++) {
+			gp_series_append(
+				&moved, gp_column_at(column, rows[row]));
 		}
-		capture->columns[i].values = spare;
-		spare = values;
+		if (column->plain) {
+			gp_series_read(&moved, 0, count, column->plain);
+			gp_series_finish(&moved);
+		}
+		gp_series_finish(&column->packed);
+		column->packed = moved;
 	}
-	free(spare);
+	capture->row_count = count;
 }
 
-static void sort(struct gp_capture *capture, size_t *rows) {
-	struct sort_keys keys = {capture->columns[GP_COLUMN_SURFACE].values,
-		capture->columns[GP_COLUMN_FRAME].values};
+static bool is_full(const struct gp_capture *capture, size_t column) {
+	for (size_t row = 0; row < capture->row_count; row++) {
+		if (isnan(gp_column_at(&capture->columns[column], row))) {
+			return false;
+		}
+	}
+	return true;
+}
+
+/* Returns where each row stood in the file, or NULL if none has moved. */
+static size_t *sort(struct gp_capture *capture, bool numbered) {
+	struct sort_keys keys = {
+		.surface = &capture->columns[GP_COLUMN_SURFACE]};
+	if (numbered) {
+		keys.place = &capture->columns[GP_COLUMN_FRAME];
+	} else if (is_full(capture, GP_COLUMN_TIME_S)) {
+		keys.place = &capture->columns[GP_COLUMN_TIME_S];
+	}
+	size_t sorted = 1;
+	while (sorted < capture->row_count &&
+		compare_rows(&(size_t){sorted - 1}, &sorted, &keys) < 0) {
+		sorted++;
+	}
+	if (sorted >= capture->row_count) {
+		return NULL;
+	}
+	size_t *rows = gp_alloc(capture->row_count, sizeof(*rows));
 	for (size_t row = 0; row < capture->row_count; row++) {
 		rows[row] = row;
-		if (keys.frame && isnan(keys.frame[row])) {
-			keys.frame = NULL;
-		}
 	}
-	for (size_t row = 1; row < capture->row_count; row++) {
-		if (compare_rows(&rows[row - 1], &rows[row], &keys) > 0) {
-			qsort_r(rows, capture->row_count, sizeof(*rows),
-				compare_rows, &keys);
-			rearrange(capture, rows);
-			return;
-		}
-	}
+	qsort_r(rows, capture->row_count, sizeof(*rows), compare_rows, &keys);
+	rearrange(capture, rows, capture->row_count);
+	return rows;
+}
+
+static uint64_t surface_id(const struct gp_capture *capture, size_t row) {
+	return (uint64_t)gp_column_at(
+		&capture->columns[GP_COLUMN_SURFACE], row);
 }
 
 static void list_surfaces(struct gp_capture *capture) {
-	const double *ids = capture->columns[GP_COLUMN_SURFACE].values;
-	size_t count = 0;
+	size_t capacity = 0;
+	struct gp_capture_surface *last = NULL;
 	for (size_t row = 0; row < capture->row_count; row++) {
-		count += row == 0 || ids[row] != ids[row - 1];
-	}
-	capture->surfaces = gp_alloc(count, sizeof(*capture->surfaces));
-	for (size_t row = 0; row < capture->row_count; row++) {
-		if (row == 0 || ids[row] != ids[row - 1]) {
-			capture->surfaces[capture->surface_count++] =
-				(struct gp_capture_surface){
-					.id = (uint64_t)ids[row],
-					.first = row,
-				};
+		uint64_t id = surface_id(capture, row);
+		if (!last || last->id != id) {
+			if (capture->surface_count == capacity) {
+				capacity = capacity * 2 + 1;
+				capture->surfaces = gp_resize(capture->surfaces,
+					capacity, sizeof(*last));
+			}
+			last = &capture->surfaces[capture->surface_count++];
+			*last = (struct gp_capture_surface){
+				.id = id, .first = row};
 		}
-		capture->surfaces[capture->surface_count - 1].count++;
+		last->count++;
 	}
+}
+
+/* Returns the first row that repeats a frame, or SIZE_MAX. */
+static size_t number_frames(struct gp_capture *capture, bool numbered) {
+	struct gp_capture_column *column = &capture->columns[GP_COLUMN_FRAME];
+	struct gp_series numbers = {0};
+	size_t repeated = SIZE_MAX;
+	for (size_t i = 0; i < capture->surface_count; i++) {
+		const struct gp_capture_surface *surface =
+			&capture->surfaces[i];
+		double last = 0;
+		for (size_t row = 0; row < surface->count; row++) {
+			double frame =
+				gp_column_at(column, surface->first + row);
+			if (row > 0 && frame == last && repeated == SIZE_MAX) {
+				repeated = surface->first + row;
+			}
+			last = isnan(frame) ? last + 1 : frame;
+			if (!numbered) {
+				gp_series_append(&numbers, last);
+			}
+		}
+	}
+	if (!numbered) {
+		gp_series_finish(&column->packed);
+		column->packed = numbers;
+	}
+	return repeated;
 }
 
 bool gp_capture_order(struct gp_capture *capture, size_t *repeated_row) {
-	size_t *rows = gp_alloc(capture->row_count, sizeof(*rows));
-	sort(capture, rows);
+	bool numbered = is_full(capture, GP_COLUMN_FRAME);
+	size_t *rows = sort(capture, numbered);
 	list_surfaces(capture);
-
-	const double *ids = capture->columns[GP_COLUMN_SURFACE].values;
-	double *frame = capture->columns[GP_COLUMN_FRAME].values;
-	bool unique = true;
-	for (size_t row = 0; row < capture->row_count && unique; row++) {
-		bool follows = row > 0 && ids[row] == ids[row - 1];
-		if (isnan(frame[row])) {
-			frame[row] = follows ? frame[row - 1] + 1 : 1;
-		} else if (follows && frame[row] == frame[row - 1]) {
-			*repeated_row = rows[row];
-			unique = false;
-		}
-	}
+	size_t repeated = number_frames(capture, numbered);
+	*repeated_row =
+		rows && repeated != SIZE_MAX ? rows[repeated] : repeated;
 	free(rows);
-	return unique;
+	return repeated == SIZE_MAX;
 }
 
 void gp_capture_fill_times(struct gp_capture *capture) {
-	const double *ids = capture->columns[GP_COLUMN_SURFACE].values;
-	const double *frame_ms = capture->columns[GP_COLUMN_FRAME_MS].values;
-	double *time_s = capture->columns[GP_COLUMN_TIME_S].values;
-	for (size_t row = 0; row < capture->row_count; row++) {
-		if (!isnan(time_s[row])) {
-			continue;
+	for (size_t i = 0; i < capture->surface_count; i++) {
+		size_t first = capture->surfaces[i].first;
+		const double *frame_ms = gp_capture_frame_ms(capture) + first;
+		double *time_s = gp_capture_time_s(capture) + first;
+		for (size_t row = 0; row < capture->surfaces[i].count; row++) {
+			if (isnan(time_s[row])) {
+				time_s[row] = (row > 0 ? time_s[row - 1] : 0) +
+					fmax(frame_ms[row], 0) / 1e3;
+			}
 		}
-		bool follows = row > 0 && ids[row] == ids[row - 1];
-		time_s[row] = (follows ? time_s[row - 1] : 0) +
-			(isnan(frame_ms[row]) ? 0 : frame_ms[row] / 1e3);
 	}
+}
+
+static int compare_ids(const void *left, const void *right) {
+	const struct gp_capture_surface *a = left, *b = right;
+	return (a->id > b->id) - (a->id < b->id);
+}
+
+void gp_capture_keep_rows(
+	struct gp_capture *capture, const size_t *rows, size_t count) {
+	rearrange(capture, rows, count);
+	for (size_t i = 0; i < capture->surface_count; i++) {
+		capture->surfaces[i].count = 0;
+	}
+	for (size_t row = count; row-- > 0;) {
+		struct gp_capture_surface key = {
+			.id = surface_id(capture, row)};
+		struct gp_capture_surface *surface =
+			bsearch(&key, capture->surfaces, capture->surface_count,
+				sizeof(key), compare_ids);
+		surface->first = row;
+		surface->count++;
+	}
+	size_t left = 0;
+	for (size_t i = 0; i < capture->surface_count; i++) {
+		if (capture->surfaces[i].count > 0) {
+			capture->surfaces[left++] = capture->surfaces[i];
+		} else {
+			free(capture->surfaces[i].label);
+		}
+	}
+	capture->surface_count = left;
 }

@@ -13,4 +13,18 @@ bool gp_capture_order(struct gp_capture *capture, size_t *repeated_row);
 /* Works out each unknown time_s from the row before and the frame's length. */
 void gp_capture_fill_times(struct gp_capture *capture);
 
+/*
+ * Keeps these rows, in this order, which must leave each surface's together.
+ * A surface that has none left goes too.
+ */
+void gp_capture_keep_rows(
+	struct gp_capture *capture, const size_t *rows, size_t count);
+
+/* The one with the most rows, a compositor's last. NULL if there is none. */
+const struct gp_capture_surface *gp_capture_busiest_surface(
+	const struct gp_capture *capture);
+
+/* Finds the capture's timeline, and brings its rows together. */
+void gp_capture_join_timeline(struct gp_capture *capture);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/common/capture/cell.h"
+#include "cli/common/capture/foreign.h"
 #include "cli/common/capture/header.h"
 #include "cli/common/capture/order.h"
 #include "cli/common/memory.h"
@@ -11,8 +12,8 @@
 #include "util/log.h"
 #include "util/table.h"
 
-/* Far above any capture, and small enough to be exact in a double. */
-#define BASE_VALUE_MAX 1e15
+/* Fewer frames than this may add up to the next one by chance. */
+#define LEAST_ROWS_OF_A_TOTAL 4
 
 /* A surface of a file that names its surfaces in place of numbering them. */
 struct named_surface {
@@ -33,26 +34,17 @@ struct reader {
 	struct gp_capture *capture;
 	struct gp_header header;
 	struct column_content contents[GP_CSV_COLUMNS_MAX + GP_FIRST_COUNTER];
-	size_t capacity;
-	size_t *lines; /* of each row */
+	double row[GP_CSV_COLUMNS_MAX + GP_FIRST_COUNTER];
+	struct gp_series lines; /* of each row */
+	double frame_ms_sum;
+	bool has_places; /* some row had a frame, a surface or a time */
+	bool only_numbers; /* every field is wanted, and has held no text */
 	char decimal_mark;
 	size_t decimal_mark_line;
 	struct named_surface *named_surfaces;
 	/* A row that is cut short is an error only if another follows it. */
 	size_t short_line, short_cell_count;
 };
-
-static void grow(struct reader *reader) {
-	struct gp_capture *capture = reader->capture;
-	reader->capacity = reader->capacity * 2 + 16;
-	reader->lines = gp_resize(
-		reader->lines, reader->capacity, sizeof(*reader->lines));
-	for (size_t i = 0; i < capture->column_count; i++) {
-		capture->columns[i].values =
-			gp_resize(capture->columns[i].values, reader->capacity,
-				sizeof(double));
-	}
-}
 
 static bool is_blank(const struct gp_log_format *format, const char *text) {
 	for (size_t i = 0; i < GP_LENGTH(format->blanks); i++) {
@@ -66,13 +58,8 @@ static bool is_blank(const struct gp_log_format *format, const char *text) {
 
 /* The column's name in the file, which is what the user must look for. */
 static const char *heading_of(const struct reader *reader, size_t column) {
-	for (size_t i = 0; i < reader->header.field_count; i++) {
-		const struct gp_field *field = &reader->header.fields[i];
-		if (field->wanted && field->column == column && field->rule) {
-			return field->rule->heading;
-		}
-	}
-	return reader->capture->columns[column].name;
+	const char *heading = gp_header_heading(&reader->header, column);
+	return heading ? heading : reader->capture->columns[column].name;
 }
 
 static bool refuse_text(struct reader *reader, size_t column) {
@@ -88,6 +75,7 @@ static bool take_text(
 	if (is_blank(reader->header.format, text)) {
 		return true;
 	}
+	reader->only_numbers = false;
 	if (!content->text) {
 		content->text = gp_format("%.40s", text);
 		content->text_line = reader->csv->line_number;
@@ -112,16 +100,28 @@ static bool take_mark(struct reader *reader, char mark, const char *text) {
 	return true;
 }
 
+static double convert(const struct gp_field *field, double value) {
+	return field->rule && field->rule->divisor > 0
+		? value / field->rule->divisor
+		: value;
+}
+
 static bool read_cell(struct reader *reader, const struct gp_field *field,
 	const char *text, double *value) {
 	char mark;
 	if (*text == '\0' || !gp_cell_number(text, value, &mark)) {
 		*value = NAN;
-		return *text == '\0' || take_text(reader, field, text);
+		return *text == '\0' ||
+			(field->column == GP_COLUMN_TIME_S &&
+				gp_cell_date(text, value)) ||
+			(field->rule && field->rule->is_date) ||
+			take_text(reader, field, text);
 	}
-	if (field->rule && field->rule->divisor > 0) {
-		*value /= field->rule->divisor;
+	if (field->rule && field->rule->is_date) {
+		*value = NAN;
+		return true;
 	}
+	*value = convert(field, *value);
 	struct column_content *content = &reader->contents[field->column];
 	content->has_number = true;
 	if (content->text) {
@@ -152,16 +152,15 @@ static size_t find_named_surface(struct reader *reader) {
 	return surface->id;
 }
 
-static bool check_base_cells(struct reader *reader, size_t row) {
-	const struct gp_capture_column *columns = reader->capture->columns;
+static bool check_base_cells(struct reader *reader) {
 	size_t line = reader->csv->line_number;
-	if (isnan(columns[GP_COLUMN_SURFACE].values[row])) {
+	if (isnan(reader->row[GP_COLUMN_SURFACE])) {
 		return gp_csv_fail(reader->csv, line, "surface is empty");
 	}
 	for (size_t i = 0; i < GP_FIRST_COUNTER; i++) {
-		double value = columns[i].values[row];
+		double value = reader->row[i];
 		const char *fault = NULL;
-		if (fabs(value) > BASE_VALUE_MAX) {
+		if (fabs(value) > GP_BASE_VALUE_MAX) {
 			fault = "too large";
 		} else if (value < 0 && i != GP_COLUMN_TIME_S) {
 			fault = "negative";
@@ -177,29 +176,108 @@ static bool check_base_cells(struct reader *reader, size_t row) {
 	return true;
 }
 
+static void leave_out_total(struct reader *reader, size_t line) {
+	gp_progress_clear(&reader->csv->progress);
+	gp_log("%s, line %zu: this row is a total or a note, not a frame, and is left out",
+		reader->capture->path, line);
+}
+
+/* Whether the row says which frame it is, or when. */
+static bool has_place(const struct reader *reader) {
+	return !isnan(reader->row[GP_COLUMN_FRAME]) ||
+		!isnan(reader->row[GP_COLUMN_TIME_S]);
+}
+
 static bool add_row(struct reader *reader) {
+	struct gp_capture *capture = reader->capture;
+	if (reader->has_places && !has_place(reader)) {
+		leave_out_total(reader, reader->csv->line_number);
+		return true;
+	}
+	reader->has_places = has_place(reader);
+	if (!check_base_cells(reader)) {
+		return false;
+	}
+	if (reader->header.surface_cell_count > 0) {
+		reader->row[GP_COLUMN_SURFACE] =
+			(double)find_named_surface(reader);
+	}
+	gp_series_append(&reader->lines, (double)reader->csv->line_number);
+	for (size_t i = 0; i < capture->column_count; i++) {
+		gp_series_append(&capture->columns[i].packed, reader->row[i]);
+	}
+	reader->frame_ms_sum += fmax(reader->row[GP_COLUMN_FRAME_MS], 0);
+	capture->row_count++;
+	return true;
+}
+
+/* Reads a line of plain numbers in one pass. False if it is anything else. */
+static bool scan_numbers(struct reader *reader) {
 	const struct gp_header *header = &reader->header;
-	struct gp_capture_column *columns = reader->capture->columns;
-	size_t row = reader->capture->row_count++;
-	if (row == reader->capacity) {
-		grow(reader);
+	const char *next = reader->csv->line;
+	const char *end = next + reader->csv->line_length;
+	char separator = header->separator;
+	char mark = reader->decimal_mark;
+	if (mark == separator) {
+		return false;
 	}
-	reader->lines[row] = reader->csv->line_number;
-	for (size_t i = 0; i < GP_FIRST_COUNTER; i++) {
-		columns[i].values[row] = NAN;
+	for (size_t i = 0; i < header->field_count; i++) {
+		const struct gp_field *field = &header->fields[i];
+		double value = NAN;
+		next = gp_cell_scan(next, mark, &value);
+		if (i + 1 < header->field_count ? *next != separator
+						: next != end) {
+			return false;
+		}
+		next++;
+		reader->row[field->column] = convert(field, value);
+		reader->contents[field->column].has_number |= !isnan(value);
 	}
-	columns[GP_COLUMN_SURFACE].values[row] = header->surface_cell_count > 0
-		? (double)find_named_surface(reader)
-		: 1;
+	return !isnan(reader->row[GP_COLUMN_FRAME_MS]);
+}
+
+static bool is_text(const struct reader *reader, const char *cell) {
+	double value;
+	char mark;
+	return *cell != '\0' && !gp_cell_number(cell, &value, &mark) &&
+		!is_blank(reader->header.format, cell);
+}
+
+/* A word such as "Total" in the first column, where a number belongs. */
+static bool is_labelled(const struct reader *reader) {
+	const struct gp_header *header = &reader->header;
+	const char *label = reader->csv->cells[0];
+	if (!header->fields[0].rule || strchr("0123456789+-", *label) ||
+		!is_text(reader, label)) {
+		return false;
+	}
+	for (size_t i = 0; i < header->field_count; i++) {
+		if (header->fields[i].wanted &&
+			header->fields[i].column == GP_COLUMN_FRAME_MS) {
+			return !is_text(reader, reader->csv->cells[i]);
+		}
+	}
+	return false;
+}
+
+static bool read_cells(struct reader *reader) {
+	const struct gp_header *header = &reader->header;
+	if (is_labelled(reader)) {
+		leave_out_total(reader, reader->csv->line_number);
+		return true;
+	}
 	for (size_t i = 0; i < header->field_count; i++) {
 		const struct gp_field *field = &header->fields[i];
 		if (field->wanted &&
 			!read_cell(reader, field, reader->csv->cells[i],
-				&columns[field->column].values[row])) {
+				&reader->row[field->column])) {
 			return false;
 		}
 	}
-	return check_base_cells(reader, row);
+	if (header->has_machine_cells) {
+		gp_header_read_machine(header, reader->csv, reader->capture);
+	}
+	return add_row(reader);
 }
 
 static bool refuse_short_row(struct reader *reader) {
@@ -215,6 +293,10 @@ static bool refuse_short_row(struct reader *reader) {
 static bool read_line(struct reader *reader) {
 	struct gp_csv *csv = reader->csv;
 	size_t wanted = reader->header.field_count;
+	if (reader->only_numbers && reader->short_line == 0 &&
+		scan_numbers(reader)) {
+		return add_row(reader);
+	}
 	bool split = gp_csv_split(csv, reader->header.separator);
 	if (split && csv->filled_count == 0) {
 		return true;
@@ -227,12 +309,12 @@ static bool read_line(struct reader *reader) {
 		reader->short_cell_count = split ? csv->cell_count : SIZE_MAX;
 		return true;
 	}
-	if (csv->filled_count > wanted) {
+	if (csv->filled_count > wanted && !reader->header.has_machine_cells) {
 		return gp_csv_fail(csv, csv->line_number,
 			"%zu cells where the header has %zu", csv->filled_count,
 			wanted);
 	}
-	return add_row(reader);
+	return read_cells(reader);
 }
 
 static void drop_what_is_unusable(struct reader *reader) {
@@ -251,29 +333,73 @@ static void drop_what_is_unusable(struct reader *reader) {
 	}
 }
 
+/* A total without a label may have added up the clock too. */
+static void leave_out_last_if_total(struct reader *reader) {
+	struct gp_capture *capture = reader->capture;
+	if (capture->row_count <= LEAST_ROWS_OF_A_TOTAL) {
+		return;
+	}
+	size_t last = capture->row_count - 1;
+	const double *time_s = gp_capture_time_s(capture);
+	double ms = gp_capture_frame_ms(capture)[last];
+	double step_ms = (time_s[last] - time_s[last - 1]) * 1e3;
+	if (fabs(reader->frame_ms_sum - 2 * ms) < 1e-4 * ms &&
+		!(fabs(step_ms - ms) < 0.1 * ms)) {
+		leave_out_total(
+			reader, (size_t)gp_series_at(&reader->lines, last));
+		capture->row_count--;
+	}
+}
+
+static void start_rows(struct reader *reader) {
+	const struct gp_header *header = &reader->header;
+	for (size_t i = 0; i < GP_FIRST_COUNTER; i++) {
+		reader->row[i] = i == GP_COLUMN_SURFACE ? 1 : NAN;
+	}
+	reader->only_numbers = !header->format->only_ruled_columns;
+	for (size_t i = 0; i < header->field_count; i++) {
+		reader->only_numbers &= header->fields[i].wanted;
+	}
+}
+
+static void unpack(struct gp_capture_column *column, size_t count) {
+	column->plain = gp_column_copy(column, 0, count);
+	gp_series_finish(&column->packed);
+}
+
 static bool read_rows(struct reader *reader) {
 	struct gp_capture *capture = reader->capture;
-	grow(reader);
+	const struct gp_log_format *format = reader->header.format;
+	start_rows(reader);
 	while (gp_csv_next_line(reader->csv) && read_line(reader)) {
 	}
 	if (reader->csv->failed) {
 		return false;
 	}
 	drop_what_is_unusable(reader);
+	unpack(&capture->columns[GP_COLUMN_TIME_S], capture->row_count);
+	unpack(&capture->columns[GP_COLUMN_FRAME_MS], capture->row_count);
+	leave_out_last_if_total(reader);
 	size_t repeated_row;
 	if (!gp_capture_order(capture, &repeated_row)) {
-		return gp_csv_fail(reader->csv, reader->lines[repeated_row],
+		return gp_csv_fail(reader->csv,
+			(size_t)gp_series_at(&reader->lines, repeated_row),
 			"an earlier row has the same frame and surface");
 	}
-	for (struct named_surface *surface = reader->named_surfaces; surface;
+	for (struct named_surface *surface = reader->named_surfaces;
+		surface && surface->id <= capture->surface_count;
 		surface = surface->hh.next) {
 		capture->surfaces[surface->id - 1].label = surface->label;
 		surface->label = NULL;
 	}
-	if (reader->header.format->finish) {
-		reader->header.format->finish(capture, &reader->header);
+	if (format->finish && capture->row_count > 0) {
+		format->finish(capture, &reader->header);
 	}
 	gp_capture_fill_times(capture);
+	if (format != &gp_format_gpuprof) {
+		gp_capture_check_foreign(capture, format);
+	}
+	gp_capture_join_timeline(capture);
 	return true;
 }
 
@@ -289,7 +415,7 @@ static void destroy_reader(struct reader *reader) {
 		free(reader->contents[i].text);
 	}
 	gp_csv_destroy(reader->csv);
-	free(reader->lines);
+	gp_series_finish(&reader->lines);
 	free(reader);
 }
 

@@ -13,6 +13,10 @@
 
 #define SIDECAR_MIB_MAX 16
 
+/* json-c takes about 800 bytes for an object, and 150 for any other value. */
+#define CONTAINERS_MAX 100000
+#define VALUES_MAX 1000000
+
 /* NULL unless `object` has such a member of this type. */
 static struct json_object *member(
 	struct json_object *object, const char *key, enum json_type type) {
@@ -91,6 +95,12 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 	capture->sync = flag_of(root, "sync");
 	capture->overlay = flag_of(root, "overlay");
 	take_text(&capture->program, root, "program");
+	take_text(&capture->cpu, root, "cpu");
+	take_text(&capture->system, root, "system");
+	take_text(&capture->kernel, root, "kernel");
+	capture->ram_bytes = count_of(root, "ram_bytes");
+	capture->width = count_of(root, "width");
+	capture->height = count_of(root, "height");
 	take_text(&capture->gpu, root, "gpu");
 	take_text(&capture->driver, root, "driver");
 	take_text(&capture->start_time, root, "start_time");
@@ -111,6 +121,7 @@ static bool is_edited_sidecar(struct json_object *root) {
 	static const char keys[] =
 		" format_version gpuprof_version program arguments pid start_time"
 		" clocks api gpu vendor driver counters sync overlay hold delay_s"
+		" cpu system kernel ram_bytes width height finished"
 		" duration_s sources columns marks empty_columns cut_short dropped_rows ";
 	if (count_of(root, "format_version") == 0) {
 		return false;
@@ -125,6 +136,20 @@ static bool is_edited_sidecar(struct json_object *root) {
 	return all_known || text_of(root, "gpuprof_version");
 }
 
+static bool has_too_many_values(const char *path) {
+	FILE *file = fopen(path, "re");
+	if (!file) {
+		return false;
+	}
+	size_t containers = 0, commas = 0;
+	for (int byte = 0; byte != EOF; byte = getc_unlocked(file)) {
+		containers += byte == '{' || byte == '[';
+		commas += byte == ',';
+	}
+	fclose(file);
+	return containers > CONTAINERS_MAX || commas > VALUES_MAX;
+}
+
 /* NULL if the log has none that can be read. */
 static struct json_object *parse(char path[PATH_MAX], const char *log) {
 	bool found = gp_capture_file_find(path, log, GP_FILE_SIDECAR);
@@ -134,16 +159,17 @@ static struct json_object *parse(char path[PATH_MAX], const char *log) {
 		stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
 		return NULL;
 	}
-	bool too_large = status.st_size > SIDECAR_MIB_MAX << 20;
+	bool too_large = status.st_size > SIDECAR_MIB_MAX << 20 ||
+		has_too_many_values(path);
 	struct json_object *root =
 		too_large ? NULL : json_object_from_file(path);
 	/* A running game may have been adding a mark at that moment. */
 	if (found && !too_large && !root) {
 		root = json_object_from_file(path);
 	}
-	if (found && too_large) {
-		gp_log("%s is larger than the limit of %d MiB; going on without it",
-			path, SIDECAR_MIB_MAX);
+	if (too_large) {
+		gp_log("%s is larger than the limit of %d MiB, %d objects or %d values; going on without it",
+			path, SIDECAR_MIB_MAX, CONTAINERS_MAX, VALUES_MAX);
 	} else if (!root) {
 		gp_log("%s is unreadable or not a gpuprof sidecar; going on without it",
 			path);

@@ -1,12 +1,18 @@
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "cli/common/capture/span.h"
+#include "cli/common/memory.h"
+#include "cli/common/statistics.h"
 #include "util/log.h"
+
+#define LABELS_SHOWN 8
 
 struct gp_span gp_span_of_surface(const struct gp_capture *capture,
 	const struct gp_capture_surface *surface,
 	const struct gp_span_request *request) {
-	const double *time_s = capture->columns[GP_COLUMN_TIME_S].values;
+	const double *time_s = gp_capture_time_s(capture);
 	size_t first = surface->first, end = first + surface->count;
 	while (first < end && time_s[first] < request->from_s) {
 		first++;
@@ -14,18 +20,51 @@ struct gp_span gp_span_of_surface(const struct gp_capture *capture,
 	while (end > first && time_s[end - 1] > request->until_s) {
 		end--;
 	}
-	return (struct gp_span){capture, surface, first, end - first};
+	return (struct gp_span){
+		.capture = capture,
+		.surface = surface,
+		.first = first,
+		.count = end - first,
+		.from_s = request->from_s,
+		.until_s = request->until_s,
+	};
 }
 
 const struct gp_capture_surface *gp_capture_main_surface(
 	const struct gp_capture *capture) {
-	const struct gp_capture_surface *longest = NULL;
-	for (size_t i = 0; i < capture->surface_count; i++) {
-		if (!longest || capture->surfaces[i].count > longest->count) {
-			longest = &capture->surfaces[i];
+	return capture->row_count > 0 ? &capture->timeline : NULL;
+}
+
+static void refuse_label(
+	const struct gp_capture *capture, const char *label, bool later) {
+	char *labels = NULL;
+	for (size_t i = 0; i < capture->mark_count && i < LABELS_SHOWN; i++) {
+		gp_append(&labels, "%s'%.40s'", i > 0 ? ", " : "its marks are ",
+			capture->marks[i].label);
+	}
+	gp_log("%s has no %smark '%s'; %s%s. A time is in seconds, such as 12.5",
+		capture->path, later ? "later " : "", label,
+		labels ? labels : "it has no marks",
+		capture->mark_count > LABELS_SHOWN ? " and more" : "");
+	free(labels);
+}
+
+/* Takes the time of the first such mark after `after_s`, if there is a label.
+ */
+static bool find_mark(const struct gp_capture *capture, const char *label,
+	double after_s, double *time_s) {
+	if (!label) {
+		return true;
+	}
+	for (size_t i = 0; i < capture->mark_count; i++) {
+		const struct gp_capture_mark *mark = &capture->marks[i];
+		if (mark->time_s > after_s && strcmp(mark->label, label) == 0) {
+			*time_s = mark->time_s;
+			return true;
 		}
 	}
-	return longest;
+	refuse_label(capture, label, isfinite(after_s));
+	return false;
 }
 
 static const struct gp_capture_surface *find_surface(
@@ -51,16 +90,21 @@ bool gp_span_select(struct gp_span *span, const struct gp_capture *capture,
 	const struct gp_capture_surface *surface = request->has_surface
 		? find_surface(capture, request->surface)
 		: gp_capture_main_surface(capture);
-	if (!surface) {
+	struct gp_span_request times = *request;
+	if (!surface ||
+		!find_mark(
+			capture, times.from_mark, -INFINITY, &times.from_s) ||
+		!find_mark(capture, times.until_mark, times.from_s,
+			&times.until_s)) {
 		return false;
 	}
-	*span = gp_span_of_surface(capture, surface, request);
+	*span = gp_span_of_surface(capture, surface, &times);
 	if (span->count == 0) {
-		const double *time_s =
-			capture->columns[GP_COLUMN_TIME_S].values;
-		gp_log("%s has no frames in that time range; surface %" PRIu64
-		       " runs from %.3f s to %.3f s",
-			capture->path, surface->id, time_s[surface->first],
+		const double *time_s = gp_capture_time_s(capture);
+		gp_log("%s has no frames in that time range; %s runs from %.3f s to %.3f s",
+			capture->path,
+			request->has_surface ? "that surface" : "it",
+			time_s[surface->first],
 			time_s[surface->first + surface->count - 1]);
 		return false;
 	}
@@ -73,7 +117,7 @@ bool gp_span_select(struct gp_span *span, const struct gp_capture *capture,
 }
 
 bool gp_span_has_frame_time(const struct gp_span *span) {
-	const double *frame_ms = gp_span_values(span, GP_COLUMN_FRAME_MS);
+	const double *frame_ms = gp_span_frame_ms(span);
 	for (size_t row = 0; row < span->count; row++) {
 		if (frame_ms[row] > 0) {
 			return true;
@@ -85,7 +129,7 @@ bool gp_span_has_frame_time(const struct gp_span *span) {
 /* A mark is a moment of the game, whichever window it was taken on. */
 bool gp_span_has_mark(
 	const struct gp_span *span, const struct gp_capture_mark *mark) {
-	const double *time_s = span->capture->columns[GP_COLUMN_TIME_S].values;
+	const double *time_s = gp_capture_time_s(span->capture);
 	size_t end = span->first + span->count;
 	bool at_start = span->first == span->surface->first;
 	bool at_end = end == span->surface->first + span->surface->count;
@@ -98,8 +142,17 @@ const char *gp_span_program(const struct gp_span *span) {
 	return label && *label ? label : span->capture->program;
 }
 
-const double *gp_span_find(const struct gp_span *span, const char *name) {
-	const struct gp_capture_column *column =
-		gp_capture_find(span->capture, name);
-	return column ? column->values + span->first : NULL;
+double gp_span_duration_s(const struct gp_span *span) {
+	if (span->capture->sampled && span->count > 1) {
+		const double *time_s = gp_span_time_s(span);
+		double steps = (double)(span->count - 1);
+		return (time_s[span->count - 1] - time_s[0]) * (steps + 1) /
+			steps;
+	}
+	struct gp_range ms = gp_range_of(gp_span_frame_ms(span), span->count);
+	return ms.mean * (double)ms.count / 1e3;
+}
+
+const char *gp_span_noun(const struct gp_span *span) {
+	return span->capture->sampled ? "samples" : "frames";
 }
