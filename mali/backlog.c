@@ -49,7 +49,7 @@ void gp_mali_backlog_pop(struct gp_mali_backlog *backlog) {
 	release_frame(swap);
 	swap->owner = NULL;
 	backlog->tail++;
-	gp_bell_ring(&swap->served);
+	gp_wakeup_send(&swap->served);
 }
 
 bool gp_mali_backlog_has(struct gp_mali_backlog *backlog, uint32_t ticket) {

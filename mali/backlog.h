@@ -15,7 +15,7 @@ struct gp_mali_swap {
 	int64_t started_ns, called_ns, returned_ns;
 	bool after_gap; /* swaps before it found the backlog full */
 	struct gp_fence fence;
-	struct gp_bell served;
+	struct gp_wakeup served;
 };
 
 /* Swaps in order, from any of the game's threads to ours, with no lock. */

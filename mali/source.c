@@ -81,7 +81,7 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 		gp_fence_maker_init(&sampler->fences, gl);
 	}
 	source->worker->users++;
-	gp_bell_ring(&source->worker->wakeup);
+	gp_wakeup_send(&source->worker->base.wakeup);
 	return &sampler->base;
 }
 
@@ -97,7 +97,7 @@ static void await_dump(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
 	int64_t deadline = gp_now_ns() + SYNC_WAIT_NS;
 	while (gp_mali_backlog_has(&worker->backlog, ticket) &&
 		!gp_mali_worker_is_stuck(worker) && gp_now_ns() < deadline) {
-		gp_bell_wait(&swap->served, SYNC_SLICE_NS);
+		gp_wakeup_wait(&swap->served, SYNC_SLICE_NS);
 	}
 }
 
@@ -121,7 +121,7 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	}
 	swap->owner = base;
 	gp_mali_backlog_publish(swap, ticket);
-	gp_bell_ring(&worker->wakeup);
+	gp_wakeup_send(&worker->base.wakeup);
 	if (sampler->sync) {
 		await_dump(worker, swap, ticket);
 	}
@@ -144,12 +144,11 @@ static void close_sampler(struct gp_sampler *base) {
 	}
 	gp_mali_backlog_abandon(&sampler->worker->backlog, base);
 	sampler->worker->users--;
-	gp_bell_ring(&sampler->worker->wakeup);
+	gp_wakeup_send(&sampler->worker->base.wakeup);
 	free(sampler);
 }
 
 static void destroy(struct gp_source *base) {
-	gp_mali_worker_destroy(source_of(base)->worker);
 	free(source_of(base));
 }
 

@@ -28,8 +28,7 @@ static void note_silence(struct gp_mali_worker *worker) {
 }
 
 bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker) {
-	int64_t since = worker->in_driver_since_ns;
-	if (!worker->silent && since != 0 && gp_now_ns() - since > STUCK_NS) {
+	if (!worker->silent && gp_worker_is_stuck(&worker->base, STUCK_NS)) {
 		note_silence(worker);
 	}
 	return worker->silent;
@@ -41,10 +40,10 @@ static void switch_on(struct gp_mali_worker *worker) {
 	}
 	struct gp_status why;
 	worker->last_cut.overlap_ns = NO_CUT;
-	worker->in_driver_since_ns = gp_now_ns();
+	worker->base.in_call_since_ns = gp_now_ns();
 	bool started = gp_mali_reader_start(
 		&worker->reader, &worker->device, &worker->sample, &why);
-	worker->in_driver_since_ns = 0;
+	worker->base.in_call_since_ns = 0;
 	if (!started) {
 		gp_log("cannot switch the Mali counters on, so their cells stay "
 		       "empty: %s",
@@ -54,10 +53,10 @@ static void switch_on(struct gp_mali_worker *worker) {
 }
 
 static enum gp_mali_outcome dump(struct gp_mali_worker *worker) {
-	worker->in_driver_since_ns = gp_now_ns();
+	worker->base.in_call_since_ns = gp_now_ns();
 	enum gp_mali_outcome outcome =
 		gp_mali_reader_dump(&worker->reader, &worker->sample);
-	worker->in_driver_since_ns = 0;
+	worker->base.in_call_since_ns = 0;
 
 	if (outcome == GP_MALI_SILENT || worker->silent ||
 		outcome == GP_MALI_FAILED) {
@@ -195,11 +194,10 @@ static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 	}
 }
 
-static void run(struct gp_thread *thread) {
+static int64_t work(struct gp_worker *base, bool woken) {
 	struct gp_mali_worker *worker =
-		GP_CONTAINER_OF(thread, struct gp_mali_worker, thread);
-	bool idle = false;
-	while (!worker->ending) {
+		GP_CONTAINER_OF(base, struct gp_mali_worker, base);
+	for (bool idle = !woken;; idle = false) {
 		/* Peek first, so that the swap's user is counted by now. */
 		struct gp_mali_swap *swap =
 			gp_mali_backlog_peek(&worker->backlog, 0);
@@ -208,15 +206,12 @@ static void run(struct gp_thread *thread) {
 		} else {
 			gp_mali_reader_stop(&worker->reader);
 		}
-		if (swap) {
-			serve(worker, swap);
-			gp_mali_backlog_pop(&worker->backlog);
-			idle = false;
-		} else {
-			idle = !gp_bell_wait(&worker->wakeup, IDLE_NS);
+		if (!swap) {
+			return IDLE_NS;
 		}
+		serve(worker, swap);
+		gp_mali_backlog_pop(&worker->backlog);
 	}
-	gp_mali_reader_stop(&worker->reader);
 }
 
 struct gp_mali_worker *gp_mali_worker_create(
@@ -228,20 +223,9 @@ struct gp_mali_worker *gp_mali_worker_create(
 	worker->device = *device;
 	worker->request = request;
 	gp_mali_counters_want(request, &worker->sample);
-	if (!gp_thread_start(&worker->thread, "gpuprof-mali", run)) {
+	if (!gp_worker_start(&worker->base, "gpuprof-mali", work)) {
 		free(worker);
 		return NULL;
 	}
 	return worker;
-}
-
-void gp_mali_worker_destroy(struct gp_mali_worker *worker) {
-	if (!worker) {
-		return;
-	}
-	worker->ending = true;
-	gp_bell_ring(&worker->wakeup);
-	if (gp_thread_join(&worker->thread, gp_now_ns() + STUCK_NS)) {
-		free(worker);
-	}
 }

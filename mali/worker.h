@@ -14,19 +14,16 @@ struct gp_mali_cut {
 
 /* The thread that dumps the counters as the GPU finishes each frame. */
 struct gp_mali_worker {
-	struct gp_thread thread;
+	struct gp_worker base;
 	struct gp_mali_device device;
 	const struct gp_request *request;
 
 	/* Shared with the game's threads. */
 	struct gp_mali_backlog backlog;
-	struct gp_bell wakeup;
 	_Atomic uint32_t users; /* with none, the counters are switched off */
 	_Atomic int64_t last_swap_called_ns;
-	_Atomic int64_t in_driver_since_ns; /* 0 between calls */
 	_Atomic bool silent; /* until a dump works, no frame waits for one */
 	_Atomic bool refused; /* the counters cannot be switched on */
-	_Atomic bool ending;
 
 	/* The thread's own. */
 	struct gp_mali_reader reader;
@@ -38,9 +35,6 @@ struct gp_mali_worker {
 
 struct gp_mali_worker *gp_mali_worker_create(
 	const struct gp_mali_device *device, const struct gp_request *request);
-
-/* Leaves one that is stuck in the driver behind. Accepts NULL. */
-void gp_mali_worker_destroy(struct gp_mali_worker *worker);
 
 /* For the game's threads: whether the driver has stopped answering. */
 bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker);

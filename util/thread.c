@@ -3,13 +3,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "util/clock.h"
+#include "util/array.h"
 #include "util/thread.h"
 
-enum bell_state {
-	BELL_QUIET,
-	BELL_RUNG,
-	BELL_AWAITED,
+enum wakeup_state {
+	WAKEUP_NONE,
+	WAKEUP_SENT,
+	WAKEUP_AWAITED,
 };
 
 static atomic_uint running;
@@ -51,22 +51,42 @@ void gp_threads_forget(void) {
 	running = 0;
 }
 
-void gp_bell_ring(struct gp_bell *bell) {
-	if (atomic_exchange(&bell->state, BELL_RUNG) == BELL_AWAITED) {
-		syscall(SYS_futex, &bell->state, FUTEX_WAKE_PRIVATE, 1);
+void gp_wakeup_send(struct gp_wakeup *wakeup) {
+	if (atomic_exchange(&wakeup->state, WAKEUP_SENT) == WAKEUP_AWAITED) {
+		syscall(SYS_futex, &wakeup->state, FUTEX_WAKE_PRIVATE, 1);
 	}
 }
 
-bool gp_bell_wait(struct gp_bell *bell, int64_t timeout_ns) {
-	uint32_t quiet = BELL_QUIET;
+bool gp_wakeup_wait(struct gp_wakeup *wakeup, int64_t timeout_ns) {
+	uint32_t none = WAKEUP_NONE;
 	if (timeout_ns > 0 &&
 		atomic_compare_exchange_strong(
-			&bell->state, &quiet, BELL_AWAITED)) {
+			&wakeup->state, &none, WAKEUP_AWAITED)) {
 		/* SYS_futex takes longs, whatever the width of time_t. */
 		long timeout[2] = {(long)(timeout_ns / GP_NS_PER_S),
 			(long)(timeout_ns % GP_NS_PER_S)};
-		syscall(SYS_futex, &bell->state, FUTEX_WAIT_PRIVATE,
-			BELL_AWAITED, timeout);
+		syscall(SYS_futex, &wakeup->state, FUTEX_WAIT_PRIVATE,
+			WAKEUP_AWAITED, timeout);
 	}
-	return atomic_exchange(&bell->state, BELL_QUIET) == BELL_RUNG;
+	return atomic_exchange(&wakeup->state, WAKEUP_NONE) == WAKEUP_SENT;
+}
+
+static void run_worker(struct gp_thread *thread) {
+	struct gp_worker *worker =
+		GP_CONTAINER_OF(thread, struct gp_worker, thread);
+	int64_t timeout_ns = worker->work(worker, false);
+	while (timeout_ns >= 0) {
+		bool woken = gp_wakeup_wait(&worker->wakeup, timeout_ns);
+		timeout_ns = worker->work(worker, woken);
+	}
+}
+
+bool gp_worker_start(struct gp_worker *worker, const char *name,
+	int64_t (*work)(struct gp_worker *worker, bool woken)) {
+	if (!worker->started) {
+		worker->work = work;
+		worker->started =
+			gp_thread_start(&worker->thread, name, run_worker);
+	}
+	return worker->started;
 }

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/clock.h"
+
 /* A background thread. Embed it, and find the owner with GP_CONTAINER_OF. */
 struct gp_thread {
 	pthread_t id;
@@ -23,14 +25,40 @@ bool gp_thread_join(struct gp_thread *thread, int64_t deadline_ns);
 unsigned gp_threads_running(void);
 void gp_threads_forget(void);
 
-/* Wakes one sleeping thread with no lock and no descriptor. Zero is unrung. */
-struct gp_bell {
+/* Wakes one sleeping thread with no lock and no descriptor. Zero is ready. */
+struct gp_wakeup {
 	_Atomic uint32_t state;
 };
 
-void gp_bell_ring(struct gp_bell *bell);
+void gp_wakeup_send(struct gp_wakeup *wakeup);
 
-/* Whether the bell was rung, since the last wait, before the timeout. */
-bool gp_bell_wait(struct gp_bell *bell, int64_t timeout_ns);
+/* Whether one was sent, since the last wait, before the timeout. */
+bool gp_wakeup_wait(struct gp_wakeup *wakeup, int64_t timeout_ns);
+
+#define GP_UNTIL_WOKEN (3600 * GP_NS_PER_S)
+
+/* A thread that works whenever `wakeup` is sent. All zero is not started. */
+struct gp_worker {
+	struct gp_thread thread;
+	struct gp_wakeup wakeup;
+	/*
+	 * Also called at the start and after a timeout, with `woken` false.
+	 * Returns the next timeout, or a negative one to end the thread.
+	 */
+	int64_t (*work)(struct gp_worker *worker, bool woken);
+	bool started;
+	/* Set by `work` around a call that may hang, and 0 otherwise. */
+	_Atomic int64_t in_call_since_ns;
+};
+
+/* Starts it unless it runs. One caller at a time. */
+bool gp_worker_start(struct gp_worker *worker, const char *name,
+	int64_t (*work)(struct gp_worker *worker, bool woken));
+
+static inline bool gp_worker_is_stuck(
+	const struct gp_worker *worker, int64_t limit_ns) {
+	int64_t since_ns = worker->in_call_since_ns;
+	return since_ns != 0 && gp_now_ns() - since_ns > limit_ns;
+}
 
 #endif

@@ -38,32 +38,30 @@ static int64_t read_waited_ns(struct gp_run_queue_line *line, pid_t thread) {
 	return waited_ns;
 }
 
-static void answer(struct gp_thread *thread) {
+static int64_t answer(struct gp_worker *worker, bool woken) {
 	struct gp_run_queue_reader *reader =
-		GP_CONTAINER_OF(thread, struct gp_run_queue_reader, thread);
-	/* Woken under this policy, it never takes the game's core from it. */
-	sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-	while (!reader->stopping) {
-		gp_bell_wait(&reader->bell, 3600 * GP_NS_PER_S);
-		for (size_t i = 0; i < reader->lines_used; i++) {
-			struct gp_run_queue_line *line = &reader->lines[i];
-			pid_t asked = line->asked;
-			if (asked != 0) {
-				line->answer.waited_ns =
-					read_waited_ns(line, asked);
-				line->answer.read_ns = gp_now_ns();
-				line->asked = 0;
-			}
+		GP_CONTAINER_OF(worker, struct gp_run_queue_reader, worker);
+	if (!woken) {
+		/* Under this policy it never takes the game's core from it. */
+		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+	}
+	for (size_t i = 0; i < reader->lines_used; i++) {
+		struct gp_run_queue_line *line = &reader->lines[i];
+		pid_t asked = line->asked;
+		if (asked != 0) {
+			line->answer.waited_ns = read_waited_ns(line, asked);
+			line->answer.read_ns = gp_now_ns();
+			line->asked = 0;
 		}
 	}
+	return GP_UNTIL_WOKEN;
 }
 
 struct gp_run_queue_line *gp_run_queue_claim(
 	struct gp_run_queue_reader *reader) {
-	reader->started = reader->started ||
-		gp_thread_start(&reader->thread, "gpuprof-sched", answer);
-	for (size_t i = 0; reader->started && i < GP_LENGTH(reader->lines);
-		i++) {
+	bool started =
+		gp_worker_start(&reader->worker, "gpuprof-sched", answer);
+	for (size_t i = 0; started && i < GP_LENGTH(reader->lines); i++) {
 		if (!atomic_exchange(&reader->lines[i].claimed, true)) {
 			reader->lines_used += i == reader->lines_used;
 			return &reader->lines[i];
@@ -79,18 +77,5 @@ void gp_run_queue_release(struct gp_run_queue_line *line) {
 void gp_run_queue_ask(struct gp_run_queue_reader *reader,
 	struct gp_run_queue_line *line, pid_t thread) {
 	line->asked = thread;
-	gp_bell_ring(&reader->bell);
-}
-
-bool gp_run_queue_finish(struct gp_run_queue_reader *reader) {
-	reader->stopping = true;
-	gp_bell_ring(&reader->bell);
-	if (reader->started &&
-		!gp_thread_join(&reader->thread, gp_now_ns() + GP_NS_PER_S)) {
-		return false;
-	}
-	for (size_t i = 0; i < reader->lines_used; i++) {
-		gp_fd_close(&reader->lines[i].file);
-	}
-	return true;
+	gp_wakeup_send(&reader->worker.wakeup);
 }

@@ -31,10 +31,7 @@ struct gp_run_queue_line {
 
 /* All zero is ready for use. Its thread starts with the first claim. */
 struct gp_run_queue_reader {
-	struct gp_thread thread;
-	struct gp_bell bell;
-	bool started;
-	_Atomic bool stopping;
+	struct gp_worker worker;
 	_Atomic size_t lines_used;
 	struct gp_run_queue_line lines[16];
 };
@@ -51,8 +48,5 @@ void gp_run_queue_ask(struct gp_run_queue_reader *reader,
 static inline bool gp_run_queue_is_busy(const struct gp_run_queue_line *line) {
 	return line->asked != 0;
 }
-
-/* False if its thread would not end: leave its memory alone. */
-bool gp_run_queue_finish(struct gp_run_queue_reader *reader);
 
 #endif

@@ -236,11 +236,7 @@ static void thread_close(struct gp_sampler *base) {
 }
 
 static void thread_destroy(struct gp_source *base) {
-	struct thread_source *source =
-		GP_CONTAINER_OF(base, struct thread_source, base);
-	if (gp_run_queue_finish(&source->reader)) {
-		free(source);
-	}
+	free(GP_CONTAINER_OF(base, struct thread_source, base));
 }
 
 const struct gp_source_impl gp_thread_source = {

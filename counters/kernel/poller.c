@@ -3,13 +3,7 @@
 #include "util/clock.h"
 #include "util/log.h"
 
-#define IDLE_NS (3600 * GP_NS_PER_S)
-#define STUCK_MS 1000
-
-/* Never 0. */
-static uint32_t now_ms(void) {
-	return (uint32_t)(gp_now_ns() / GP_NS_PER_MS) | 1;
-}
+#define STUCK_NS GP_NS_PER_S
 
 static bool has_work(struct gp_poller *poller) {
 	for (size_t slot = 0; slot < GP_POLLER_SLOTS; slot++) {
@@ -20,29 +14,28 @@ static bool has_work(struct gp_poller *poller) {
 	return false;
 }
 
-static void run(struct gp_thread *thread) {
+static int64_t work(struct gp_worker *worker, bool woken) {
 	struct gp_poller *poller =
-		GP_CONTAINER_OF(thread, struct gp_poller, thread);
-	for (;;) {
-		if (gp_bell_wait(&poller->bell, IDLE_NS) && has_work(poller)) {
-			poller->polling_since_ms = now_ms();
-			poller->poll(poller);
-			poller->polling_since_ms = 0;
-		}
+		GP_CONTAINER_OF(worker, struct gp_poller, worker);
+	if (has_work(poller)) {
+		worker->in_call_since_ns = gp_now_ns();
+		poller->poll(poller);
+		worker->in_call_since_ns = 0;
 	}
+	return GP_UNTIL_WOKEN;
 }
 
 bool gp_poller_start(struct gp_poller *poller, const char *name,
 	void (*poll)(struct gp_poller *poller)) {
-	if (!poller->started) {
+	if (!poller->poll) {
 		poller->poll = poll;
-		poller->started = gp_thread_start(&poller->thread, name, run);
 	}
-	if (!poller->started) {
+	bool started = gp_worker_start(&poller->worker, name, work);
+	if (!started) {
 		gp_log("cannot start a thread, so the kernel's figures stay "
 		       "empty (check 'ulimit -u')");
 	}
-	return poller->started;
+	return started;
 }
 
 void gp_poller_leave(struct gp_poller_user *user, struct gp_frame *frame) {
@@ -55,7 +48,7 @@ void gp_poller_leave(struct gp_poller_user *user, struct gp_frame *frame) {
 	if (missed) {
 		gp_poller_finish(poller, missed);
 	} else {
-		gp_bell_ring(&poller->bell);
+		gp_wakeup_send(&poller->worker.wakeup);
 	}
 }
 
@@ -71,14 +64,10 @@ void gp_poller_finish(struct gp_poller *poller, struct gp_frame *frame) {
 	atomic_fetch_sub(&poller->held[slot], 1);
 }
 
-static bool is_stuck(struct gp_poller *poller) {
-	uint32_t since_ms = poller->polling_since_ms;
-	return since_ms != 0 && now_ms() - since_ms > STUCK_MS;
-}
-
 bool gp_poller_collect(struct gp_poller_user *user) {
 	struct gp_poller *poller = user->poller;
-	bool stuck = user->slots != 0 && is_stuck(poller);
+	bool stuck = user->slots != 0 &&
+		gp_worker_is_stuck(&poller->worker, STUCK_NS);
 	for (unsigned rest = user->slots; rest != 0; rest &= rest - 1) {
 		size_t slot = (size_t)__builtin_ctz(rest);
 		struct gp_frame *frame =

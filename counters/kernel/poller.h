@@ -14,14 +14,11 @@
  * process. All zero is not yet started.
  */
 struct gp_poller {
-	struct gp_thread thread;
-	struct gp_bell bell;
+	struct gp_worker worker;
 	void (*poll)(struct gp_poller *poller);
-	bool started;
 	_Atomic(struct gp_frame *) slots[GP_POLLER_SLOTS];
 	_Atomic uint32_t
 		held[GP_POLLER_SLOTS]; /* left there, and not finished */
-	_Atomic uint32_t polling_since_ms; /* 0 between polls; it wraps */
 };
 
 /* One sampler's dealings with a poller. Set `poller`; the rest starts as 0. */

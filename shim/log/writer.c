@@ -18,7 +18,7 @@
 #define OVERDUE_ROWS 16
 
 /* One surface's waiting rows. A stalled surface holds up no other. */
-struct lane {
+struct queue {
 	uint32_t surface;
 	uint32_t length;
 	struct gp_row *first, *last;
@@ -31,23 +31,23 @@ struct gp_writer {
 	_Atomic uint32_t submit_count;
 	_Atomic uint64_t dropped_rows;
 	atomic_bool wants_frames;
-	struct gp_bell work;
+	struct gp_worker worker;
 
 	/* Shared with the thread that exits. */
 	_Atomic uint32_t flushes_asked, flushes_done;
 	_Atomic uint32_t retired_count;
 	atomic_bool stopping;
-	struct gp_bell flushed;
+	struct gp_wakeup flushed;
 	bool stuck;
 
-	struct gp_thread thread;
+	bool has_ticked;
 	const struct gp_plan *plan;
 	int64_t process_started_ns;
 	struct gp_value *values;
 	struct gp_sink *sinks[4];
 	size_t sink_count;
-	struct lane *lanes;
-	size_t lane_count;
+	struct queue *queues;
+	size_t queue_count;
 	struct gp_row *still_held; /* done with, but a sampler is not */
 };
 
@@ -110,22 +110,22 @@ static void retire(struct gp_writer *writer, struct gp_row *row) {
 	recycle(writer, row);
 }
 
-static struct lane *find_lane(struct gp_writer *writer, uint32_t surface) {
-	for (size_t i = 0; i < writer->lane_count; i++) {
-		if (writer->lanes[i].surface == surface) {
-			return &writer->lanes[i];
+static struct queue *find_queue(struct gp_writer *writer, uint32_t surface) {
+	for (size_t i = 0; i < writer->queue_count; i++) {
+		if (writer->queues[i].surface == surface) {
+			return &writer->queues[i];
 		}
 	}
-	struct lane *lanes = GP_GROW(writer->lanes, writer->lane_count);
-	if (!lanes) {
+	struct queue *queues = GP_GROW(writer->queues, writer->queue_count);
+	if (!queues) {
 		return NULL;
 	}
-	writer->lanes = lanes;
-	lanes[writer->lane_count] = (struct lane){.surface = surface};
-	return &lanes[writer->lane_count++];
+	writer->queues = queues;
+	queues[writer->queue_count] = (struct queue){.surface = surface};
+	return &queues[writer->queue_count++];
 }
 
-static void sort_into_lanes(struct gp_writer *writer) {
+static void sort_into_queues(struct gp_writer *writer) {
 	struct gp_row *oldest = NULL;
 	for (struct gp_row *row = atomic_exchange(&writer->submitted, NULL),
 			   *next;
@@ -137,24 +137,26 @@ static void sort_into_lanes(struct gp_writer *writer) {
 	for (struct gp_row *row = oldest, *next; row; row = next) {
 		next = row->next;
 		row->next = NULL;
-		struct lane *lane = row->frame.number != 0
-			? find_lane(writer, row->frame.surface)
+		struct queue *queue = row->frame.number != 0
+			? find_queue(writer, row->frame.surface)
 			: NULL;
-		if (!lane) {
+		if (!queue) {
 			retire(writer, row);
 			continue;
 		}
-		*(lane->length++ == 0 ? &lane->first : &lane->last->next) = row;
-		lane->last = row;
+		*(queue->length == 0 ? &queue->first : &queue->last->next) =
+			row;
+		queue->length++;
+		queue->last = row;
 	}
 }
 
-static bool is_due(const struct gp_writer *writer, const struct lane *lane,
+static bool is_due(const struct gp_writer *writer, const struct queue *queue,
 	int64_t now_ns) {
-	return !is_held(lane->first) ||
-		lane->length > writer->pool.capacity / 4 ||
-		(lane->length > OVERDUE_ROWS &&
-			now_ns - lane->first->frame.swap_returned_ns >
+	return !is_held(queue->first) ||
+		queue->length > writer->pool.capacity / 4 ||
+		(queue->length > OVERDUE_ROWS &&
+			now_ns - queue->first->frame.swap_returned_ns >
 				OVERDUE_NS);
 }
 
@@ -162,15 +164,15 @@ static bool is_due(const struct gp_writer *writer, const struct lane *lane,
 static void retire_due_rows(struct gp_writer *writer, bool everything) {
 	int64_t now_ns = gp_now_ns();
 	for (;;) {
-		struct lane *earliest = NULL;
-		for (size_t i = 0; i < writer->lane_count; i++) {
-			struct lane *lane = &writer->lanes[i];
-			if ((everything || is_due(writer, lane, now_ns)) &&
+		struct queue *earliest = NULL;
+		for (size_t i = 0; i < writer->queue_count; i++) {
+			struct queue *queue = &writer->queues[i];
+			if ((everything || is_due(writer, queue, now_ns)) &&
 				(!earliest ||
-					lane->first->frame.swap_returned_ns <
+					queue->first->frame.swap_returned_ns <
 						earliest->first->frame
 							.swap_returned_ns)) {
-				earliest = lane;
+				earliest = queue;
 			}
 		}
 		if (!earliest) {
@@ -178,8 +180,9 @@ static void retire_due_rows(struct gp_writer *writer, bool everything) {
 		}
 		struct gp_row *row = earliest->first;
 		earliest->first = row->next;
-		if (--earliest->length == 0) {
-			*earliest = writer->lanes[--writer->lane_count];
+		earliest->length--;
+		if (earliest->length == 0) {
+			*earliest = writer->queues[--writer->queue_count];
 		}
 		retire(writer, row);
 	}
@@ -194,44 +197,39 @@ static void ask_sinks(struct gp_writer *writer) {
 	writer->wants_frames = wanted;
 }
 
-static void tick_sinks(struct gp_writer *writer) {
+static int64_t work(struct gp_worker *worker, bool woken) {
+	struct gp_writer *writer =
+		GP_CONTAINER_OF(worker, struct gp_writer, worker);
+	bool stopping = writer->stopping;
+	uint32_t asked = writer->flushes_asked;
+	/* The sinks get ready in their first tick, before any row. */
+	bool flushing = writer->has_ticked && asked != writer->flushes_done;
+	if (writer->has_ticked) {
+		recycle_released(writer);
+		sort_into_queues(writer);
+		retire_due_rows(writer, flushing);
+	}
+	writer->has_ticked = true;
 	for (size_t i = 0; i < writer->sink_count; i++) {
 		struct gp_sink *sink = writer->sinks[i];
 		if (sink->impl->tick) {
 			sink->impl->tick(sink, writer->dropped_rows);
 		}
-	}
-	ask_sinks(writer);
-}
-
-static void run_writer(struct gp_thread *thread) {
-	struct gp_writer *writer =
-		GP_CONTAINER_OF(thread, struct gp_writer, thread);
-	tick_sinks(writer);
-	while (!writer->stopping) {
-		gp_bell_wait(&writer->work, TICK_NS);
-		uint32_t asked = writer->flushes_asked;
-		bool flushing = asked != writer->flushes_done;
-		recycle_released(writer);
-		sort_into_lanes(writer);
-		retire_due_rows(writer, flushing);
-		tick_sinks(writer);
-		if (flushing) {
-			writer->flushes_done = asked;
-			gp_bell_ring(&writer->flushed);
-		}
-	}
-	for (size_t i = 0; i < writer->sink_count; i++) {
-		struct gp_sink *sink = writer->sinks[i];
-		if (sink->impl->finish) {
+		if (stopping && sink->impl->finish) {
 			sink->impl->finish(sink);
 		}
 	}
+	ask_sinks(writer);
+	if (flushing) {
+		writer->flushes_done = asked;
+		gp_wakeup_send(&writer->flushed);
+	}
+	return stopping ? -1 : TICK_NS;
 }
 
 bool gp_writer_start(struct gp_writer *writer) {
 	ask_sinks(writer);
-	return gp_thread_start(&writer->thread, "gpuprof-writer", run_writer);
+	return gp_worker_start(&writer->worker, "gpuprof-writer", work);
 }
 
 bool gp_writer_wants_frames(const struct gp_writer *writer) {
@@ -260,7 +258,7 @@ void gp_writer_submit(struct gp_writer *writer, struct gp_frame *frame) {
 	} while (!atomic_compare_exchange_weak(
 		&writer->submitted, &latest, row));
 	if (count % ROWS_PER_WAKE == 0) {
-		gp_bell_ring(&writer->work);
+		gp_wakeup_send(&writer->worker.wakeup);
 	}
 }
 
@@ -270,9 +268,9 @@ void gp_writer_flush(struct gp_writer *writer) {
 	}
 	uint32_t asked = ++writer->flushes_asked;
 	int64_t deadline = gp_now_ns() + FLUSH_NS;
-	gp_bell_ring(&writer->work);
+	gp_wakeup_send(&writer->worker.wakeup);
 	while (writer->flushes_done != asked && gp_now_ns() < deadline) {
-		gp_bell_wait(&writer->flushed, deadline - gp_now_ns());
+		gp_wakeup_wait(&writer->flushed, deadline - gp_now_ns());
 	}
 	writer->stuck = writer->flushes_done != asked;
 }
@@ -295,8 +293,8 @@ void gp_writer_finish(struct gp_writer *writer) {
 		lost += count_stuck_rows(writer);
 	} else {
 		writer->stopping = true;
-		gp_bell_ring(&writer->work);
-		gp_thread_join(&writer->thread, gp_now_ns() + FLUSH_NS);
+		gp_wakeup_send(&writer->worker.wakeup);
+		gp_thread_join(&writer->worker.thread, gp_now_ns() + FLUSH_NS);
 	}
 	if (lost > 0) {
 		gp_log("dropped %" PRIu64
