@@ -109,6 +109,12 @@ static void explain_gaps(
 			gp_log("%s", probe->status.text);
 		}
 	}
+	const struct gp_probe *timer = gp_catalogue_owner(catalogue, "gpu_ms");
+	if (machine->has_gl && !timer->source &&
+		(gp_preset_by_name(wanted) & GP_PRESETS_CHEAP ||
+			gp_name_matches(wanted, "gpu_ms"))) {
+		gp_log("there is no gpu_ms here: %s", timer->status.text);
+	}
 	if (empty) {
 		gp_log("no counter here matches '%s' ('gpuprof info' tells "
 		       "which sources work)",

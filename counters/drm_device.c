@@ -12,23 +12,6 @@
 /* Bit n stands for gp_gpus.devices[n]. */
 typedef uint32_t gpu_set;
 
-static const char software_renderers[][20] = {
-	"llvmpipe", "softpipe", "SWR", "SwiftShader", "Software Rasterizer"};
-
-/* A word of GL_RENDERER or GL_VENDOR, and the kernel drivers behind it. */
-static const struct family {
-	char word[8];
-	char drivers[36];
-} families[] = {
-	{"virgl", " virtio-pci virtio-mmio virtio_gpu "},
-	{"NVIDIA", " nvidia nouveau "},
-	{"AMD", " amdgpu radeon "},
-	{"Radeon", " amdgpu radeon "},
-	{"Intel", " i915 xe "},
-	{"Mali", " panfrost panthor lima tyr "},
-	{"V3D", " v3d vc4-drm "},
-};
-
 bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GL_UUID_SIZE_EXT]) {
 	if (!gp_gl_has_extension(gl, "GL_EXT_memory_object")) {
 		return false;
@@ -64,32 +47,14 @@ static gpu_set named(const struct gp_gpus *gpus, const char *name) {
 	return set;
 }
 
-static bool is_software(const struct gp_gl *gl) {
-	for (size_t i = 0; i < GP_LENGTH(software_renderers); i++) {
-		if (strstr(gl->renderer, software_renderers[i])) {
-			return true;
-		}
-	}
-	return false;
-}
-
-static const struct family *family_of(const struct gp_gl *gl) {
-	for (size_t i = 0; i < GP_LENGTH(families); i++) {
-		if (strstr(gl->renderer, families[i].word) ||
-			strstr(gl->vendor, families[i].word)) {
-			return &families[i];
-		}
-	}
-	return NULL;
-}
-
 static gpu_set by_family(const struct gp_gpus *gpus, const struct gp_gl *gl) {
-	const struct family *family = family_of(gl);
+	const char *drivers = gl->driver.kernel_drivers;
 	gpu_set set = 0;
 	for (size_t i = 0; i < gpus->count; i++) {
 		char word[sizeof(gpus->devices[i].driver) + 2];
 		snprintf(word, sizeof(word), " %s ", gpus->devices[i].driver);
-		set |= (gpu_set)(!family || strstr(family->drivers, word)) << i;
+		set |= (gpu_set)(drivers[0] == '\0' || strstr(drivers, word))
+			<< i;
 	}
 	return set;
 }
@@ -207,7 +172,7 @@ static void offer_choice(struct gp_status *status, const struct gp_gpus *gpus) {
 
 static gpu_set choose(const struct gp_gpus *gpus, const struct gp_gl *gl,
 	struct gp_status *status) {
-	if (gl && is_software(gl)) {
+	if (gl && gl->driver.software) {
 		gp_status_set(status, "%s renders on the CPU", gl->renderer);
 		return 0;
 	}

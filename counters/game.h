@@ -26,6 +26,10 @@ enum gp_game_call_kind {
 	GP_GAME_NAMES_QUERIES, /* any other call on the queries in `names` */
 	GP_GAME_RUNS_NEW_LIST, /* opens one with GL_COMPILE_AND_EXECUTE */
 	GP_GAME_BEGINS_MONITOR, /* the one in `names` */
+	GP_GAME_SUBMITS, /* or waits, so the GPU may go idle after it */
+	/* Its first draw or the like since a swap, a submit or a timer query.
+	 */
+	GP_GAME_WORKS,
 
 	/* Told after the driver has answered. */
 	GP_GAME_READ_CURRENT_QUERY, /* of `target`; `answer` may be changed */

@@ -91,6 +91,7 @@ bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,
 	if (!gl->version_text || !gl->vendor || !gl->renderer) {
 		goto fail;
 	}
+	gl->driver = gp_driver_find(gl->vendor, gl->renderer);
 	gl->es = strncmp(gl->version_text, "OpenGL ES", 9) == 0;
 	gl->version = parse_version(gl->version_text, 10);
 	const char *mesa = strstr(gl->version_text, "Mesa ");

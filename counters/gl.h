@@ -6,6 +6,7 @@
 #include <epoxy/gl.h>
 #include <stdbool.h>
 
+#include "counters/driver.h"
 #include "util/elf.h"
 
 typedef gp_function (*gp_get_proc_address)(const char *name);
@@ -24,6 +25,7 @@ struct gp_gl {
 	char *renderer;
 	char *version_text;
 	char *extensions; /* with a space before and after each */
+	struct gp_driver driver;
 };
 
 /* Describes the current context. False if it does not answer. */

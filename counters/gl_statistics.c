@@ -7,6 +7,7 @@
 #include "util/array.h"
 
 #define EXTENSION "GL_ARB_pipeline_statistics_query"
+#define FRAMES_IN_FLIGHT 16
 
 enum stage {
 	STAGE_ANY,
@@ -60,19 +61,15 @@ static const struct statistic {
 struct statistics_source {
 	struct gp_source base;
 	unsigned offered; /* a bit for each of `statistics` */
+	unsigned presets; /* that they may be in */
 };
 
-/* Its masks have a bit for each of `targets`. */
 struct statistics_sampler {
 	struct gp_sampler base;
-	const struct gp_game_state *game;
-	PFNGLBEGINQUERYPROC begin_query;
-	PFNGLENDQUERYPROC end_query;
-	PFNGLGETQUERYIVPROC get_query;
-	GLenum targets[GP_QUERY_RING_WIDTH];
 	size_t cells[GP_QUERY_RING_WIDTH];
-	unsigned active; /* our query is running */
-	unsigned contested; /* the game's may be */
+	bool takes_turns;
+	size_t turn;
+	unsigned game_queries; /* that are open, of any statistic */
 	struct gp_query_ring ring;
 };
 
@@ -97,7 +94,7 @@ static bool has_stage(const struct gp_gl *gl, enum stage stage) {
 }
 
 static unsigned offered_by(const struct gp_gl *gl) {
-	if (gl->es ||
+	if (gl->es || !gp_query_ring_is_safe(gl) ||
 		(gl->version < 46 && !gp_gl_has_extension(gl, EXTENSION))) {
 		return 0;
 	}
@@ -130,7 +127,11 @@ static struct gp_source *statistics_create(
 	if (!source) {
 		return NULL;
 	}
-	gp_status_set(status, EXTENSION);
+	bool costly = host->gl->driver.statistics == GP_STATISTICS_COSTLY;
+	gp_status_set(status, EXTENSION "%s",
+		costly ? "; only on request, as they can slow this driver"
+		       : "");
+	source->presets = costly ? ~(unsigned)GP_PRESETS_CHEAP : ~0U;
 	source->offered = offered;
 	return &source->base;
 }
@@ -144,7 +145,7 @@ static bool statistics_list(struct gp_source *base,
 			.name = statistics[i].name,
 			.unit = statistics[i].unit,
 			.description = statistics[i].description,
-			.presets = statistics[i].presets,
+			.presets = statistics[i].presets & source->presets,
 			.key = i,
 		};
 		if (source->offered & 1U << i) {
@@ -163,6 +164,12 @@ static bool statistics_knows(const char *name) {
 	return false;
 }
 
+static void statistics_close(struct gp_sampler *base) {
+	struct statistics_sampler *sampler = sampler_of(base);
+	gp_query_ring_finish(&sampler->ring);
+	free(sampler);
+}
+
 static struct gp_sampler *statistics_open(struct gp_source *source,
 	const struct gp_request *request, const struct gp_gl *gl,
 	const struct gp_game_state *game) {
@@ -172,65 +179,42 @@ static struct gp_sampler *statistics_open(struct gp_source *source,
 	if (!sampler) {
 		return NULL;
 	}
-	size_t width = 0;
+	struct gp_query_ring *ring = &sampler->ring;
 	for (size_t i = 0; i < request->input_count; i++) {
 		uint64_t key = request->inputs[i].counter->key;
 		if (offered & 1U << key) {
-			sampler->targets[width] = statistics[key].target;
-			sampler->cells[width++] = request->inputs[i].cell;
+			sampler->cells[ring->width] = request->inputs[i].cell;
+			ring->columns[ring->width++].target =
+				statistics[key].target;
 		}
 	}
-	sampler->game = game;
-	sampler->contested = ~0U;
-	sampler->begin_query = GP_GL_FUNCTION(gl, glBeginQuery);
-	sampler->end_query = GP_GL_FUNCTION(gl, glEndQuery);
-	sampler->get_query = GP_GL_FUNCTION(gl, glGetQueryiv);
-	if (!gp_query_ring_init(&sampler->ring, gl, game, width)) {
-		free(sampler);
+	sampler->takes_turns =
+		gl->driver.statistics == GP_STATISTICS_ONE_AT_A_TIME;
+	if (ring->width == 0 ||
+		!gp_query_ring_init(ring, gl, game, FRAMES_IN_FLIGHT)) {
+		statistics_close(&sampler->base);
 		return NULL;
 	}
 	return &sampler->base;
 }
 
-static bool game_has_target(struct statistics_sampler *sampler, size_t i) {
-	GLint current = 0;
-	sampler->get_query(sampler->targets[i], GL_CURRENT_QUERY, &current);
-	if (current == 0) {
-		sampler->contested &= ~(1U << i);
-	}
-	return current != 0;
-}
-
 static void statistics_begin(struct gp_sampler *base) {
 	struct statistics_sampler *sampler = sampler_of(base);
-	struct gp_query_set *set = gp_query_ring_open(&sampler->ring);
-	if (!set) {
+	struct gp_query_ring *ring = &sampler->ring;
+	if (sampler->game_queries > 0 || !gp_query_ring_open(ring)) {
 		return;
 	}
-	for (size_t i = 0; i < sampler->ring.width; i++) {
-		unsigned bit = 1U << i;
-		if (sampler->contested & bit && game_has_target(sampler, i)) {
-			continue;
-		}
-		sampler->begin_query(sampler->targets[i], set->names[i]);
-		sampler->active |= bit;
+	if (sampler->takes_turns) {
+		gp_query_ring_start(ring, sampler->turn++ % ring->width);
+		return;
 	}
-	set->sound = sampler->active;
-}
-
-static void end_queries(struct statistics_sampler *sampler, unsigned mask) {
-	for (unsigned left = sampler->active & mask; left; left &= left - 1) {
-		sampler->end_query(sampler->targets[__builtin_ctz(left)]);
+	for (size_t i = 0; i < ring->width; i++) {
+		gp_query_ring_start(ring, i);
 	}
-	sampler->active &= ~mask;
 }
 
 static void statistics_end(struct gp_sampler *base, struct gp_frame *frame) {
-	struct statistics_sampler *sampler = sampler_of(base);
-	if (sampler->ring.open) {
-		end_queries(sampler, ~0U);
-		gp_query_ring_submit(&sampler->ring, frame);
-	}
+	gp_query_ring_end_frame(&sampler_of(base)->ring, frame);
 }
 
 static bool statistics_collect(struct gp_sampler *base) {
@@ -248,82 +232,29 @@ static bool statistics_collect(struct gp_sampler *base) {
 	return gp_query_ring_is_waiting(&sampler->ring);
 }
 
-/* A query that ends early has missed part of the frame. */
-static void step_aside(struct statistics_sampler *sampler, unsigned mask) {
-	if (sampler->ring.open) {
-		sampler->ring.open->sound &= ~mask;
-	}
-	/* Our End would be compiled into an open list, so it must wait. */
-	if (!sampler->game->display_list_open) {
-		end_queries(sampler, mask);
-	}
-}
-
-static void cede_name(struct statistics_sampler *sampler, GLuint name) {
-	for (size_t i = 0; i < sampler->ring.width; i++) {
-		unsigned bit = 1U << i;
-		if (sampler->active & bit &&
-			sampler->ring.open->names[i] == name) {
-			step_aside(sampler, bit);
-			if (sampler->active & bit) {
-				return;
-			}
+/* Zink can count generated primitives with a statistics query too. */
+static bool is_statistic(GLenum target) {
+	for (size_t i = 0; i < GP_LENGTH(statistics); i++) {
+		if (statistics[i].target == target) {
+			return true;
 		}
 	}
-	gp_query_ring_cede(&sampler->ring, name);
-}
-
-static unsigned bit_of_target(
-	const struct statistics_sampler *sampler, GLenum target) {
-	for (size_t i = 0; i < sampler->ring.width; i++) {
-		if (sampler->targets[i] == target) {
-			return 1U << i;
-		}
-	}
-	return 0;
+	return target == GL_PRIMITIVES_GENERATED;
 }
 
 static void statistics_game_call(
 	struct gp_sampler *base, struct gp_game_call *call) {
 	struct statistics_sampler *sampler = sampler_of(base);
-	unsigned bit = bit_of_target(sampler, call->target);
-	switch (call->kind) {
-	case GP_GAME_CLAIMS_QUERY:
-		sampler->contested |= bit;
-		step_aside(sampler, bit);
-		/* fall through */
-	case GP_GAME_NAMES_QUERIES:
-		for (size_t i = 0; i < call->name_count; i++) {
-			cede_name(sampler, call->names[i]);
+	if (sampler->takes_turns && call->kind == GP_GAME_CLAIMS_QUERY &&
+		is_statistic(call->target)) {
+		gp_query_ring_step_aside(&sampler->ring, ~0U);
+		if (call->name_count > 0) {
+			sampler->game_queries++;
+		} else if (sampler->game_queries > 0) {
+			sampler->game_queries--;
 		}
-		break;
-	case GP_GAME_READ_CURRENT_QUERY:
-		if (sampler->active & bit) {
-			call->answer = 0;
-		}
-		break;
-	case GP_GAME_RUNS_NEW_LIST:
-		/* It may begin a query at a time when we cannot end ours. */
-		step_aside(sampler, ~0U);
-		break;
-	case GP_GAME_ENDED_DISPLAY_LIST:
-		if (sampler->game->queries_listed) {
-			step_aside(sampler, ~0U);
-			gp_query_ring_cede_all(&sampler->ring);
-		}
-		if (sampler->ring.open) {
-			end_queries(sampler, ~sampler->ring.open->sound);
-		}
-		break;
-	default:
-		break;
 	}
-}
-
-static void statistics_close(struct gp_sampler *base) {
-	struct statistics_sampler *sampler = sampler_of(base);
-	gp_query_ring_finish(&sampler->ring);
-	free(sampler);
+	gp_query_ring_game_call(&sampler->ring, call);
 }
 
 static void statistics_destroy(struct gp_source *base) {

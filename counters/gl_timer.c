@@ -1,20 +1,29 @@
 #include <stdlib.h>
 
+#include "counters/calls/tally.h"
 #include "counters/catalogue.h"
 #include "counters/gl_sources.h"
 #include "counters/name.h"
 #include "counters/query_ring.h"
 #include "util/array.h"
 #include "util/clock.h"
+#include "util/ticks.h"
 
-/* Reading the GPU's clock can be a system call, and it drifts only slowly. */
-#define CALIBRATION_PERIOD_NS (100 * GP_NS_PER_MS)
+/* Reading the GPU's clock can be a system call that keeps the GPU awake. */
+#define CALIBRATION_PERIOD_NS GP_NS_PER_S
 #define CALIBRATION_ERROR_NS (GP_NS_PER_MS / 2)
 
-enum edge {
-	EDGE_FIRST,
-	EDGE_LAST,
-	EDGES,
+#define SPANS_IN_FLIGHT 512
+
+/*
+ * A frame's GPU time is the sum of its spans. One opens at the game's first
+ * work, and closes where the game submits, so that idle time falls between.
+ */
+enum column {
+	COLUMN_START,
+	COLUMN_ELAPSED,
+	COLUMN_END,
+	COLUMNS,
 };
 
 enum timer_key {
@@ -27,9 +36,8 @@ static const struct gp_counter counters[] = {
 		.name = "gpu_ms",
 		.unit = "ms",
 		.description =
-			"GPU clock from the frame's first command to its last, idle gaps included",
+			"GPU time that the frame's work took, without idle time",
 		.type = GP_TYPE_REAL,
-		.presets = GP_PRESETS_CHEAP,
 		.key = KEY_SPAN,
 	},
 	{
@@ -38,7 +46,6 @@ static const struct gp_counter counters[] = {
 		.description =
 			"From the swap call until the GPU finished the frame",
 		.type = GP_TYPE_REAL,
-		.presets = GP_PRESETS_CHEAP,
 		.key = KEY_LATENCY,
 	},
 };
@@ -52,20 +59,42 @@ struct calibration {
 struct timer_source {
 	struct gp_source base;
 	bool has_latency;
+	unsigned presets[GP_LENGTH(counters)];
+};
+
+/* What the CPU knows of a span. */
+struct span {
+	bool has_work;
+	bool follows_gap; /* some of the frame's work had no span */
+	int64_t software_start_ns;
+	struct calibration calibration;
 };
 
 struct timer {
 	struct gp_sampler base;
 	const struct gp_request *request;
-	PFNGLQUERYCOUNTERPROC query_counter;
+	const struct gp_driver *driver;
 	PFNGLGETINTEGER64VPROC get_integer64; /* NULL without latency */
+	PFNGLFLUSHPROC flush;
 	int bits;
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
 	struct calibration calibration;
 	int64_t next_calibration_ns;
+
+	enum gp_timing timing;
+	bool times_swap; /* which resolves a multisampled window */
+	bool measuring;
+	bool has_gap;
+	uint64_t opened_work_ticks;
+	struct gp_tick_rate tick_rate;
+
+	/* Of the frame whose results are being added up. */
+	double sum_ms, latency_ms;
+	int64_t software_end_ns;
+
 	struct gp_query_ring ring;
-	struct calibration calibrations[GP_QUERY_RING_DEPTH]; /* of each set */
+	struct span spans[SPANS_IN_FLIGHT];
 };
 
 static struct timer *timer_of(struct gp_sampler *sampler) {
@@ -76,8 +105,8 @@ static const char *extension_name(const struct gp_gl *gl) {
 	return gl->es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query";
 }
 
-/* 0 if the driver has no timestamps. */
-static int timestamp_bits(const struct gp_gl *gl) {
+/* 0 if the driver has no timer. */
+static int timer_bits(const struct gp_gl *gl) {
 	if (!gp_gl_has_version(gl, 33, 0) &&
 		!gp_gl_has_extension(gl, extension_name(gl))) {
 		return 0;
@@ -92,37 +121,64 @@ static int timestamp_bits(const struct gp_gl *gl) {
 
 /* Mesa answers a GLES 2.0 context with an error, whatever the extension says.
  */
-static bool can_read_clock(const struct gp_gl *gl) {
-	return !gl->es || gl->version >= 30;
+static bool has_latency(const struct gp_gl *gl) {
+	return (!gl->es || gl->version >= 30) &&
+		gl->driver.timing != GP_TIMING_ELAPSED;
+}
+
+static bool can_time(const struct gp_gl *gl, struct gp_status *why_not) {
+	if (gl->driver.timing == GP_TIMING_NONE) {
+		gp_status_set(why_not, "%s", gl->driver.timing_advice);
+	} else if (timer_bits(gl) <= 0) {
+		gp_status_set(why_not,
+			"the driver has no timestamps (%s; use gpu_busy_ms where the kernel has it)",
+			extension_name(gl));
+	} else if (!gp_query_ring_is_safe(gl)) {
+		gp_status_set(why_not,
+			"without fences, a timer query could make the game wait (use gpu_busy_ms)");
+	} else {
+		return true;
+	}
+	return false;
 }
 
 static struct gp_source *timer_create_source(
 	const struct gp_host *host, struct gp_status *status) {
-	if (!host->gl) {
+	const struct gp_gl *gl = host->gl;
+	if (!gl) {
 		gp_status_set(status, "there is no GL context");
 		return NULL;
 	}
-	int bits = timestamp_bits(host->gl);
-	if (bits <= 0) {
-		gp_status_set(status, "the driver has no timestamps (%s)",
-			extension_name(host->gl));
-		return NULL;
-	}
-	struct timer_source *source = calloc(1, sizeof(*source));
+	struct timer_source *source =
+		can_time(gl, status) ? calloc(1, sizeof(*source)) : NULL;
 	if (!source) {
 		return NULL;
 	}
-	source->has_latency = can_read_clock(host->gl);
-	gp_status_set(status, "%s, %d bits%s", extension_name(host->gl), bits,
-		source->has_latency ? "" : "; latency needs GLES 3");
+	source->has_latency = has_latency(gl);
+	if (!gl->driver.timing_on_request) {
+		source->presets[KEY_SPAN] = GP_PRESETS_CHEAP;
+	}
+	if (gl->driver.reads_clock_freely) {
+		source->presets[KEY_LATENCY] = GP_PRESETS_CHEAP;
+	}
+	gp_status_set(status, "%s, %d bits%s%s", extension_name(gl),
+		timer_bits(gl),
+		gl->driver.timing_on_request ? "; only on request" : "",
+		source->has_latency ? ""
+				    : "; latency needs GLES 3 and a GPU clock");
 	return &source->base;
 }
 
-static bool timer_list(struct gp_source *source, struct gp_catalogue *catalogue,
+static bool timer_list(struct gp_source *base, struct gp_catalogue *catalogue,
 	const char *wanted) {
-	gp_catalogue_add(catalogue, source, &counters[KEY_SPAN]);
-	if (GP_CONTAINER_OF(source, struct timer_source, base)->has_latency) {
-		gp_catalogue_add(catalogue, source, &counters[KEY_LATENCY]);
+	const struct timer_source *source =
+		GP_CONTAINER_OF(base, struct timer_source, base);
+	for (size_t i = 0; i < GP_LENGTH(counters); i++) {
+		struct gp_counter counter = counters[i];
+		counter.presets = source->presets[i];
+		if (i != KEY_LATENCY || source->has_latency) {
+			gp_catalogue_add(catalogue, base, &counter);
+		}
 	}
 	return true;
 }
@@ -150,26 +206,49 @@ static void check_disjoint(struct timer *timer) {
 	}
 }
 
+static void timer_close(struct gp_sampler *sampler) {
+	struct timer *timer = timer_of(sampler);
+	gp_query_ring_finish(&timer->ring);
+	free(timer);
+}
+
 static struct gp_sampler *timer_open(struct gp_source *source,
 	const struct gp_request *request, const struct gp_gl *gl,
 	const struct gp_game_state *game) {
-	int bits = timestamp_bits(gl);
-	struct timer *timer = bits > 0 ? calloc(1, sizeof(*timer)) : NULL;
+	struct gp_status why_not;
+	struct timer *timer =
+		can_time(gl, &why_not) ? calloc(1, sizeof(*timer)) : NULL;
 	if (!timer) {
 		return NULL;
 	}
 	timer->request = request;
-	timer->bits = bits;
+	timer->driver = &gl->driver;
+	timer->timing = gl->driver.timing;
+	timer->bits = timer_bits(gl);
 	timer->can_be_disjoint = gl->es;
-	timer->query_counter = GP_QUERY_FUNCTION(gl, glQueryCounter);
-	if (!timer->query_counter ||
-		!gp_query_ring_init(&timer->ring, gl, game, EDGES)) {
-		free(timer);
+	timer->flush = GP_GL_FUNCTION(gl, glFlush);
+	timer->latency_ms = NAN;
+	gp_tick_rate_init(&timer->tick_rate);
+	struct gp_query_ring *ring = &timer->ring;
+	ring->columns[COLUMN_START].target = GL_TIMESTAMP;
+	ring->columns[COLUMN_ELAPSED].target = GL_TIME_ELAPSED;
+	ring->columns[COLUMN_END].target = GL_TIMESTAMP;
+	ring->width = COLUMNS;
+	if (!gp_query_ring_init(ring, gl, game, SPANS_IN_FLIGHT) ||
+		!ring->query_counter) {
+		timer_close(&timer->base);
 		return NULL;
+	}
+	/* A tiler resolves each tile as part of the frame's last pass. */
+	if (timer->timing == GP_TIMING_BUSY && !gl->driver.tiler) {
+		GLint multisampled = 0;
+		ring->get_integer(GL_SAMPLE_BUFFERS, &multisampled);
+		timer->times_swap = multisampled != 0;
+		ring->lags = timer->times_swap;
 	}
 	for (size_t i = 0; i < request->input_count; i++) {
 		if (request->inputs[i].counter->key == KEY_LATENCY &&
-			can_read_clock(gl)) {
+			has_latency(gl)) {
 			timer->get_integer64 =
 				GP_GL_FUNCTION(gl, glGetInteger64v);
 		}
@@ -186,8 +265,8 @@ static void calibrate(struct timer *timer) {
 	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
 	int64_t took = gp_now_ns() - before;
 	if (gpu_ns != 0 && took < CALIBRATION_ERROR_NS) {
-		timer->calibration = (struct calibration){
-			(uint64_t)gpu_ns, before + took / 2};
+		timer->calibration.gpu_ns = (uint64_t)gpu_ns;
+		timer->calibration.cpu_ns = before + took / 2;
 	}
 	/* A slow reading is tried again, without taking over the frame. */
 	timer->next_calibration_ns = before +
@@ -195,29 +274,100 @@ static void calibrate(struct timer *timer) {
 		20 * took;
 }
 
+static struct span *span_of(
+	struct timer *timer, const struct gp_query_set *set) {
+	return &timer->spans[set - timer->ring.sets];
+}
+
+static bool open_span(struct timer *timer, bool has_work) {
+	const struct gp_query_set *set = gp_query_ring_open(&timer->ring);
+	if (!set) {
+		timer->has_gap |= has_work;
+		return false;
+	}
+	*span_of(timer, set) = (struct span){
+		.has_work = has_work, .follows_gap = timer->has_gap};
+	if (!has_work) {
+		return true;
+	}
+	if (timer->timing == GP_TIMING_SOFTWARE) {
+		timer->opened_work_ticks = gp_work_ticks();
+	} else {
+		gp_query_ring_start(&timer->ring,
+			timer->timing == GP_TIMING_STAMPS ? COLUMN_START
+							  : COLUMN_ELAPSED);
+	}
+	return true;
+}
+
+static void close_span(struct timer *timer, bool for_latency) {
+	const struct gp_query_set *set = timer->ring.open;
+	if (!set) {
+		return;
+	}
+	struct span *span = span_of(timer, set);
+	if (for_latency) {
+		span->calibration = timer->calibration;
+	}
+	/* As if the calls had been made back to back, just before now. */
+	if (timer->timing == GP_TIMING_SOFTWARE && span->has_work) {
+		int64_t now_ns = gp_now_ns();
+		span->software_start_ns = now_ns -
+			gp_ticks_to_ns(&timer->tick_rate, now_ns,
+				gp_work_ticks() - timer->opened_work_ticks);
+	}
+	if (for_latency ||
+		(span->has_work && !(set->started & 1U << COLUMN_ELAPSED))) {
+		gp_query_ring_start(&timer->ring, COLUMN_END);
+	}
+	gp_query_ring_close(&timer->ring);
+}
+
 static void timer_begin(struct gp_sampler *sampler) {
 	struct timer *timer = timer_of(sampler);
 	if (timer->get_integer64) {
 		calibrate(timer);
 	}
-	struct gp_query_set *set = gp_query_ring_open(&timer->ring);
-	if (set) {
-		timer->query_counter(set->names[EDGE_FIRST], GL_TIMESTAMP);
-		set->sound = 1U << EDGE_FIRST | 1U << EDGE_LAST;
+	timer->measuring = true;
+	timer->has_gap = false;
+}
+
+/* Even a frame that has submitted all of its work gets a last span. */
+static void close_last_span(struct timer *timer) {
+	if (timer->ring.open || open_span(timer, false)) {
+		close_span(timer, timer->get_integer64 != NULL);
+	} else {
+		gp_query_ring_end_frame(&timer->ring, NULL);
+		timer->measuring = false;
 	}
 }
 
 static void timer_end(struct gp_sampler *sampler, struct gp_frame *frame) {
 	struct timer *timer = timer_of(sampler);
-	struct gp_query_set *set = timer->ring.open;
-	if (!set) {
-		return;
+	if (!frame || !timer->measuring) {
+		gp_query_ring_end_frame(&timer->ring, NULL);
+		timer->measuring = false;
+	} else if (!timer->driver->tiler) {
+		close_last_span(timer);
 	}
-	if (frame && set->sound & 1U << EDGE_LAST) {
-		timer->query_counter(set->names[EDGE_LAST], GL_TIMESTAMP);
+}
+
+static void timer_presenting(
+	struct gp_sampler *sampler, struct gp_frame *frame) {
+	struct timer *timer = timer_of(sampler);
+	/* Before the overlay, it could have given that a render pass. */
+	if (timer->measuring && timer->driver->tiler) {
+		close_last_span(timer);
 	}
-	timer->calibrations[set - timer->ring.sets] = timer->calibration;
-	gp_query_ring_submit(&timer->ring, frame);
+	if (timer->measuring && timer->times_swap &&
+		timer->timing == GP_TIMING_BUSY) {
+		open_span(timer, true);
+	}
+	timer->measuring = false;
+}
+
+static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
+	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
 }
 
 /* The signed difference of two readings of a clock that wraps. */
@@ -227,27 +377,56 @@ static int64_t gpu_span_ns(
 	return (int64_t)((to - from) << unused) >> unused;
 }
 
-static struct gp_value span(
-	const struct timer *timer, const struct gp_query_set *set) {
-	int64_t ns = gpu_span_ns(
-		timer, set->results[EDGE_FIRST], set->results[EDGE_LAST]);
-	bool known = set->sound == (1U << EDGES) - 1 && ns >= 0;
-	return gp_value_real(known ? gp_ns_to_ms(ns) : NAN);
+static double span_ms(struct timer *timer, const struct gp_query_set *set) {
+	const struct span *span = span_of(timer, set);
+	if (span->follows_gap || set->sound != set->started) {
+		return NAN;
+	}
+	int64_t ns = 0;
+	if (set->started & 1U << COLUMN_ELAPSED) {
+		ns = (int64_t)set->results[COLUMN_ELAPSED];
+	} else if (set->started & 1U << COLUMN_START) {
+		ns = gpu_span_ns(timer, set->results[COLUMN_START],
+			set->results[COLUMN_END]);
+	} else if (span->has_work) {
+		/* Its calls may have run beside the span before. */
+		int64_t start_ns = span->software_start_ns;
+		if (start_ns < timer->software_end_ns) {
+			start_ns = timer->software_end_ns;
+		}
+		timer->software_end_ns = (int64_t)set->results[COLUMN_END];
+		ns = timer->software_end_ns > start_ns
+			? timer->software_end_ns - start_ns
+			: 0;
+	}
+	return ns >= 0 ? gp_ns_to_ms(ns) : NAN;
 }
 
-static struct gp_value latency(
-	const struct timer *timer, const struct gp_query_set *set) {
-	struct calibration at = timer->calibrations[set - timer->ring.sets];
-	if (at.cpu_ns == 0 || !(set->sound & 1U << EDGE_LAST)) {
-		return gp_value_real(NAN);
+static double latency_ms(struct timer *timer, const struct gp_query_set *set) {
+	struct calibration at = span_of(timer, set)->calibration;
+	if (at.cpu_ns == 0 || !(set->sound & 1U << COLUMN_END)) {
+		return timer->latency_ms;
 	}
-	int64_t since = gpu_span_ns(timer, at.gpu_ns, set->results[EDGE_LAST]);
+	int64_t since = gpu_span_ns(timer, at.gpu_ns, set->results[COLUMN_END]);
 	double finished_ms = gp_ns_to_ms(at.cpu_ns) + gp_ns_to_ms(since);
 	double ms = finished_ms - gp_ns_to_ms(set->frame->swap_called_ns);
 	if (ms < -gp_ns_to_ms(CALIBRATION_ERROR_NS)) {
-		return gp_value_real(NAN);
+		return NAN;
 	}
-	return gp_value_real(ms > 0 ? ms : 0);
+	return ms > 0 ? ms : 0;
+}
+
+static void fill_frame(struct timer *timer, struct gp_frame *frame) {
+	for (size_t i = 0; i < timer->request->input_count; i++) {
+		struct gp_input input = timer->request->inputs[i];
+		gp_frame_set(frame, input.cell,
+			gp_value_real(input.counter->key == KEY_SPAN
+					? timer->sum_ms
+					: timer->latency_ms));
+	}
+	gp_frame_release(frame);
+	timer->sum_ms = 0;
+	timer->latency_ms = NAN;
 }
 
 static bool timer_collect(struct gp_sampler *sampler) {
@@ -256,29 +435,52 @@ static bool timer_collect(struct gp_sampler *sampler) {
 	check_disjoint(timer);
 	for (const struct gp_query_set *set;
 		(set = gp_query_ring_take(&timer->ring));) {
-		for (size_t i = 0; i < timer->request->input_count; i++) {
-			struct gp_input input = timer->request->inputs[i];
-			gp_frame_set(set->frame, input.cell,
-				input.counter->key == KEY_SPAN
-					? span(timer, set)
-					: latency(timer, set));
+		timer->sum_ms += span_ms(timer, set);
+		timer->latency_ms = latency_ms(timer, set);
+		if (set->ends_frame) {
+			fill_frame(timer, set->frame);
 		}
-		gp_frame_release(set->frame);
 	}
 	return gp_query_ring_is_waiting(&timer->ring);
+}
+
+static void submit_span(struct timer *timer) {
+	if (!timer->ring.open || timer->timing == GP_TIMING_BUSY) {
+		return;
+	}
+	close_span(timer, false);
+	/* The work must start now, and not each of the game's waits submits. */
+	if (timer->timing == GP_TIMING_SOFTWARE) {
+		timer->flush();
+	}
+}
+
+/* Only one GL_TIME_ELAPSED query can be active, and the game wants it. */
+static void leave_elapsed_to_game(struct timer *timer) {
+	if (timer->ring.running && !timer->ring.game->display_list_open) {
+		close_span(timer, false);
+	}
+	if (timer->driver->stamps_too) {
+		timer->timing = GP_TIMING_STAMPS;
+	}
 }
 
 static void timer_game_call(
 	struct gp_sampler *sampler, struct gp_game_call *call) {
 	struct timer *timer = timer_of(sampler);
-	if (call->kind == GP_GAME_CLAIMS_QUERY ||
-		call->kind == GP_GAME_NAMES_QUERIES) {
-		for (size_t i = 0; i < call->name_count; i++) {
-			gp_query_ring_cede(&timer->ring, call->names[i]);
+	bool runs_list = call->kind == GP_GAME_RUNS_NEW_LIST;
+	if (runs_list ||
+		(call->kind == GP_GAME_CLAIMS_QUERY &&
+			call->target == GL_TIME_ELAPSED)) {
+		leave_elapsed_to_game(timer);
+	}
+	/* No span can open inside a list, so one opens before it. */
+	if (call->kind == GP_GAME_WORKS || runs_list) {
+		if (timer->measuring && !timer->ring.open) {
+			open_span(timer, true);
 		}
-	} else if (call->kind == GP_GAME_ENDED_DISPLAY_LIST &&
-		timer->ring.game->queries_listed) {
-		gp_query_ring_cede_all(&timer->ring);
+	} else if (call->kind == GP_GAME_SUBMITS) {
+		submit_span(timer);
 	} else if (call->kind == GP_GAME_READ_DISJOINT) {
 		if (call->answer) {
 			forget_the_clock(timer);
@@ -286,12 +488,7 @@ static void timer_game_call(
 		call->answer |= timer->game_is_owed_disjoint;
 		timer->game_is_owed_disjoint = false;
 	}
-}
-
-static void timer_close(struct gp_sampler *sampler) {
-	struct timer *timer = timer_of(sampler);
-	gp_query_ring_finish(&timer->ring);
-	free(timer);
+	gp_query_ring_game_call(&timer->ring, call);
 }
 
 static void timer_destroy_source(struct gp_source *source) {
@@ -307,6 +504,8 @@ const struct gp_source_impl gp_gl_timer_source = {
 	.open = timer_open,
 	.begin = timer_begin,
 	.end = timer_end,
+	.presenting = timer_presenting,
+	.swapped = timer_swapped,
 	.collect = timer_collect,
 	.game_call = timer_game_call,
 	.close = timer_close,

@@ -2,6 +2,7 @@ core_files += files(
 	'catalogue.c',
 	'cause.c',
 	'counter.c',
+	'driver.c',
 	'drm_device.c',
 	'empty.c',
 	'formula.c',

@@ -3,35 +3,59 @@
 
 #include "counters/source.h"
 
-#define GP_QUERY_RING_DEPTH 16
 #define GP_QUERY_RING_WIDTH 11
 
-/* One frame's GL queries. */
+/* The queries over one stretch of a frame. Masks have a bit for each column. */
 struct gp_query_set {
 	GLuint names[GP_QUERY_RING_WIDTH];
 	GLuint64 results[GP_QUERY_RING_WIDTH];
-	/* A bit for each query that covers its whole frame and is wanted. */
-	unsigned sound;
+	unsigned started;
+	unsigned sound; /* it covers the whole stretch */
 	unsigned unread;
-	bool named; /* none of `names` is missing */
-	struct gp_frame *frame; /* held; NULL if the results are not wanted */
+	struct gp_frame *frame; /* NULL if the results are not wanted */
+	bool ends_frame; /* and holds it */
+	GLsync fence; /* behind it, until that has passed */
 };
 
-/* Queries in flight, read in order and only once the GPU has answered. */
+/* The queries of one target. A query keeps its first target for life. */
+struct gp_query_column {
+	GLenum target;
+	GLuint *spare_names;
+	size_t spare_count;
+};
+
+/*
+ * Queries in flight, read in order and only once the GPU has answered. They
+ * step aside whenever the game wants a target or a name of theirs.
+ */
 struct gp_query_ring {
 	PFNGLGENQUERIESPROC gen_names;
 	PFNGLDELETEQUERIESPROC delete_names;
+	PFNGLBEGINQUERYPROC begin_query;
+	PFNGLENDQUERYPROC end_query;
+	PFNGLQUERYCOUNTERPROC query_counter;
+	PFNGLGETQUERYIVPROC get_query;
 	PFNGLGETQUERYOBJECTUIVPROC get_uint;
 	PFNGLGETQUERYOBJECTUI64VPROC get_uint64;
 	PFNGLGETINTEGERVPROC get_integer;
 	PFNGLBINDBUFFERPROC bind_buffer; /* NULL without query buffers */
+	PFNGLFENCESYNCPROC place_fence; /* NULL if polls are free */
+	PFNGLCLIENTWAITSYNCPROC check_fence;
+	PFNGLDELETESYNCPROC delete_fence;
 
 	const struct gp_game_state *game;
+	struct gp_query_column columns[GP_QUERY_RING_WIDTH];
 	size_t width;
-	/* Counts of sets: taken <= finished <= submitted. */
-	size_t taken, finished, submitted;
-	struct gp_query_set *open; /* the present frame's, if any */
-	struct gp_query_set sets[GP_QUERY_RING_DEPTH];
+	unsigned running; /* our query is active */
+	unsigned contested; /* the game's may be */
+
+	struct gp_query_set *sets;
+	size_t depth;
+	/* Counts of sets. Each is at most the next. */
+	size_t taken, finished, readable, framed, closed;
+	struct gp_query_set *open; /* the present stretch's, if any */
+	/* A frame's last queries reach the GPU only with the next swap. */
+	bool lags;
 };
 
 /* A query function under the name that desktop GL or GLES gives it. */
@@ -39,24 +63,34 @@ struct gp_query_ring {
 	((__typeof__(epoxy_##name))gp_gl_lookup( \
 		gl, (gl)->es ? #name "EXT" : #name))
 
-/* The ring starts as all zero. False if the driver lacks a function. */
+/* Whether results can be fetched at all without a risk of waiting. */
+bool gp_query_ring_is_safe(const struct gp_gl *gl);
+
+/* The ring starts as all zero but for `columns[].target` and `width`. */
 bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
-	const struct gp_game_state *game, size_t width);
+	const struct gp_game_state *game, size_t depth);
 
 /* Releases the frames that it holds. */
 void gp_query_ring_finish(struct gp_query_ring *ring);
 
-/* Starts a frame's set. NULL if the GPU is a whole ring behind, or the game's
+/* Starts a stretch. NULL if the GPU is a whole ring behind, or the game's
  * display lists hold queries. */
 struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring);
 
-/* Queues the open set, whose queries have all ended. */
-void gp_query_ring_submit(struct gp_query_ring *ring, struct gp_frame *frame);
+/* Begins the column's query, unless the game has its target, or stamps it. */
+void gp_query_ring_start(struct gp_query_ring *ring, size_t column);
 
-/* Reads the results that have come. */
+/* Ends the open stretch, if there is one. */
+void gp_query_ring_close(struct gp_query_ring *ring);
+
+/* Gives `frame` the stretches since the last call. NULL throws them away. */
+void gp_query_ring_end_frame(
+	struct gp_query_ring *ring, struct gp_frame *frame);
+
+/* Reads the results that have come. Call it after each swap. */
 void gp_query_ring_poll(struct gp_query_ring *ring);
 
-/* The oldest set that is read, or NULL. The caller releases its frame. */
+/* The oldest set that is read, or NULL. The caller releases an ended frame. */
 const struct gp_query_set *gp_query_ring_take(struct gp_query_ring *ring);
 
 bool gp_query_ring_is_waiting(const struct gp_query_ring *ring);
@@ -64,8 +98,10 @@ bool gp_query_ring_is_waiting(const struct gp_query_ring *ring);
 /* Marks every query in flight, and the open ones, as not to be believed. */
 void gp_query_ring_spoil(struct gp_query_ring *ring);
 
-/* Gives up `name`, which is not active, if the game picked one of ours. */
-void gp_query_ring_cede(struct gp_query_ring *ring, GLuint name);
-void gp_query_ring_cede_all(struct gp_query_ring *ring);
+/* Ends these columns' queries early, so that they give no result. */
+void gp_query_ring_step_aside(struct gp_query_ring *ring, unsigned columns);
+
+void gp_query_ring_game_call(
+	struct gp_query_ring *ring, struct gp_game_call *call);
 
 #endif

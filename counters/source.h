@@ -75,8 +75,9 @@ struct gp_sampler {
  * wait; `open` and `close` may wait briefly. They leave the game no GL error:
  * one that must risk an error reads it back, as amd/trial.h does.
  *
- * Each swap calls: end, the real swap, swapped, collect, begin. After a swap
- * that failed the last three are left out, and the frame is never written.
+ * Each swap calls: end, presenting, the real swap, swapped, collect, begin.
+ * After a swap that failed the last three are left out, and the frame is never
+ * written.
  */
 struct gp_source_impl {
 	const char *name;
@@ -120,6 +121,9 @@ struct gp_source_impl {
 	 * Also called with no `begin` before it, as at a context's first swap.
 	 */
 	void (*end)(struct gp_sampler *sampler, struct gp_frame *frame);
+
+	/* Optional. After an `end` with `frame`, and after our overlay. */
+	void (*presenting)(struct gp_sampler *sampler, struct gp_frame *frame);
 
 	/* Optional. The swap has returned; only after an `end` with `frame`. */
 	void (*swapped)(struct gp_sampler *sampler, struct gp_frame *frame);

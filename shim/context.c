@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "shim/context.h"
+#include "shim/thread.h"
 
 struct gp_context *gp_context_create(
 	uintptr_t handle, const struct gp_winsys *winsys) {
@@ -86,6 +87,11 @@ bool gp_context_is_compiling(struct gp_context *context) {
 	return context->game.display_list_open;
 }
 
+void gp_context_await_work(struct gp_context *context) {
+	context->awaits_work = true;
+	gp_this_thread.plain_draws = NULL;
+}
+
 void gp_context_begin(struct gp_context *context) {
 	if (gp_context_is_compiling(context)) {
 		return;
@@ -97,6 +103,7 @@ void gp_context_begin(struct gp_context *context) {
 		}
 	}
 	context->measuring = true;
+	gp_context_await_work(context);
 }
 
 bool gp_context_end(struct gp_context *context, struct gp_frame *frame) {
@@ -118,6 +125,15 @@ bool gp_context_end(struct gp_context *context, struct gp_frame *frame) {
 	context->measuring = false;
 	context->holds_frames |= frame != NULL;
 	return true;
+}
+
+void gp_context_presenting(struct gp_context *context, struct gp_frame *frame) {
+	for (size_t i = 0; i < context->sampler_count; i++) {
+		struct gp_sampler *sampler = context->samplers[i];
+		if (sampler->impl->presenting) {
+			sampler->impl->presenting(sampler, frame);
+		}
+	}
 }
 
 void gp_context_swapped(struct gp_context *context, struct gp_frame *frame) {

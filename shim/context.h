@@ -27,6 +27,9 @@ struct gp_context {
 	/* From its first swap on. */
 	bool opened;
 	bool measuring; /* between the samplers' begin and end */
+	bool awaits_work; /* they are to hear of the next draw */
+	bool target_bound; /* since the last draw, which went to `target` */
+	GLint target;
 	int64_t swapped_ns; /* when its last swap returned */
 	bool overran; /* the samplers have run through several frames */
 	bool holds_frames;
@@ -64,10 +67,12 @@ void gp_context_open(
 /* Whether the game has a display list open. */
 bool gp_context_is_compiling(struct gp_context *context);
 
+void gp_context_await_work(struct gp_context *context);
 void gp_context_begin(struct gp_context *context);
 
 /* False if it could not end them, and they have not seen the frame. */
 bool gp_context_end(struct gp_context *context, struct gp_frame *frame);
+void gp_context_presenting(struct gp_context *context, struct gp_frame *frame);
 void gp_context_swapped(struct gp_context *context, struct gp_frame *frame);
 void gp_context_collect(struct gp_context *context);
 void gp_context_tell(struct gp_context *context, struct gp_game_call *call);

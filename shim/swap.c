@@ -52,6 +52,9 @@ static void end_frame(struct gp_swap *swap) {
 	if (swap->context && swap->session->board) {
 		gp_overlay_draw(swap->session, context, swap->surface);
 	}
+	if (swap->frame && swap->samplers_ended) {
+		gp_context_presenting(context, swap->frame);
+	}
 	swap->entered_ns = gp_now_ns();
 }
 

@@ -27,9 +27,11 @@ static void note_listable(void) {
 }
 
 void gp_watch_claim(GLenum target, GLuint name) {
-	if (gp_this_thread.context && target != GL_TIME_ELAPSED) {
-		count_open(
-			&gp_this_thread.context->game.open_queries, name != 0);
+	struct gp_context *context = gp_this_thread.context;
+	if (context && target == GL_TIME_ELAPSED) {
+		gp_context_await_work(context);
+	} else if (context) {
+		count_open(&context->game.open_queries, name != 0);
 	}
 	note_listable();
 	tell((struct gp_game_call){
@@ -99,12 +101,46 @@ void gp_watch_end_list(void) {
 }
 
 void gp_watch_flush(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!gp_context_is_compiling(context)) {
+		tell((struct gp_game_call){.kind = GP_GAME_SUBMITS});
+		gp_context_await_work(context);
+	}
 }
 
 void gp_watch_target(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (context->gl.driver.timing == GP_TIMING_SOFTWARE) {
+		context->target_bound = true;
+		gp_context_await_work(context);
+	}
+}
+
+/* A software renderer starts on one target's work when the next has some. */
+static void submit_last_target(struct gp_context *context) {
+	GLint target = 0;
+	context->get_integer(GL_DRAW_FRAMEBUFFER_BINDING, &target);
+	if (target != context->target) {
+		tell((struct gp_game_call){.kind = GP_GAME_SUBMITS});
+	}
+	context->target = target;
+	context->target_bound = false;
 }
 
 void gp_watch_work(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!context->awaits_work) {
+		return;
+	}
+	if (gp_context_is_compiling(context)) {
+		gp_context_await_work(context);
+		return;
+	}
+	if (context->target_bound) {
+		submit_last_target(context);
+	}
+	context->awaits_work = false;
+	tell((struct gp_game_call){.kind = GP_GAME_WORKS});
 }
 
 void gp_watch_monitor_begin(GLuint monitor) {

@@ -30,6 +30,7 @@ foreach folder : [
 	'programs',
 	'report',
 	'shim',
+	'timer',
 ]
 	subdir(folder)
 endforeach

@@ -17,4 +17,22 @@ static inline uint64_t gp_ticks(void) {
 #endif
 }
 
+/* Both clocks at one moment. The longer ago, the better the rate is known. */
+struct gp_tick_rate {
+	uint64_t ticks;
+	int64_t ns;
+};
+
+static inline void gp_tick_rate_init(struct gp_tick_rate *rate) {
+	rate->ns = gp_now_ns();
+	rate->ticks = gp_ticks();
+}
+
+/* `now_ns` must have just been read. */
+static inline int64_t gp_ticks_to_ns(
+	const struct gp_tick_rate *rate, int64_t now_ns, uint64_t ticks) {
+	double since = (double)(gp_ticks() - rate->ticks) + 1;
+	return (int64_t)((double)ticks * (double)(now_ns - rate->ns) / since);
+}
+
 #endif

@@ -26,8 +26,8 @@ const struct gp_check gp_checks[] = {
 	{"cpu_ms", "its spin, but no sleep", GP_MEASURE_MEDIAN, GP_SCENE_PAUSE,
 		GP_PAUSE_SPIN_MS, 0.9 * PAUSE_MS},
 
-	{"gpu_ms", "spans a pause in the frame", GP_MEASURE_MEDIAN,
-		GP_SCENE_PAUSE, AT_LEAST(0.9 * PAUSE_MS), .synced = true},
+	{"gpu_ms", "leaves out a pause", GP_MEASURE_MEDIAN, GP_SCENE_PAUSE, 0,
+		0.75 * PAUSE_MS, .synced = true},
 	{"gpu_ms", "share of frame_ms", GP_MEASURE_SHARE, GP_SCENE_LOAD, 0.01,
 		1.1, .synced = true, .whole = "frame_ms"},
 	{"gpu_ms", "four times the load", GP_MEASURE_SLOWDOWN, GP_SCENE_LOAD,

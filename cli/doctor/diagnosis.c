@@ -23,7 +23,7 @@ static bool survey(
 	if (machine.has_gl) {
 		diagnosis->gpu = gp_format("%s, %s", context->gl.renderer,
 			context->gl.version_text);
-		diagnosis->software = gp_offscreen_is_software(context);
+		diagnosis->software = context->gl.driver.software;
 		*route = context->route.index;
 	} else {
 		gp_log("no GL context, so nothing can be checked: %s",

@@ -17,8 +17,8 @@ static void add_gl(struct json_object *root, const struct gp_machine *machine) {
 	gp_set_status(out, true, "%s %d.%d, %s",
 		gl->es ? "OpenGL ES" : "OpenGL", gl->version / 10,
 		gl->version % 10,
-		gp_offscreen_is_software(&machine->context) ? "in software"
-							    : "on a GPU");
+		machine->context.gl.driver.software ? "in software"
+						    : "on a GPU");
 	add_route(out, &machine->context.route);
 	gp_json_set_text(out, "vendor", gl->vendor);
 	gp_json_set_text(out, "renderer", gl->renderer);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tests/fakegl/fake.h"
+#include "util/array.h"
 
 struct fake fake = {.frame = 1};
 
@@ -107,13 +108,21 @@ void glFinish(void) {
 	fake.end_queued = false;
 }
 
+/* One that follows a swap is the swapped frame's. */
 GLsync glFenceSync(GLenum condition, GLbitfield flags) {
-	return (GLsync)&fake;
+	static unsigned frames[64], count;
+	unsigned *frame = &frames[count++ % GP_LENGTH(frames)];
+	*frame = fake.frame - 1;
+	return (GLsync)frame;
 }
 
 GLenum glClientWaitSync(GLsync sync, GLbitfield flags, GLuint64 timeout) {
-	glFinish();
-	return GL_CONDITION_SATISFIED;
+	if (timeout > 0) {
+		glFinish();
+	}
+	return fake_is_lost() || *(const unsigned *)sync <= fake.finished_frame
+		? GL_CONDITION_SATISFIED
+		: GL_TIMEOUT_EXPIRED;
 }
 
 void glDeleteSync(GLsync sync) {

@@ -90,9 +90,10 @@ static bool read_query(GLuint name, GLenum what, GLuint64 *value) {
 	}
 	const struct query *query = find_query(name);
 	if (query) {
-		bool ready = query->frame <= fake.finished_frame;
-		fake_expect(ready || polling, "a query was waited for");
-		*value = polling ? ready : query->time;
+		/* As on panfrost and asahi, even a poll would block. */
+		fake_expect(query->frame <= fake.finished_frame,
+			"a query was waited for");
+		*value = polling ? GL_TRUE : query->time;
 	}
 	return query;
 }

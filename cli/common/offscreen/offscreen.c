@@ -82,7 +82,7 @@ bool gp_offscreen_open_best(
 			continue;
 		}
 		if (gp_offscreen_open(context, &routes[i], &failure)) {
-			if (!gp_offscreen_is_software(context)) {
+			if (!context->gl.driver.software) {
 				return true;
 			}
 			gp_offscreen_close(context);
@@ -93,17 +93,6 @@ bool gp_offscreen_open_best(
 		}
 	}
 	return software && gp_offscreen_open(context, software, why);
-}
-
-bool gp_offscreen_is_software(const struct gp_offscreen *context) {
-	static const char *const names[] = {
-		"llvmpipe", "softpipe", "Software Rasterizer", "SwiftShader"};
-	for (size_t i = 0; i < GP_LENGTH(names); i++) {
-		if (strstr(context->gl.renderer, names[i])) {
-			return true;
-		}
-	}
-	return false;
 }
 
 bool gp_offscreen_swap(struct gp_offscreen *context) {

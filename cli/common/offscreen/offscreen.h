@@ -51,7 +51,6 @@ bool gp_offscreen_open(struct gp_offscreen *context,
 bool gp_offscreen_open_best(
 	struct gp_offscreen *context, const char *node, struct gp_status *why);
 
-bool gp_offscreen_is_software(const struct gp_offscreen *context);
 bool gp_offscreen_swap(struct gp_offscreen *context);
 void gp_offscreen_close(struct gp_offscreen *context);
 
