@@ -16,7 +16,7 @@
 #define NAMES_PER_FILE 5
 #define MAX_EARLIER_CAPTURES 100000
 #define FOLDER_LOCK_NS (500 * GP_NS_PER_MS)
-#define CREATE (O_WRONLY | O_CREAT | O_CLOEXEC | O_LARGEFILE | O_NOFOLLOW)
+#define CREATE (O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW)
 
 #ifndef SYS_fcntl64
 #define SYS_fcntl64 SYS_fcntl
@@ -67,9 +67,9 @@ bool gp_capture_file_usual_name(
 
 /* Opening a pipe or a device can have effects, so only plain files are. */
 static int open_plain_file(const char *path) {
-	struct stat64 status;
-	return stat64(path, &status) == 0 && S_ISREG(status.st_mode)
-		? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_LARGEFILE)
+	struct stat status;
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode)
+		? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
 		: -1;
 }
 
@@ -116,9 +116,9 @@ bool gp_capture_file_create(char path[PATH_MAX], struct gp_fd *fd,
  * but is all that Linux has before 3.15. Old glibc has no fcntl64.
  */
 void gp_capture_mark_in_use(const struct gp_fd *fd) {
-	struct flock64 lock = {.l_type = F_WRLCK};
+	struct flock lock = {.l_type = F_WRLCK};
 	if (syscall(SYS_fcntl64, fd->number, F_OFD_SETLK, &lock) != 0) {
-		fcntl(fd->number, F_SETLK, &(struct flock){.l_type = F_WRLCK});
+		fcntl(fd->number, F_SETLK, &lock);
 	}
 }
 
@@ -133,14 +133,14 @@ static bool is_in_use(const char *path) {
 }
 
 static bool exists(const char *path) {
-	struct stat64 status;
-	return lstat64(path, &status) == 0;
+	struct stat status;
+	return lstat(path, &status) == 0;
 }
 
 /* As mktemp leaves it: there is nothing to keep. */
 static bool is_empty_file(const char *path) {
-	struct stat64 status;
-	return lstat64(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	struct stat status;
+	return lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
 		status.st_size == 0;
 }
 
@@ -155,6 +155,10 @@ static bool has_namesake(const char *log) {
 static bool is_taken(const char *log) {
 	bool is_foreign = exists(log) && !is_empty_file(log) &&
 		!gp_capture_file_is(log, GP_FILE_LOG);
+	if (is_foreign) {
+		gp_log("%s is not a log that gpuprof wrote, so it stays as it is",
+			log);
+	}
 	return is_foreign || is_in_use(log) || has_namesake(log);
 }
 

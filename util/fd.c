@@ -14,8 +14,8 @@ static int lowest_private_number(void) {
 }
 
 static bool note(struct gp_fd *fd, int number) {
-	struct stat64 status;
-	if (fstat64(number, &status) != 0) {
+	struct stat status;
+	if (fstat(number, &status) != 0) {
 		return false;
 	}
 	*fd = (struct gp_fd){.number = number,
@@ -46,14 +46,14 @@ void gp_fd_note_inherited(struct gp_fd *fd, int number) {
 	}
 }
 
-bool gp_fd_is_of(const struct gp_fd *fd, const struct stat64 *file) {
+bool gp_fd_is_of(const struct gp_fd *fd, const struct stat *file) {
 	return fd->open && file->st_dev == fd->device &&
 		file->st_ino == fd->inode;
 }
 
 bool gp_fd_is_intact(const struct gp_fd *fd) {
-	struct stat64 status;
-	return fd->open && fstat64(fd->number, &status) == 0 &&
+	struct stat status;
+	return fd->open && fstat(fd->number, &status) == 0 &&
 		gp_fd_is_of(fd, &status);
 }
 

@@ -22,7 +22,7 @@ bool gp_fd_adopt(struct gp_fd *fd, int number);
 /* Remembers one that the process inherited, which must never be closed. */
 void gp_fd_note_inherited(struct gp_fd *fd, int number);
 
-bool gp_fd_is_of(const struct gp_fd *fd, const struct stat64 *file);
+bool gp_fd_is_of(const struct gp_fd *fd, const struct stat *file);
 
 /* Whether the descriptor is still ours. Ask before each use. */
 bool gp_fd_is_intact(const struct gp_fd *fd);

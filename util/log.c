@@ -40,8 +40,8 @@ static bool is_first_time(const char *text) {
 }
 
 static ssize_t write_without_waiting(const char *text, size_t length) {
-	struct stat64 status;
-	if (fstat64(STDERR_FILENO, &status) != 0 ||
+	struct stat status;
+	if (fstat(STDERR_FILENO, &status) != 0 ||
 		!gp_fd_is_of(&standard_error, &status) ||
 		poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) == 0) {
 		return 0;

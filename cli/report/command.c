@@ -1,10 +1,13 @@
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "cli/common/command.h"
 #include "cli/common/json.h"
 #include "cli/common/output.h"
+#include "cli/common/path.h"
 #include "cli/common/span_options.h"
 #include "cli/report/report.h"
+#include "util/log.h"
 
 struct options {
 	struct gp_span_request request;
@@ -13,6 +16,14 @@ struct options {
 };
 
 static bool write_html(struct gp_report *report, const char *path) {
+	/* Another tool's log, as 'gpuprof report --html *.csv' would name it.
+	 */
+	if (fnmatch("*.csv", path, FNM_CASEFOLD) == 0 &&
+		gp_is_regular_file(path) &&
+		!gp_is_same_file(path, report->span.capture->path)) {
+		gp_log("%s is a log; choose another name for the output", path);
+		return false;
+	}
 	FILE *out = gp_output_open(path, report->span.capture->path);
 	if (!out) {
 		return false;

@@ -18,9 +18,11 @@ and each column. A process that never swaps writes and prints nothing.
 # ENVIRONMENT
 
 *GPUPROF_OUTPUT*
-	The log: a file, an existing folder, a pipe or device, or *none*. The
-	default is gpuprof-_program_-_date_-_time_-_pid_.csv in the folder where
-	the game started. An earlier file moves to a numbered name.
+	The log: a file, an existing folder, a pipe or device, *-* for standard
+	output, or *none*. The default is
+	gpuprof-_program_-_date_-_time_-_pid_.csv in the folder where the game
+	started. An earlier log moves to a numbered name. Any other file stays,
+	and the log's name gains the pid.
 
 *GPUPROF_COUNTERS*
 	Comma-separated names, globs, presets and _name_=_formula_ items. The

@@ -11,7 +11,7 @@
 #include "shim/process.h"
 #include "util/log.h"
 
-#define WRITE (O_WRONLY | O_CLOEXEC | O_NOCTTY | O_LARGEFILE)
+#define WRITE (O_WRONLY | O_CLOEXEC | O_NOCTTY)
 
 static bool claim(struct gp_log_file *file, int path_length) {
 	errno = ENAMETOOLONG;
@@ -48,8 +48,8 @@ static bool open_output(struct gp_log_file *file, const char *output,
 			gp_fd_adopt(&file->fd,
 				fcntl(descriptor->number, F_DUPFD_CLOEXEC, 3));
 	}
-	struct stat64 status;
-	bool exists = stat64(output, &status) == 0;
+	struct stat status;
+	bool exists = stat(output, &status) == 0;
 	if (exists && S_ISDIR(status.st_mode)) {
 		return open_in_folder(file, output);
 	}
@@ -85,18 +85,18 @@ bool gp_log_file_open(
 }
 
 bool gp_log_file_is_at_path(const struct gp_log_file *file) {
-	struct stat64 status;
-	return stat64(file->path, &status) == 0 &&
+	struct stat status;
+	return stat(file->path, &status) == 0 &&
 		gp_fd_is_of(&file->fd, &status);
 }
 
-static bool reopen(struct gp_log_file *file, int flags, struct stat64 *status) {
+static bool reopen(struct gp_log_file *file, int flags, struct stat *status) {
 	struct gp_fd again;
 	if (!gp_log_file_is_at_path(file) ||
 		!gp_fd_adopt(&again, open(file->path, WRITE | flags))) {
 		return false;
 	}
-	if (fstat64(again.number, status) != 0 ||
+	if (fstat(again.number, status) != 0 ||
 		!gp_fd_is_of(&file->fd, status)) {
 		gp_fd_close(&again);
 		return false;
@@ -109,8 +109,8 @@ static bool reopen(struct gp_log_file *file, int flags, struct stat64 *status) {
 }
 
 const char *gp_log_file_check(struct gp_log_file *file, int flags) {
-	struct stat64 status;
-	bool is_open = fstat64(file->fd.number, &status) == 0 &&
+	struct stat status;
+	bool is_open = fstat(file->fd.number, &status) == 0 &&
 		gp_fd_is_of(&file->fd, &status);
 	if (!is_open && !reopen(file, flags, &status)) {
 		return "was closed by the game and could not be opened again";
@@ -160,7 +160,7 @@ size_t gp_log_file_append(
 	}
 	file->size += (int64_t)whole;
 	if (whole < done && !file->is_stream && gp_fd_is_intact(&file->fd) &&
-		ftruncate64(file->fd.number, file->size) != 0) {
+		ftruncate(file->fd.number, file->size) != 0) {
 		gp_log("%s ends inside a row", file->path);
 	}
 	errno = error;

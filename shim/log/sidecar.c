@@ -224,7 +224,7 @@ static void put_ending(FILE *out, const struct gp_sidecar *sidecar) {
 
 static bool write_at(int fd, const char *text, int64_t length, int64_t offset) {
 	errno = ENOSPC; /* a short write sets none */
-	return pwrite64(fd, text, (size_t)length, offset) == length;
+	return pwrite(fd, text, (size_t)length, offset) == length;
 }
 
 /* It grows by blanks first, so that a full disk leaves it valid JSON. */
@@ -232,7 +232,7 @@ static bool make_room(struct gp_log_file *file, int64_t size) {
 	char blanks[SPARE_BYTES];
 	memset(blanks, ' ', sizeof(blanks));
 	while (file->size < size + SPARE_BYTES) {
-		ssize_t written = pwrite64(
+		ssize_t written = pwrite(
 			file->fd.number, blanks, sizeof(blanks), file->size);
 		if (written <= 0) {
 			break;

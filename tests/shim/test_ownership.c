@@ -111,6 +111,7 @@ Test(ownership, a_foreign_file_under_the_logs_name_stays) {
 	char *log = format("log-%d.csv", game.pid);
 	cr_expect_eq(table_read(log).rows, 3);
 	expect_in(game.err, log);
+	expect_in(game.err, "not a log that gpuprof wrote");
 }
 
 Test(ownership, logs_that_differ_by_the_ending_keep_their_own_sidecars) {
@@ -133,6 +134,16 @@ Test(ownership, no_command_writes_over_another_captures_sidecar) {
 			  .err,
 		"part of a capture");
 	cr_expect_str_eq(read_file("log.json"), sidecar);
+}
+
+Test(ownership, no_page_is_written_over_another_tools_log) {
+	static const char log[] = "fps,frametime,elapsed\n50,20,20000000\n";
+	write_file("a.csv", log);
+	write_file("b.csv", log);
+	expect_in(command(LIST(GPUPROF, "report", "--html", "a.csv", "b.csv"))
+			  .err,
+		"a.csv is a log");
+	cr_expect_str_eq(read_file("a.csv"), log);
 }
 
 Test(ownership, a_game_that_looks_at_its_log_keeps_it) {
