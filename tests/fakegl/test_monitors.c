@@ -52,6 +52,16 @@ Test(results, a_short_one_loses_only_what_is_missing) {
 	expect_message(&ended, "left counters out");
 }
 
+/* The short result would get its message if frame 4 were measured. */
+Test(results, none_is_asked_for_during_a_delay) {
+	struct run ended;
+	play(LIST(FAKE_GAME, "6"),
+		LIST(COUNTERS BUSY "," TEXELS, "FAKEGL_SHORT_FRAME=4",
+			"GPUPROF_DELAY=1000"),
+		&ended);
+	cr_expect_str_empty(ended.err);
+}
+
 Test(results, nothing_is_read_past_an_unknown_record) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "6"),

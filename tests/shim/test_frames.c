@@ -108,7 +108,6 @@ Test(frames, times_add_up_and_a_sleep_is_not_cpu_time) {
 		cr_expect_not(table_number(&log, row, "gpu_latency_ms") >
 			frame_ms - 29);
 	}
-	/* A row has none if the two clocks could not be compared in time. */
 	cr_expect_geq(table_filled(&log, "gpu_latency_ms"), log.rows / 2);
 	cr_expect_eq(strlen(strchr(table_text(&log, 1, "time_s"), '.')), 7);
 }
