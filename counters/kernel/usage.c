@@ -26,6 +26,9 @@ static const struct unit {
 
 #define KEY(prefix) prefix, sizeof(prefix) - 1
 
+/* Tiler heaps and queues, which panthor counts under no "drm-" key. */
+#define PANTHOR_MEMORY "panthor-resident-memory:"
+
 /* What follows "drm-". A prefix comes before any shorter one that it has. */
 static const struct key {
 	char prefix[20];
@@ -92,24 +95,30 @@ static bool parse_value(const char *text, const char *end,
 	return false;
 }
 
-static void parse_field(struct gp_usage *usage, struct gp_usage_layout *layout,
-	const struct key *key, const char *name, const char *end) {
-	const char *colon = memchr(name, ':', (size_t)(end - name));
-	if (!colon) {
-		return;
-	}
+static void store_field(struct gp_usage *usage, struct gp_usage_layout *layout,
+	const struct key *key, const char *name, size_t length,
+	const char *text, const char *end) {
 	int index = gp_usage_name_index(
 		key->quantity == SIZE ? &layout->regions : &layout->engines,
-		name, (size_t)(colon - name));
+		name, length);
 	if (index < 0) {
 		return;
 	}
 	uint64_t *value = &usage->values[key->field][index];
-	if (parse_value(colon + 1, end, key->quantity, value)) {
+	if (parse_value(text, end, key->quantity, value)) {
 		usage->present[key->field] |= 1U << index;
 	} else {
 		usage->present[key->field] &= ~(1U << index);
 		usage->malformed[key->field] |= 1U << index;
+	}
+}
+
+static void parse_field(struct gp_usage *usage, struct gp_usage_layout *layout,
+	const struct key *key, const char *name, const char *end) {
+	const char *colon = memchr(name, ':', (size_t)(end - name));
+	if (colon) {
+		store_field(usage, layout, key, name, (size_t)(colon - name),
+			colon + 1, end);
 	}
 }
 
@@ -143,6 +152,13 @@ bool gp_usage_parse(struct gp_usage *usage, struct gp_usage_layout *layout,
 	bool is_client = false;
 	/* A last line with no newline was cut short, and so is left out. */
 	for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
+		if (extent == GP_USAGE_EVERYTHING && text[0] == 'p' &&
+			strncmp(text, PANTHOR_MEMORY, strlen(PANTHOR_MEMORY)) ==
+				0) {
+			store_field(usage, layout,
+				find_key("resident-", extent), KEY("internal"),
+				text + strlen(PANTHOR_MEMORY), end);
+		}
 		if (end - text < 4 || memcmp(text, "drm-", 4) != 0) {
 			continue;
 		}

@@ -167,6 +167,19 @@ Test(fdinfo, panthor_without_profiling_says_how_to_switch_it_on) {
 		"echo 3 > /sys/class/drm/renderD128/device/profiling");
 }
 
+static char *panthor_memory_keys(long long frame) {
+	return format("panthor-resident-memory:\t10396 KiB\n"
+		      "panthor-active-memory:\t10396 KiB\n%s",
+		memory_keys(frame));
+}
+
+Test(fdinfo, panthor_memory_includes_the_drivers_own_buffers) {
+	struct table log =
+		play_driver("panthor", "Mali-G610", panthor_memory_keys).log;
+	expect_steady(&log, "gpu_memory_internal_bytes", 10396 * KIB);
+	expect_steady(&log, "gpu_memory_bytes", 36 * MIB + 10396 * KIB);
+}
+
 static char *v3d_keys(long long frame) {
 	return format("drm-engine-bin: \t%lld ns\nv3d-jobs-bin: \t7 jobs\n"
 		      "drm-engine-render: \t%lld ns\n"
