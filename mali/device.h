@@ -14,7 +14,8 @@ struct gp_mali_device {
 
 	const struct gp_mali_model *model; /* NULL if the id is unknown */
 	uint64_t raw_id;
-	uint64_t core_mask;
+	uint64_t core_mask; /* of the cores that the driver uses */
+	uint64_t group_mask; /* the first core of each core group */
 	unsigned core_count;
 	unsigned l2_slices;
 	unsigned bus_bytes; /* in one beat of the external bus; 0 if unknown */
@@ -30,11 +31,16 @@ struct gp_mali_driver {
 };
 
 struct gp_mali_properties {
-	uint64_t raw_id, core_mask, l2_slices, l2_features;
+	uint64_t raw_id, core_mask, group_mask, l2_slices, l2_features;
+	bool first_group_only; /* the driver leaves the others off */
 };
 
 void gp_mali_device_describe(struct gp_mali_device *device,
 	const struct gp_mali_properties *properties);
+
+/* The cores of the lowest group that is in `groups`. */
+uint64_t gp_mali_group_cores(
+	const struct gp_mali_device *device, uint64_t groups);
 
 /* Whether the tables serve for this GPU. If not, `status` says why. */
 bool gp_mali_device_is_known(

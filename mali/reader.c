@@ -11,14 +11,9 @@
 #define SAMPLE_TIMEOUT_MS 250
 
 bool gp_mali_reader_refused(struct gp_status *why) {
-	int error = errno;
-	const char *cure = "see dmesg for the driver's reason";
-	if (error == ENOMEM) {
-		cure = "the driver needs contiguous memory, which a reboot frees";
-	} else if (error == EBUSY) {
-		cure = "close the other profiler that is using them";
-	}
-	gp_status_set(why, "%s; %s", strerror(error), cure);
+	gp_status_set(why, "%s; %s", strerror(errno),
+		errno == EBUSY ? "close the other profiler that is using them"
+			       : "see dmesg for the driver's reason");
 	return false;
 }
 
@@ -70,12 +65,12 @@ bool gp_mali_reader_start(struct gp_mali_reader *reader,
 	return false;
 }
 
-static enum gp_mali_outcome take(struct gp_mali_reader *reader,
-	struct gp_mali_sample *sample, int timeout_ms) {
+static enum gp_mali_outcome take(
+	struct gp_mali_reader *reader, struct gp_mali_sample *sample) {
 	gp_mali_sample_clear(sample);
 	if (reader->ring.open) {
 		struct pollfd ring = {reader->ring.number, POLLIN};
-		int ready = poll(&ring, 1, timeout_ms);
+		int ready = poll(&ring, 1, SAMPLE_TIMEOUT_MS);
 		if (!gp_fd_is_intact(&reader->ring)) {
 			return GP_MALI_CLOSED;
 		}
@@ -84,18 +79,6 @@ static enum gp_mali_outcome take(struct gp_mali_reader *reader,
 		}
 	}
 	return reader->interface->take(reader, sample);
-}
-
-/* Passes over samples that were requested before and came too late. */
-static enum gp_mali_outcome take_fresh(struct gp_mali_reader *reader,
-	struct gp_mali_sample *sample, int64_t requested_raw_ns) {
-	enum gp_mali_outcome outcome;
-	do {
-		outcome = take(reader, sample, SAMPLE_TIMEOUT_MS);
-	} while (reader->owed && sample->stamp_ns != 0 &&
-		sample->stamp_ns < requested_raw_ns);
-	reader->owed = outcome == GP_MALI_SILENT;
-	return outcome;
 }
 
 static bool is_intact(const struct gp_mali_reader *reader) {
@@ -108,10 +91,6 @@ enum gp_mali_outcome gp_mali_reader_dump(
 	if (!is_intact(reader)) {
 		return GP_MALI_CLOSED;
 	}
-	/* Late samples could leave no room for another. */
-	while (reader->owed && take(reader, sample, 0) == GP_MALI_DUMPED) {
-	}
-
 	int64_t requested_ns = gp_now_ns();
 	int64_t requested_raw_ns = gp_clock_ns(CLOCK_MONOTONIC_RAW);
 	if (!reader->interface->request(reader)) {
@@ -120,8 +99,7 @@ enum gp_mali_outcome gp_mali_reader_dump(
 		}
 		return is_intact(reader) ? GP_MALI_FAILED : GP_MALI_CLOSED;
 	}
-	enum gp_mali_outcome outcome =
-		take_fresh(reader, sample, requested_raw_ns);
+	enum gp_mali_outcome outcome = take(reader, sample);
 
 	/* Without a sound stamp, assume the latest that it can have been. */
 	int64_t now = gp_now_ns();

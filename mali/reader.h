@@ -14,14 +14,14 @@ struct gp_mali_reader {
 	size_t memory_size;
 	size_t item_size; /* of a vinstr buffer, or of kinstr's metadata */
 	uint16_t block_values[GP_MALI_BLOCK_COUNT]; /* kinstr's */
-	bool owed; /* a sample that we gave up on may still come */
+	bool was_reset; /* panfrost's, from a request to its take */
 };
 
 enum gp_mali_outcome {
 	GP_MALI_DUMPED,
-	GP_MALI_OVERFLOWED, /* the values are lost, but counting starts anew */
+	GP_MALI_RESET, /* the values are incomplete, but counting goes on */
 	GP_MALI_FAILED,
-	GP_MALI_SILENT,
+	GP_MALI_SILENT, /* stop the reader, as the sample may yet come */
 	GP_MALI_CLOSED, /* by the game */
 };
 

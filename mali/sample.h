@@ -3,15 +3,12 @@
 
 #include "mali/device.h"
 
-/* The most counters in a block, and those in one of layout v5. */
+/* The most counters in a block, and those in one of a packed dump. */
 #define GP_MALI_BLOCK_MAX 128
-#define GP_MALI_V5_VALUES 64
+#define GP_MALI_PACKED_VALUES 64
 
 /* A sum that a saturated or missing counter has spoilt. */
 #define GP_MALI_UNKNOWN UINT64_MAX
-
-#define GP_MALI_OVERFLOW_TEXT \
-	"Mali counters overflowed in a frame, so their cells in it are empty; keep the GPU's work for one frame under a few seconds"
 
 /* The wanted counters of one type of block, summed over its instances. */
 struct gp_mali_sums {
@@ -39,10 +36,10 @@ void gp_mali_sample_clear(struct gp_mali_sample *sample);
 void gp_mali_sample_add_block(struct gp_mali_sample *sample,
 	enum gp_mali_block block, const uint64_t *values, size_t count);
 
-/* The bytes of a dump in layout v5, which vinstr and panfrost share. */
-size_t gp_mali_v5_size(const struct gp_mali_device *device);
+/* A packed dump has 32-bit values in layout v4 or v5. These are its bytes. */
+size_t gp_mali_packed_size(const struct gp_mali_device *device);
 
-void gp_mali_sample_add_v5(struct gp_mali_sample *sample,
+void gp_mali_sample_add_packed(struct gp_mali_sample *sample,
 	const struct gp_mali_device *device, const uint32_t *dump);
 
 /* The sum, or GP_MALI_UNKNOWN. */

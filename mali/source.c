@@ -1,13 +1,13 @@
 /* The part that runs on the game's threads: it hands each swap to a worker. */
 #include <stdlib.h>
 
+#include "counters/empty.h"
 #include "mali/counters.h"
 #include "mali/drivers/drivers.h"
 #include "mali/source.h"
 #include "mali/worker.h"
 #include "util/array.h"
 #include "util/clock.h"
-#include "util/log.h"
 
 #define CLOSE_WAIT_NS (100 * GP_NS_PER_MS)
 #define SYNC_WAIT_NS GP_NS_PER_S
@@ -65,14 +65,15 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 	const struct gp_game_state *game) {
 	struct source *source = source_of(base);
 	if (!source->worker) {
-		source->worker =
-			gp_mali_worker_create(&source->device, request);
+		source->worker = gp_mali_worker_create(
+			base->impl, &source->device, request);
 	}
 	struct sampler *sampler =
 		source->worker ? calloc(1, sizeof(*sampler)) : NULL;
 	if (!sampler) {
-		gp_log("cannot start the thread for Mali counters, so their "
-		       "cells stay empty; check the memory and thread limits");
+		gp_explain_empty(base->impl,
+			"cannot start the thread for Mali counters, so their "
+			"cells stay empty; check the memory and thread limits");
 		return NULL;
 	}
 	sampler->worker = source->worker;
@@ -105,9 +106,8 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct sampler *sampler = sampler_of(base);
 	struct gp_mali_worker *worker = sampler->worker;
 	uint32_t ticket = 0;
-	struct gp_mali_swap *swap = worker->refused
-		? NULL
-		: gp_mali_backlog_reserve(&worker->backlog, &ticket);
+	struct gp_mali_swap *swap =
+		gp_mali_backlog_reserve(&worker->backlog, &ticket);
 	if (!swap) {
 		return;
 	}

@@ -20,9 +20,10 @@ struct gp_mali_model {
 	uint16_t product_id;
 	char name[32];
 	char architecture[16];
-	uint32_t layout; /* one bit; 0 if there is no table of its counters */
+	uint32_t layout; /* one bit, which selects definitions */
 	uint8_t block_values;
 	uint8_t tile_size; /* pixels along one side */
+	uint8_t dump_layout; /* 4 or 5: the order of the blocks in a dump */
 };
 
 /* What a name means on some GPUs. Texts are offsets into gp_mali_texts. */

@@ -1,16 +1,20 @@
 #include <stdlib.h>
 
+#include "counters/empty.h"
 #include "mali/counters.h"
 #include "mali/worker.h"
 #include "util/array.h"
 #include "util/clock.h"
-#include "util/log.h"
 
 /* Shorter than the wait at a context's end, so that the user is told. */
 #define STUCK_NS (700 * GP_NS_PER_MS)
 
 /* With no swap for this long, as after logging stops, counters go off. */
 #define IDLE_NS (30 * GP_NS_PER_S)
+
+/* Between starts that lead to no dump. It doubles from the one to the other. */
+#define FIRST_DELAY_NS (100 * GP_NS_PER_MS)
+#define LAST_DELAY_NS (10 * GP_NS_PER_S)
 
 /* The overlap of a cut that was never made, or made a whole frame late. */
 #define NO_CUT INT64_MAX
@@ -23,8 +27,9 @@
 
 static void note_silence(struct gp_mali_worker *worker) {
 	worker->silent = true;
-	gp_log("the Mali driver does not answer counter dumps, so Mali cells "
-	       "stay empty until it does; see dmesg for a GPU fault or reset");
+	gp_explain_empty(worker->source,
+		"the Mali driver does not answer counter dumps, so Mali cells "
+		"stay empty until it does; see dmesg for a GPU fault or reset");
 }
 
 bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker) {
@@ -35,9 +40,13 @@ bool gp_mali_worker_is_stuck(struct gp_mali_worker *worker) {
 }
 
 static void switch_on(struct gp_mali_worker *worker) {
-	if (worker->reader.interface || worker->refused) {
+	if (worker->reader.interface || gp_now_ns() < worker->next_start_ns) {
 		return;
 	}
+	worker->next_start_ns = gp_now_ns() + worker->start_delay_ns;
+	int64_t delay = 2 * worker->start_delay_ns + FIRST_DELAY_NS;
+	worker->start_delay_ns = delay < LAST_DELAY_NS ? delay : LAST_DELAY_NS;
+
 	struct gp_status why;
 	worker->last_cut.overlap_ns = NO_CUT;
 	worker->base.in_call_since_ns = gp_now_ns();
@@ -45,10 +54,10 @@ static void switch_on(struct gp_mali_worker *worker) {
 		&worker->reader, &worker->device, &worker->sample, &why);
 	worker->base.in_call_since_ns = 0;
 	if (!started) {
-		gp_log("cannot switch the Mali counters on, so their cells stay "
-		       "empty: %s",
+		gp_explain_empty(worker->source,
+			"cannot switch the Mali counters on, so their cells stay "
+			"empty until that works: %s",
 			why.text);
-		worker->refused = true;
 	}
 }
 
@@ -64,14 +73,18 @@ static enum gp_mali_outcome dump(struct gp_mali_worker *worker) {
 	}
 	if (outcome == GP_MALI_SILENT) {
 		note_silence(worker);
+		/* A GPU reset undoes what a start sets up. */
+		gp_mali_reader_stop(&worker->reader);
 	} else if (outcome == GP_MALI_FAILED) {
-		gp_log("a dump of the Mali counters failed, so that frame's Mali "
-		       "cells are empty; see dmesg for a GPU fault or reset");
+		gp_explain_empty(worker->source,
+			"a dump of the Mali counters failed, so that frame's Mali "
+			"cells are empty; see dmesg for a GPU fault or reset");
 	} else if (outcome == GP_MALI_CLOSED) {
 		gp_mali_reader_stop(&worker->reader);
 		switch_on(worker);
 	} else {
 		worker->silent = false;
+		worker->next_start_ns = worker->start_delay_ns = 0;
 	}
 	return outcome;
 }
@@ -125,18 +138,20 @@ static void note_late_row(
 	if (swap->frame && !worker->driver_failed &&
 		++worker->late_rows >= LATE_ROWS_TO_TELL &&
 		worker->late_rows > worker->filled_rows) {
-		gp_log("dumps of the Mali counters cannot keep up with the "
-		       "frames, so many Mali cells are empty; limit the frame "
-		       "rate or set GPUPROF_SYNC=1");
+		gp_explain_empty(worker->source,
+			"dumps of the Mali counters cannot keep up with the "
+			"frames, so many Mali cells are empty; limit the frame "
+			"rate or set GPUPROF_SYNC=1");
 	}
 }
 
 static void fill_row(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
 	enum gp_mali_outcome outcome, int64_t span_ns) {
-	if (outcome == GP_MALI_OVERFLOWED) {
-		gp_log(GP_MALI_OVERFLOW_TEXT);
+	if (outcome == GP_MALI_RESET) {
+		gp_explain_empty(worker->source,
+			"the GPU was reset in a frame, so that frame's Mali cells are empty; see dmesg for the cause");
 	} else if (worker->sample.problem) {
-		gp_log("%s", worker->sample.problem);
+		gp_explain_empty(worker->source, "%s", worker->sample.problem);
 	}
 	struct gp_frame *frame = outcome == GP_MALI_DUMPED
 		? atomic_exchange(&swap->frame, NULL)
@@ -150,19 +165,19 @@ static void fill_row(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
 }
 
 static bool made_cut(enum gp_mali_outcome outcome) {
-	return outcome == GP_MALI_DUMPED || outcome == GP_MALI_OVERFLOWED;
+	return outcome == GP_MALI_DUMPED || outcome == GP_MALI_RESET;
 }
 
 static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 	struct gp_mali_cut before = worker->last_cut;
 	worker->last_cut = (struct gp_mali_cut){
 		.overlap_ns = NO_CUT, .swap_returned_ns = swap->returned_ns};
-	bool in_time =
-		await_gpu(worker, swap) && !next_was_over(worker, INT64_MAX);
 	if (!worker->reader.interface) {
+		gp_fence_discard(&swap->fence);
 		return;
 	}
-	if (!in_time) {
+	bool passed = await_gpu(worker, swap);
+	if (!passed || next_was_over(worker, INT64_MAX)) {
 		note_late_row(worker, swap);
 		return;
 	}
@@ -170,9 +185,11 @@ static void serve(struct gp_mali_worker *worker, struct gp_mali_swap *swap) {
 	enum gp_mali_outcome outcome = dump(worker);
 	bool sampled = made_cut(outcome);
 	/* What a failed dump left uncounted must not go to the next frame. */
-	if (!sampled &&
-		(outcome == GP_MALI_SILENT || !worker->reader.interface ||
-			!made_cut(dump(worker)))) {
+	if (!sampled && worker->reader.interface) {
+		outcome = dump(worker);
+	}
+	if (!made_cut(outcome)) {
+		gp_mali_reader_stop(&worker->reader);
 		return;
 	}
 	struct gp_mali_cut *cut = &worker->last_cut;
@@ -215,11 +232,13 @@ static int64_t work(struct gp_worker *base, bool woken) {
 }
 
 struct gp_mali_worker *gp_mali_worker_create(
+	const struct gp_source_impl *source,
 	const struct gp_mali_device *device, const struct gp_request *request) {
 	struct gp_mali_worker *worker = calloc(1, sizeof(*worker));
 	if (!worker) {
 		return NULL;
 	}
+	worker->source = source;
 	worker->device = *device;
 	worker->request = request;
 	gp_mali_counters_want(request, &worker->sample);

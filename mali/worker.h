@@ -15,6 +15,7 @@ struct gp_mali_cut {
 /* The thread that dumps the counters as the GPU finishes each frame. */
 struct gp_mali_worker {
 	struct gp_worker base;
+	const struct gp_source_impl *source;
 	struct gp_mali_device device;
 	const struct gp_request *request;
 
@@ -23,17 +24,18 @@ struct gp_mali_worker {
 	_Atomic uint32_t users; /* with none, the counters are switched off */
 	_Atomic int64_t last_swap_called_ns;
 	_Atomic bool silent; /* until a dump works, no frame waits for one */
-	_Atomic bool refused; /* the counters cannot be switched on */
 
 	/* The thread's own. */
 	struct gp_mali_reader reader;
 	struct gp_mali_sample sample;
 	struct gp_mali_cut last_cut;
+	int64_t next_start_ns, start_delay_ns; /* 0 after a good dump */
 	uint64_t filled_rows, late_rows;
 	bool driver_failed;
 };
 
 struct gp_mali_worker *gp_mali_worker_create(
+	const struct gp_source_impl *source,
 	const struct gp_mali_device *device, const struct gp_request *request);
 
 /* For the game's threads: whether the driver has stopped answering. */

@@ -120,10 +120,10 @@ NF != columns { fail_here("expected " columns " columns") }
 /[^\t -~]|["\\]/ { fail_here("use plain ASCII, without quotes or backslashes") }
 
 table == 1 {
-	if ($4 != "-" && !($4 in layout_bit))
+	if (!($4 in layout_bit))
 		add_layout($4)
-	models = models sprintf("\t{%s, \"%s\", \"%s\", %.0fU, %d, %d},\n",
-		$1, $2, $3, $4 == "-" ? 0 : layout_bit[$4], $5, $6)
+	models = models sprintf("\t{%s, \"%s\", \"%s\", %.0fU, %d, %d, %d},\n",
+		$1, $2, $3, layout_bit[$4], $5, $6, $7)
 }
 
 table == 2 {

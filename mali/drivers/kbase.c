@@ -20,10 +20,11 @@ bool gp_kbase_legacy_call(int file, unsigned long request,
 
 static bool shake_hands(struct gp_mali_device *device, int file) {
 	struct gp_kbase_legacy_version call = {0};
-	bool answered = ioctl(file, GP_KBASE_VERSION_JM, &call.version) == 0 ||
-		ioctl(file, GP_KBASE_VERSION_CSF, &call.version) == 0 ||
-		gp_kbase_legacy_call(
-			file, GP_KBASE_LEGACY_VERSION, &call.header);
+	/* In this order, as old drivers mistake the new calls for theirs. */
+	bool answered = gp_kbase_legacy_call(
+				file, GP_KBASE_LEGACY_VERSION, &call.header) ||
+		ioctl(file, GP_KBASE_VERSION_JM, &call.version) == 0 ||
+		ioctl(file, GP_KBASE_VERSION_CSF, &call.version) == 0;
 	device->abi_major = call.version.major;
 	device->abi_minor = call.version.minor;
 	return answered;
@@ -75,6 +76,7 @@ static bool read_properties(int file, struct gp_mali_properties *properties) {
 	*properties = (struct gp_mali_properties){
 		.raw_id = find_property(list, size, GP_KBASE_RAW_ID),
 		.core_mask = find_property(list, size, GP_KBASE_SHADER_PRESENT),
+		.group_mask = find_property(list, size, GP_KBASE_L2_PRESENT),
 		.l2_slices = find_property(list, size, GP_KBASE_L2_SLICES),
 		.l2_features = find_property(list, size, GP_KBASE_L2_FEATURES),
 	};
@@ -90,6 +92,7 @@ static bool read_legacy_properties(
 	*properties = (struct gp_mali_properties){
 		.raw_id = call.raw_id,
 		.core_mask = call.core_mask,
+		.group_mask = call.group_mask,
 		.l2_slices = call.l2_slices,
 		.l2_features = call.l2_features,
 	};

@@ -27,6 +27,7 @@ struct gp_kbase_properties {
 enum gp_kbase_property {
 	GP_KBASE_L2_SLICES = 15,
 	GP_KBASE_SHADER_PRESENT = 25,
+	GP_KBASE_L2_PRESENT = 27,
 	GP_KBASE_L2_FEATURES = 29,
 	GP_KBASE_RAW_ID = 55,
 };
@@ -123,7 +124,6 @@ struct gp_kinstr_meta {
 	};
 };
 
-#define GP_KINSTR_FLAG_OVERFLOW (1U << 0)
 #define GP_KINSTR_FLAG_ERROR (1U << 30)
 
 #define GP_KINSTR_ENUMERATE _IOWR(0x80, 56, struct gp_kinstr_enumeration)
@@ -152,7 +152,7 @@ struct gp_kbase_legacy_flags {
 struct gp_kbase_legacy_properties {
 	struct gp_kbase_legacy_header header;
 	uint8_t before_slices[50], l2_slices, before_cores[45];
-	uint64_t core_mask, before_features[3];
+	uint64_t core_mask, tiler_mask, group_mask, before_features;
 	uint32_t l2_features, before_id[25], raw_id, rest[73];
 };
 

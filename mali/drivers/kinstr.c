@@ -134,11 +134,7 @@ static enum gp_mali_outcome add_blocks(const struct gp_mali_reader *reader,
 			break;
 		}
 	}
-	if (flags & GP_KINSTR_FLAG_ERROR) {
-		return GP_MALI_FAILED;
-	}
-	return flags & GP_KINSTR_FLAG_OVERFLOW ? GP_MALI_OVERFLOWED
-					       : GP_MALI_DUMPED;
+	return flags & GP_KINSTR_FLAG_ERROR ? GP_MALI_FAILED : GP_MALI_DUMPED;
 }
 
 static enum gp_mali_outcome take(

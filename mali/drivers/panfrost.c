@@ -16,6 +16,7 @@ enum parameter_name {
 	PARAMETER_PRODUCT_ID = 0,
 	PARAMETER_REVISION = 1,
 	PARAMETER_SHADER_PRESENT = 2,
+	PARAMETER_L2_PRESENT = 4,
 	PARAMETER_L2_FEATURES = 8,
 	PARAMETER_MEM_FEATURES = 11,
 };
@@ -24,9 +25,15 @@ struct enable {
 	uint32_t on, counter_set;
 };
 
+/* Kernels that know only `buffer` accept the rest, and leave it alone. */
+struct dump {
+	uint64_t buffer;
+	uint32_t state, padding; /* the state is 0 unless the GPU was reset */
+};
+
 #define GET_PARAMETER DRM_IOWR(DRM_COMMAND_BASE + 4, struct parameter)
 #define PERFCNT_ENABLE DRM_IOW(DRM_COMMAND_BASE + 6, struct enable)
-#define PERFCNT_DUMP DRM_IOW(DRM_COMMAND_BASE + 7, uint64_t)
+#define PERFCNT_DUMP DRM_IOWR(DRM_COMMAND_BASE + 7, struct dump)
 
 static bool set_enabled(struct gp_mali_reader *reader, bool on) {
 	struct enable call = {.on = on};
@@ -36,20 +43,23 @@ static bool set_enabled(struct gp_mali_reader *reader, bool on) {
 /* It is all counters or none. */
 static bool start(struct gp_mali_reader *reader,
 	const struct gp_mali_sample *sample, struct gp_status *why) {
-	return (gp_mali_reader_map(reader, gp_mali_v5_size(&reader->device)) &&
+	return (gp_mali_reader_map(
+			reader, gp_mali_packed_size(&reader->device)) &&
 		       set_enabled(reader, true)) ||
 		gp_mali_reader_refused(why);
 }
 
 static bool request(struct gp_mali_reader *reader) {
-	uint64_t buffer = (uintptr_t)reader->memory;
-	return ioctl(reader->node.number, PERFCNT_DUMP, &buffer) == 0;
+	struct dump call = {.buffer = (uintptr_t)reader->memory};
+	bool dumped = ioctl(reader->node.number, PERFCNT_DUMP, &call) == 0;
+	reader->was_reset = call.state != 0;
+	return dumped;
 }
 
 static enum gp_mali_outcome take(
 	struct gp_mali_reader *reader, struct gp_mali_sample *sample) {
-	gp_mali_sample_add_v5(sample, &reader->device, reader->memory);
-	return GP_MALI_DUMPED;
+	gp_mali_sample_add_packed(sample, &reader->device, reader->memory);
+	return reader->was_reset ? GP_MALI_RESET : GP_MALI_DUMPED;
 }
 
 /* Closing is not enough while a forked child has the descriptor too. */
@@ -81,12 +91,13 @@ static bool is_locked(int file) {
 bool gp_panfrost_probe(
 	struct gp_mali_device *device, int file, struct gp_status *status) {
 	struct drm_version version = {0};
-	struct gp_mali_properties properties;
+	struct gp_mali_properties properties = {.first_group_only = true};
 	uint64_t product, revision, memory;
 	if (ioctl(file, DRM_IOCTL_VERSION, &version) != 0 ||
 		!get(file, PARAMETER_PRODUCT_ID, &product) ||
 		!get(file, PARAMETER_REVISION, &revision) ||
 		!get(file, PARAMETER_SHADER_PRESENT, &properties.core_mask) ||
+		!get(file, PARAMETER_L2_PRESENT, &properties.group_mask) ||
 		!get(file, PARAMETER_L2_FEATURES, &properties.l2_features) ||
 		!get(file, PARAMETER_MEM_FEATURES, &memory)) {
 		gp_status_set(status,

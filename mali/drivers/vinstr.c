@@ -1,15 +1,17 @@
 /* kbase's older counter interface: 32-bit values at fixed places. */
+#include <errno.h>
+
 #include "mali/drivers/backends.h"
 #include "mali/drivers/kbase_abi.h"
 
-/* One is in use at a time; the rest are room for samples that come late. */
-#define MOST_BUFFERS 4
+/* Old drivers map only whole pages, which 16 buffers of any size make. */
+#define MOST_BUFFERS 16
 
 /* A bit of the mask enables four counters. */
 static uint32_t enable_mask(const struct gp_mali_sums *sums) {
 	uint32_t mask = 0;
 	for (size_t i = 0; i < sums->wanted_count; i++) {
-		if (sums->wanted[i] < GP_MALI_V5_VALUES) {
+		if (sums->wanted[i] < GP_MALI_PACKED_VALUES) {
 			mask |= 1U << sums->wanted[i] / 4;
 		}
 	}
@@ -28,6 +30,12 @@ static int open_ring(
 		: -1;
 }
 
+static bool lacks_memory(struct gp_status *why) {
+	gp_status_set(why,
+		"the driver has too little contiguous memory, which a reboot frees");
+	return false;
+}
+
 static bool map_buffers(
 	struct gp_mali_reader *reader, uint32_t count, struct gp_status *why) {
 	int ring = reader->ring.number;
@@ -38,18 +46,22 @@ static bool map_buffers(
 		return gp_mali_reader_refused(why);
 	}
 	/* Layout 6 places its blocks as 5 does. */
-	if (api != 1 || (layout != 5 && layout != 6) ||
-		size < gp_mali_v5_size(&reader->device)) {
+	unsigned expected = reader->device.model->dump_layout;
+	if (api != 1 || (layout == 6 ? 5 : layout) != expected ||
+		size < gp_mali_packed_size(&reader->device)) {
 		gp_status_set(why,
 			"the driver has vinstr version %u with layout v%u in %u "
-			"bytes, and gpuprof reads version 1 with v5 or v6; "
+			"bytes, and gpuprof reads version 1 with v%u; "
 			"update the older of the two",
-			api, layout, size);
+			api, layout, size, expected);
 		return false;
 	}
 	reader->item_size = size;
-	return gp_mali_reader_map(reader, (size_t)size * count) ||
-		gp_mali_reader_refused(why);
+	if (gp_mali_reader_map(reader, (size_t)size * count)) {
+		return true;
+	}
+	return count < MOST_BUFFERS ? lacks_memory(why)
+				    : gp_mali_reader_refused(why);
 }
 
 static bool start(struct gp_mali_reader *reader,
@@ -70,7 +82,8 @@ static bool start(struct gp_mali_reader *reader,
 			return map_buffers(reader, setup.buffer_count, why);
 		}
 	}
-	return gp_mali_reader_refused(why);
+	return errno == ENOMEM ? lacks_memory(why)
+			       : gp_mali_reader_refused(why);
 }
 
 static bool request(struct gp_mali_reader *reader) {
@@ -86,7 +99,7 @@ static enum gp_mali_outcome take(
 	bool inside = buffer.index < reader->memory_size / reader->item_size;
 	if (inside) {
 		const uint32_t *words = reader->memory;
-		gp_mali_sample_add_v5(sample, &reader->device,
+		gp_mali_sample_add_packed(sample, &reader->device,
 			words +
 				buffer.index * reader->item_size /
 					sizeof(*words));

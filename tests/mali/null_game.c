@@ -5,8 +5,8 @@
  * n also gives the GPU 16 * (n % 4 + 1) units of work that take that long.
  * Halfway through, QUIRK "close" closes all descriptors, "fork" forks a child
  * that plays on too, and "restart" terminates EGL and starts it again. QUIRK
- * "windows" takes turns on two contexts, and "time" prints the median swap in
- * nanoseconds.
+ * "windows" takes turns on two contexts, "ease" adds five slow frames at the
+ * end, and "time" prints the median swap in nanoseconds.
  */
 #include <EGL/egl.h>
 #include <stdbool.h>
@@ -18,6 +18,8 @@
 
 #include "tests/mali/null_gl.h"
 #include "util/clock.h"
+
+#define SLOW_FRAME_NS (300 * GP_NS_PER_MS)
 
 static char display, surfaces[2], contexts[2];
 
@@ -64,6 +66,8 @@ int main(int argc, char *argv[]) {
 	int64_t gpu_ns = argc > 3 ? atoi(argv[3]) * GP_NS_PER_MS : 0;
 	const char *quirk = argc > 4 ? argv[4] : "";
 	int windows = strcmp(quirk, "windows") == 0 ? 2 : 1;
+	int busy_frames = frames;
+	frames += strcmp(quirk, "ease") == 0 ? 5 : 0;
 	int64_t *swap_ns = calloc(frames, sizeof(*swap_ns));
 
 	start();
@@ -71,7 +75,7 @@ int main(int argc, char *argv[]) {
 		if (windows > 1) {
 			bind(frame % windows);
 		}
-		gp_sleep_ns(cpu_ns);
+		gp_sleep_ns(frame > busy_frames ? SLOW_FRAME_NS : cpu_ns);
 		if (gpu_ns > 0) {
 			null_gl_draw(16 * (frame % 4 + 1), gpu_ns);
 		}

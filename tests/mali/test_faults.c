@@ -60,17 +60,11 @@ Test(faults, an_unknown_gpu_gets_no_guessed_layout) {
 		LIST("unknown", "0x9fff0000", "docs/mali.md"));
 }
 
-Test(faults, layout_v4) {
-	expect_refusal((struct play){"t860-vinstr", "default",
-			       .env = LIST("MALISIM_GPU_ID=0x0720")},
-		LIST("Mali-T720", "layout v4"));
-	/* It looks like a Bifrost id. */
-	expect_refusal((struct play){"t860-legacy", "default",
-			       .env = LIST("MALISIM_GPU_ID=0x6956")},
-		LIST("Mali-T60x", "layout v4"));
-	expect_refusal((struct play){"t860-legacy", "default", "hwver=4",
-			       LIST("MALISIM_GPU_ID=0x0750")},
+Test(faults, a_layout_that_is_not_the_gpus) {
+	expect_refusal((struct play){"t860-legacy", "default", "hwver=4"},
 		LIST("layout v4", "update"));
+	expect_refusal((struct play){"h6-legacy", "default", "hwver=5"},
+		LIST("layout v5", "update"));
 }
 
 Test(faults, unknown_versions) {
@@ -107,14 +101,19 @@ Test(faults, counters_beyond_vinstr_are_empty_not_zero) {
 }
 
 Test(faults, scarce_memory) {
-	expect_rows(
-		(struct play){"g52-vinstr", .fault = "nomem"}, ".#####", NULL);
-	expect_rows((struct play){"t860-legacy", .fault = "nomem=1"}, ".#####",
+	/* Two buffers of 8 blocks make a page, and a new driver maps any. */
+	struct capture capture =
+		play((struct play){"h6-legacy", .fault = "nomem"});
+	cr_expect_eq(table_filled(&capture.log, "Tiles"), 5);
+	expect_rows((struct play){"g78-vinstr", .fault = "nomem=1"}, ".#####",
 		NULL);
+	expect_refusal((struct play){"rk3399-vinstr", .fault = "nomem=8"},
+		LIST("memory", "reboot"));
 	expect_refusal((struct play){"g52-vinstr", .fault = "nomem=0"},
 		LIST("memory", "reboot"));
-	expect_refusal((struct play){"g610-kinstr", .fault = "nomem"},
-		LIST("memory", "reboot"));
+	struct capture refused = expect_refusal(
+		(struct play){"g610-kinstr", .fault = "nomem"}, LIST("memory"));
+	cr_expect_null(strstr(refused.run.err, "contiguous"));
 }
 
 Test(faults, panfrost_with_its_option_off) {
@@ -165,6 +164,39 @@ Test(faults, a_silent_driver) {
 		expect_rows((struct play){*profile, .fault = "silent=4"},
 			".##...", "does not answer");
 	}
+}
+
+Test(faults, counters_come_back_after_a_gpu_reset) {
+	FOR_EACH_INTERFACE(profile) {
+		expect_rows((struct play){*profile, .fault = "dead=3"},
+			".#..##", "failed");
+		/* No frame waits for a silent driver, so give ours time. */
+		struct capture capture = play((struct play){*profile,
+			.fault = "lost=3", .game = NULL_GAME("20", "30")});
+		char *rows = picture(&capture.log, "Tiles",
+			golden(*profile, "MaliFragTile"));
+		cr_expect(strncmp(rows, ".#..", 4) == 0 && !strchr(rows, '?') &&
+				rows[19] == '#',
+			"%s: %s", *profile, rows);
+		expect_message(&capture.run, LIST("does not answer"));
+	}
+}
+
+Test(faults, counters_come_when_another_profiler_lets_go) {
+	struct capture capture = play((struct play){"g52-panfrost",
+		.fault = "busy=2", .game = NULL_GAME("20", "30")});
+	char *rows = picture(
+		&capture.log, "Tiles", golden("g52-vinstr", "MaliFragTile"));
+	cr_expect(rows[19] == '#', "%s", rows);
+	expect_message(&capture.run, LIST("other profiler"));
+}
+
+Test(faults, a_refusal_is_not_tried_again_in_every_frame) {
+	struct capture capture = play((struct play){"g52-vinstr",
+		.fault = "api=2", .env = LIST("MALISIM_TRACE=1"),
+		.game = NULL_GAME("500", "0")});
+	size_t tries = occurrences(capture.run.out, "vinstr");
+	cr_expect(tries >= 1 && tries < 15, "%zu", tries);
 }
 
 Test(faults, a_dump_that_never_returns) {

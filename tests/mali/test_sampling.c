@@ -60,6 +60,15 @@ Test(sampling, a_failed_dump_leaves_nothing_to_the_next_row) {
 	}
 }
 
+Test(sampling, a_frame_in_which_panfrost_reset_the_gpu_is_empty) {
+	for (const char *const *fault = LIST("reset=3", "again=3"); *fault;
+		fault++) {
+		expect_exact((struct play){"g52-panfrost", .fault = *fault,
+				     .game = NULL_GAME("6", "0", "1")},
+			".#.###");
+	}
+}
+
 Test(sampling, rows_resume_after_a_late_sample) {
 	for (const char *const *profile = LIST("g52-vinstr", "g610-kinstr");
 		*profile; profile++) {
@@ -88,12 +97,19 @@ Test(sampling, a_gpu_that_never_rests_is_cut_between_frames) {
 	expect_mostly_filled(work_picture(&capture, "g610-kinstr", 15));
 }
 
+/* The empty rows are the late dumps' doing only if later ones fill. */
+static void expect_filled_once_eased(const char *rows, size_t hard_frames) {
+	cr_expect(!strchr(rows, '?') && strspn(rows, ".") >= hard_frames - 1 &&
+			strchr(rows, '#'),
+		"%s", rows);
+}
+
 Test(sampling, a_dump_in_the_middle_of_a_frame_fills_no_row) {
 	struct capture capture = play((struct play){"g610-kinstr",
 		.env = LIST("MALISIM_DUMP_US=30000"),
-		.game = NULL_GAME("20", "0", "50"), .free_running = true});
-	char *rows = work_picture(&capture, "g610-kinstr", 15);
-	cr_expect(!strchr(rows, '?'), "%s", rows);
+		.game = NULL_GAME("20", "0", "50", "ease"),
+		.free_running = true});
+	expect_filled_once_eased(work_picture(&capture, "g610-kinstr", 0), 20);
 }
 
 Test(sampling, a_slow_dump_fills_the_rows_of_slower_frames) {
@@ -106,18 +122,20 @@ Test(sampling, a_slow_dump_fills_the_rows_of_slower_frames) {
 Test(sampling, dumps_that_cannot_keep_up_give_no_sums_and_no_waits) {
 	struct capture capture = play((struct play){"g52-vinstr",
 		.env = LIST("MALISIM_DUMP_US=200000"),
-		.game = NULL_GAME("900", "1", "1"), .free_running = true});
-	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 899);
-	char *rows = work_picture(&capture, "g52-vinstr", 0);
-	cr_expect(!strchr(rows, '?'), "%s", rows);
+		.game = NULL_GAME("900", "1", "1", "ease"),
+		.free_running = true});
+	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 904);
+	expect_filled_once_eased(work_picture(&capture, "g52-vinstr", 0), 900);
 	expect_message(&capture.run, LIST("keep up", "GPUPROF_SYNC=1"));
 }
 
 Test(sampling, one_backlog_is_not_worth_a_message) {
 	struct capture capture = play((struct play){"g52-vinstr",
 		.env = LIST("MALISIM_DUMP_US=100000"),
-		.game = NULL_GAME("30", "1"), .free_running = true});
-	cr_expect_lt(table_filled(&capture.log, "Tiles"), 29);
+		.game = NULL_GAME("30", "1", "1", "ease"),
+		.free_running = true});
+	expect_filled_once_eased(work_picture(&capture, "g52-vinstr", 0), 2);
+	cr_expect_lt(table_filled(&capture.log, "Tiles"), 34);
 	cr_expect_str_empty(capture.run.err);
 }
 

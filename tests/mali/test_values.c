@@ -71,12 +71,18 @@ Test(values, panfrost_gives_what_kbase_gives) {
 	expect_golden("t860-vinstr.tsv", (struct play){"t860-panfrost"});
 }
 
+struct shape {
+	uint32_t cores, caches; /* masks of those that count */
+};
+
 /* The stand-in writes where a value is from into its low 15 bits. */
-static uint64_t place_sum(const char *block, uint64_t index, uint32_t cores) {
+static uint64_t place_sum(
+	const char *block, uint64_t index, struct shape shape) {
 	const struct {
 		const char *name;
 		uint32_t instances;
-	} blocks[] = {{"fe", 1}, {"tiler", 1}, {"mem", 0xf}, {"core", cores}};
+	} blocks[] = {{"fe", 1}, {"tiler", 1}, {"mem", shape.caches},
+		{"core", shape.cores}};
 	uint64_t sum = 0;
 	for (uint64_t type = 0; type < GP_LENGTH(blocks); type++) {
 		for (uint64_t bit = 0; bit < 32; bit++) {
@@ -95,12 +101,21 @@ static uint64_t place_of(const struct table *log, const char *name, int scale) {
 }
 
 static void expect_gpu(char *const gpu[], const struct tsv_row *counters) {
-	bool wide = strcmp(gpu[4], "128") == 0;
-	uint32_t cores = wide ? 0x85550555 : 0x70337;
+	const char *profile = "g77-vinstr";
+	struct shape shape = {0x70337, 0xf};
+	if (strcmp(gpu[4], "128") == 0) {
+		profile = "g1-kinstr";
+		shape.cores = 0x85550555;
+	} else if (strcmp(gpu[6], "4") == 0) {
+		profile = "xu4-legacy";
+		shape = (struct shape){0x3f, 0x3};
+	}
+	bool t720 = strcmp(gpu[3], "t720") == 0;
 	struct capture capture = play((struct play){
-		wide ? "g1-kinstr" : "g77-vinstr",
-		"Mali*,Tiles,Pixels,GpuCycles,VertexComputeCycles,FragmentCycles,"
-		"VertexComputeJobs,FragmentJobs,LateZTests,Instructions",
+		profile,
+		format("Mali*,Tiles,Pixels,GpuCycles,VertexComputeCycles,FragmentCycles,"
+		       "VertexComputeJobs,FragmentJobs,LateZTests,%s",
+			t720 ? "" : "Instructions"),
 		.env = LIST(format("MALISIM_GPU_ID=%s", gpu[0])),
 	});
 	const struct table *log = &capture.log;
@@ -111,13 +126,14 @@ static void expect_gpu(char *const gpu[], const struct tsv_row *counters) {
 	}
 	int tiles_index = strcmp(gpu[2], "Midgard") == 0 ? 20 : 18;
 	cr_assert_eq(place_of(log, "Tiles", 1),
-		place_sum("core", tiles_index, cores), "%s", gpu[1]);
+		place_sum("core", t720 ? 15 : tiles_index, shape), "%s",
+		gpu[1]);
 
 	for (const struct tsv_row *row = counters; row; row = row->next) {
 		char *const *cells = row->cells;
 		if (strstr(format(",%s,", cells[0]), format(",%s,", gpu[3]))) {
 			cr_assert_eq(place_of(log, cells[1], atoi(cells[5])),
-				place_sum(cells[3], atoi(cells[4]), cores),
+				place_sum(cells[3], atoi(cells[4]), shape),
 				"%s, %s", gpu[1], cells[1]);
 		}
 	}
@@ -128,10 +144,8 @@ Test(values, every_gpu_reads_the_places_in_its_table) {
 	size_t tested = 0;
 	for (struct tsv_row *row = tsv_read(DATA "gpus.tsv")->next; row;
 		row = row->next) {
-		if (strcmp(row->cells[3], "-") != 0) {
-			expect_gpu(row->cells, counters);
-			tested++;
-		}
+		expect_gpu(row->cells, counters);
+		tested++;
 	}
 	cr_assert_geq(tested, 30);
 }
@@ -146,6 +160,83 @@ Test(values, the_t820_has_its_own_tiler_counters) {
 
 static double cell(const struct capture *capture, const char *column) {
 	return table_number(&capture->log, 1, column);
+}
+
+/* The words of Tiles, GpuCycles, TilerCycles and read beats, from kbase. */
+static const struct family {
+	uint64_t tiles, cycles, tiler, beats, task_pixels;
+} t620 = {20, 6, 45, 31, 256}, t720 = {15, 4, 22, 5, 256},
+  t860 = {20, 6, 45, 31, 1024}, g31 = {18, 6, 4, 32, 1024};
+
+Test(values, real_boards_under_each_of_their_drivers) {
+	const struct {
+		const char *profile;
+		struct family family;
+		struct shape shape;
+	} boards[] = {
+		{"rk3399-uk", t860, {0xf, 1}},
+		{"rk3399-legacy", t860, {0xf, 1}},
+		{"rk3399-vinstr", t860, {0xf, 1}},
+		{"rk3399-panfrost", t860, {0xf, 1}},
+		{"rk3326-legacy", g31, {0x1, 1}},
+		{"h700-vinstr", g31, {0x1, 1}},
+		{"h700-panfrost", g31, {0x1, 1}},
+		{"exynos5250-uk", t620, {0xf, 1}},
+		{"exynos5250-panfrost", t620, {0xf, 1}},
+		{"xu4-legacy", t620, {0x3f, 0x3}},
+		{"xu4-panfrost", t620, {0xf, 1}},
+		{"h6-legacy", t720, {0x3, 1}},
+		{"h6-panfrost", t720, {0x3, 1}},
+	};
+	for (size_t i = 0; i < GP_LENGTH(boards); i++) {
+		const char *name = boards[i].profile;
+		struct family family = boards[i].family;
+		struct shape shape = boards[i].shape;
+		struct capture capture = play((struct play){name,
+			"default,TilerCycles,JS0_TASKS,MaliConfigCoreCount,MaliConfigL2CacheCount",
+			"gaps"});
+		const struct table *log = &capture.log;
+		cr_assert_str_empty(
+			capture.run.err, "%s: %s", name, capture.run.err);
+		cr_expect_eq(table_filled(log, "Tiles"), 5, "%s", name);
+		cr_expect_eq(place_of(log, "Tiles", 1),
+			place_sum("core", family.tiles, shape), "%s", name);
+		cr_expect_eq(place_of(log, "GpuCycles", 1),
+			place_sum("fe", family.cycles, shape), "%s", name);
+		cr_expect_eq(place_of(log, "TilerCycles", 1),
+			place_sum("tiler", family.tiler, shape), "%s", name);
+		cr_expect_eq(place_of(log, "ExternalMemoryReadBytes", 16),
+			place_sum("mem", family.beats, shape), "%s", name);
+		cr_expect_eq(cell(&capture, "Pixels"),
+			family.task_pixels * cell(&capture, "JS0_TASKS"), "%s",
+			name);
+		cr_expect_eq(cell(&capture, "MaliConfigCoreCount"),
+			__builtin_popcount(shape.cores), "%s", name);
+		cr_expect_eq(cell(&capture, "MaliConfigL2CacheCount"),
+			__builtin_popcount(shape.caches), "%s", name);
+	}
+}
+
+Test(values, the_vinstr_ring_maps_with_any_number_of_blocks) {
+	for (uint32_t cores = 1; cores <= 0xffff; cores = cores << 1 | 1) {
+		struct capture capture = play((struct play){"h700-vinstr",
+			.env = LIST(format("MALISIM_CORES=%u", cores)),
+			.game = NULL_GAME("2", "0")});
+		cr_assert_str_empty(
+			capture.run.err, "%x: %s", cores, capture.run.err);
+		cr_expect_eq(place_of(&capture.log, "Tiles", 1),
+			place_sum("core", 18, (struct shape){cores}), "%x",
+			cores);
+	}
+}
+
+Test(values, cores_that_the_driver_overlooks_give_no_partial_sum) {
+	struct capture capture = play(
+		(struct play){"xu4-vinstr", "Tiles,GpuCycles,Pixels", "gaps"});
+	expect_message(&capture.run, LIST("second core group"));
+	cr_expect_eq(table_filled(&capture.log, "Tiles"), 0);
+	cr_expect_eq(table_filled(&capture.log, "GpuCycles"), 5);
+	cr_expect_eq(table_filled(&capture.log, "Pixels"), 5);
 }
 
 Test(values, v1_names_follow_the_queues_of_csf_gpus) {

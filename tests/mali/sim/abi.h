@@ -113,7 +113,6 @@ enum block {
 	NR_BLOCK_TYPES
 };
 
-#define SAMPLE_OVERFLOW (1U << 0)
 #define SAMPLE_ERROR (1U << 30)
 #define STATE_ON (1U << 0)
 #define STATE_AVAILABLE (1U << 2)
@@ -235,10 +234,16 @@ struct panfrost_enable {
 	uint32_t enable, counter_set;
 };
 
+struct panfrost_dump {
+	uint64_t buffer;
+	uint32_t state, pad;
+};
+
 #define DRM_VERSION _IOWR('d', 0x00, struct drm_version)
 #define PANFROST_GET_PARAM _IOWR('d', 0x44, struct panfrost_param)
 #define PANFROST_ENABLE _IOW('d', 0x46, struct panfrost_enable)
-#define PANFROST_DUMP _IOW('d', 0x47, uint64_t)
+#define PANFROST_DUMP _IOWR('d', 0x47, struct panfrost_dump)
+#define PANFROST_SHORT_DUMP _IOW('d', 0x47, uint64_t)
 
 _Static_assert(sizeof(struct enum_item) == 32, "enum item");
 _Static_assert(sizeof(struct request_item) == 32, "request item");

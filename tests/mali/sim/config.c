@@ -27,6 +27,23 @@ static const struct profile profiles[] = {
 	{"g52-panfrost", IF_PANFROST, 7, 0x74021000, 1, 2, 0x13, 2, 8, 0},
 	{"g610-panthor", IF_PANTHOR, 10, 0xa8670005, 1, 0, 0x50005, 4, 7, 2},
 	{"m400-lima", IF_LIMA},
+
+	/* Real boards. The last figure is L2_PRESENT, for layout v4. */
+	{"rk3399-uk", IF_UK, 5, 0x08602000, 10, 6, 0xf, 1, 7},
+	{"rk3399-legacy", IF_LEGACY, 5, 0x08602000, 10, 6, 0xf, 1, 7},
+	{"rk3399-vinstr", IF_VINSTR, 5, 0x08602000, 11, 4, 0xf, 1, 7},
+	{"rk3399-panfrost", IF_PANFROST, 5, 0x08602000, 1, 2, 0xf, 1, 7},
+	{"rk3326-legacy", IF_LEGACY, 7, 0x70930000, 10, 6, 0x1, 1, 7},
+	{"h700-vinstr", IF_VINSTR, 7, 0x70930000, 11, 17, 0x1, 1, 7},
+	{"h700-panfrost", IF_PANFROST, 7, 0x70930000, 1, 2, 0x1, 1, 7},
+	{"exynos5250-uk", IF_UK, 5, 0x69560010, 10, 4, 0xf, 1, 7, 0, 0x1},
+	{"exynos5250-panfrost", IF_PANFROST, 5, 0x06000010, 1, 2, 0xf, 1, 7, 0,
+		0x1},
+	{"xu4-legacy", IF_LEGACY, 5, 0x06200010, 10, 6, 0x3f, 1, 7, 0, 0x11},
+	{"xu4-vinstr", IF_VINSTR, 5, 0x06200010, 11, 13, 0x3f, 1, 7, 0, 0x11},
+	{"xu4-panfrost", IF_PANFROST, 5, 0x06200010, 1, 2, 0x3f, 1, 7, 0, 0x11},
+	{"h6-legacy", IF_LEGACY, 5, 0x07201010, 10, 6, 0x3, 1, 7, 0, 0x1},
+	{"h6-panfrost", IF_PANFROST, 5, 0x07201010, 1, 2, 0x3, 1, 7, 0, 0x1},
 };
 
 static struct config cfg;
@@ -60,7 +77,6 @@ static const struct {
 	{"gaps", &cfg.gaps},
 	{"both", &cfg.both},
 	{"locked", &cfg.locked},
-	{"busy", &cfg.busy},
 };
 
 static const struct {
@@ -76,6 +92,11 @@ static const struct {
 	{"late=", &cfg.late_at, 1},
 	{"hang=", &cfg.hang_at, 1},
 	{"silent=", &cfg.silent_from, 1},
+	{"busy=", &cfg.busy_for, 1},
+	{"lost=", &cfg.lost_at, 1},
+	{"dead=", &cfg.dead_at, 1},
+	{"reset=", &cfg.reset_at, 1},
+	{"again=", &cfg.again_at, 1},
 };
 
 static void parse_fault(const char *word) {
@@ -97,6 +118,8 @@ static void parse_fault(const char *word) {
 		cfg.open_errno = ENOENT;
 	} else if (!strcmp(word, "denied")) {
 		cfg.open_errno = EACCES;
+	} else if (!strcmp(word, "busy")) {
+		cfg.busy_for = UINT64_MAX;
 	} else if (!strcmp(word, "nomem")) {
 		cfg.max_slots = 2;
 	} else {
@@ -127,7 +150,9 @@ static void load(void) {
 	cfg.gpu.minor = env_number("MALISIM_MINOR", 0, cfg.gpu.minor);
 	cfg.trace = env_number("MALISIM_TRACE", 0, 0);
 
-	cfg.hwver = 5;
+	cfg.gpu.core_mask = env_number("MALISIM_CORES", 1, cfg.gpu.core_mask);
+
+	cfg.hwver = cfg.gpu.v4_groups ? 4 : 5;
 	cfg.api = 1;
 	cfg.max_slots = MAX_SLOTS;
 	snprintf(faults, sizeof(faults), "%s", getenv("MALISIM_FAULT") ?: "");

@@ -66,8 +66,7 @@ static int get_gpuprops(const struct get_gpuprops *req) {
 		{15, 0, p->l2_slices},
 		{25, 3, p->core_mask}, /* SHADER_PRESENT */
 		{26, 3, 1}, /* TILER_PRESENT */
-		{27, 3, 1}, /* L2_PRESENT: not the slices */
-		{29, 2, l2_features()},
+		{27, 3, l2_present()}, {29, 2, l2_features()},
 		{30, 2, p->arch >= 11 ? 4 : 2}, /* CORE_FEATURES */
 		{31, 2, mem_features()}, {55, wide_id() ? 3 : 2, p->gpu_id},
 		{59, 2, 0x04006000}, /* THREAD_FEATURES */
@@ -118,7 +117,7 @@ static int legacy_gpuprops(struct uk_gpuprops *props) {
 		.l2_features = l2_features(),
 		.shader_present = gpu()->core_mask,
 		.tiler_present = 1,
-		.l2_present = 1,
+		.l2_present = l2_present(),
 		.gpu_id = gpu()->gpu_id,
 		.groups = 1,
 		.core_groups = 1,
@@ -128,8 +127,12 @@ static int legacy_gpuprops(struct uk_gpuprops *props) {
 	return 0;
 }
 
-/* The old driver goes by the id in the argument, and reports failure there too.
- */
+static bool is_legacy_call(uint32_t cmd) {
+	return cmd == UK_VERSION_CHECK || cmd == UK_SET_FLAGS ||
+		cmd == UK_GET_GPUPROPS || cmd == UK_READER_SETUP;
+}
+
+/* The old driver goes by the id in the argument, and puts its status there. */
 static int legacy_ioctl(struct file *f, uint32_t cmd, void *arg) {
 	struct uk_reader_setup *reader = arg;
 	struct uk_version *version = arg;
@@ -137,9 +140,13 @@ static int legacy_ioctl(struct file *f, uint32_t cmd, void *arg) {
 	uint32_t *id = arg;
 	int ret;
 
-	if (cmd != UK_VERSION_CHECK && cmd != UK_SET_FLAGS &&
-		cmd != UK_GET_GPUPROPS && cmd != UK_READER_SETUP) {
-		return -EINVAL;
+	/* Any other call with id 0 is a version check of the wrong size. */
+	if (!is_legacy_call(cmd)) {
+		if (_IOC_SIZE(cmd) < sizeof(*id) || *id != 0) {
+			return -EINVAL;
+		}
+		*id = 3;
+		return 0;
 	}
 	if (*id != (cmd == UK_VERSION_CHECK ? 0 : 512 + _IOC_NR(cmd))) {
 		return -EINVAL;
@@ -164,7 +171,7 @@ int device_ioctl(struct file *f, uint32_t cmd, void *arg) {
 	struct version_check *version = arg;
 	enum iface iface = gpu()->iface;
 	bool kinstr = iface == IF_KINSTR || config()->both;
-	bool vinstr = iface == IF_VINSTR || config()->both;
+	bool vinstr = iface != IF_KINSTR || config()->both;
 
 	if (!arg) {
 		return _IOC_SIZE(cmd) ? -EFAULT : -ENOTTY;
@@ -173,7 +180,7 @@ int device_ioctl(struct file *f, uint32_t cmd, void *arg) {
 		return iface == IF_PANFROST ? panfrost_ioctl(f, cmd, arg)
 					    : -EINVAL;
 	}
-	if (iface == IF_LEGACY) {
+	if (iface == IF_UK || (iface == IF_LEGACY && is_legacy_call(cmd))) {
 		return legacy_ioctl(f, cmd, arg);
 	}
 

@@ -115,7 +115,9 @@ int kinstr_setup(union prfcnt_setup *setup) {
 	return ret;
 }
 
-static void write_sample(struct file *f, uint64_t user_data, uint32_t flags) {
+static void write_sample(
+	struct file *f, uint64_t user_data, enum dump_fate fate) {
+	uint32_t flags = fate == DUMP_ERROR ? SAMPLE_ERROR : 0;
 	struct meta_item *item = (struct meta_item *)ring_slot(f, f->written);
 	uint64_t *values = (uint64_t *)(item + count_blocks(f->enabled) + 3);
 	uint64_t now = now_ns();
@@ -149,8 +151,14 @@ static void write_sample(struct file *f, uint64_t user_data, uint32_t flags) {
 			item->block.values_offset = (uint8_t *)values - f->ring;
 			item++;
 			block_read(f, type, instance, values);
-			for (uint32_t i = 4; flags && i < block_values(); i++) {
-				values[i] = JUNK;
+			/* The hardware saturates, and no flag tells of it. */
+			for (uint32_t i = 4; i < block_values(); i++) {
+				if (fate == DUMP_OVERFLOW ||
+					values[i] > UINT32_MAX) {
+					values[i] = UINT32_MAX;
+				} else if (flags) {
+					values[i] = JUNK;
+				}
 			}
 			values += block_values();
 		}
@@ -160,7 +168,7 @@ static void write_sample(struct file *f, uint64_t user_data, uint32_t flags) {
 }
 
 static int sample_sync(struct file *f, uint64_t user_data) {
-	enum dump_fate fate = dump_begin();
+	enum dump_fate fate = dump_begin(f);
 
 	if (fate == DUMP_SILENT) {
 		return 0;
@@ -169,22 +177,20 @@ static int sample_sync(struct file *f, uint64_t user_data) {
 	if (f->written - f->returned >= f->slots - 1) {
 		return -EBUSY;
 	}
-	write_sample(f, user_data,
-		(fate == DUMP_ERROR ? SAMPLE_ERROR : 0) |
-			(fate == DUMP_OVERFLOW ? SAMPLE_OVERFLOW : 0));
+	write_sample(f, user_data, fate);
 	f->late = fate == DUMP_LATE;
 	return 0;
 }
 
 static int command(struct file *f, const struct prfcnt_cmd *cmd) {
-	bool fULL = f->written - f->returned == f->slots;
+	bool full = f->written - f->returned == f->slots;
 
 	switch (cmd->cmd) {
 	case CMD_START:
 		if (f->active) {
 			return 0;
 		}
-		if (fULL) {
+		if (full) {
 			return -EBUSY;
 		}
 		f->active = true;
@@ -195,8 +201,8 @@ static int command(struct file *f, const struct prfcnt_cmd *cmd) {
 			return -EINVAL;
 		}
 		f->active = false;
-		if (!fULL && !dump_is_silent()) {
-			write_sample(f, cmd->user_data, 0);
+		if (!full && !dump_is_silent()) {
+			write_sample(f, cmd->user_data, DUMP_OK);
 		}
 		return 0;
 	case CMD_SAMPLE_SYNC:

@@ -108,11 +108,18 @@ void ring_signal(const struct file *f, int fd) {
 	}
 }
 
-/* The driver's pages stay live even in a MAP_PRIVATE mapping, so always share.
- */
+/* Before r32p1, the last page of a mapping must lie inside the buffers too. */
+static size_t mappable(const struct file *f) {
+	size_t size = f->slots * f->slot_size;
+	bool old = !is_csf() && (gpu()->major < 11 || gpu()->minor < 31);
+
+	return old && f->kind == FILE_VINSTR ? size : page_align(size);
+}
+
+/* The driver's pages stay live even in a private mapping, so always share. */
 int ring_mmap(const struct file *f, void **addr, size_t len, int prot,
 	int flags, uint64_t offset) {
-	if (!f->ring || offset || len > page_align(f->slots * f->slot_size)) {
+	if (!f->ring || offset || page_align(len) > mappable(f)) {
 		return -EINVAL;
 	}
 	if (prot & PROT_WRITE && flags & MAP_SHARED) {
@@ -128,7 +135,7 @@ bool dump_is_silent(void) {
 }
 
 /* Spends the dump's latency with the lock dropped, then decides how it ends. */
-enum dump_fate dump_begin(void) {
+enum dump_fate dump_begin(struct file *f) {
 	const struct config *cfg = config();
 
 	if (cfg->dump_us) {
@@ -147,13 +154,22 @@ enum dump_fate dump_begin(void) {
 			pause();
 		}
 	}
-	if (dump_is_silent()) {
+	f->lost |= dumps == cfg->lost_at;
+	f->dead |= dumps == cfg->dead_at;
+	if (f->lost || dump_is_silent()) {
 		return DUMP_SILENT;
 	}
-	if (dumps == cfg->error_at) {
+	if (f->dead || dumps == cfg->error_at) {
 		return DUMP_ERROR;
 	}
+	if (dumps == cfg->again_at) {
+		return DUMP_DURING_RESET;
+	}
 	work_take();
+	if (dumps == cfg->reset_at) {
+		work_take();
+		return DUMP_AFTER_RESET;
+	}
 	if (dumps == cfg->overflow_at) {
 		return DUMP_OVERFLOW;
 	}

@@ -18,7 +18,8 @@
 #define JUNK 0xbad0bad0U
 
 enum iface {
-	IF_LEGACY,
+	IF_UK, /* up to r16p0: the old ioctls only */
+	IF_LEGACY, /* up to r20p0: the old and the new */
 	IF_VINSTR,
 	IF_KINSTR,
 	IF_PANFROST,
@@ -36,15 +37,17 @@ struct profile {
 	uint8_t l2_slices;
 	uint8_t bus_log2_bits;
 	uint8_t clocks; /* clock domains with a cycle count */
+	uint32_t v4_groups; /* L2_PRESENT, if it dumps in layout v4 */
 };
 
 struct config {
 	struct profile gpu;
 	uint64_t scale, dump_us;
 	int open_errno;
-	bool gaps, both, locked, busy, trace;
-	uint64_t max_slots, hwver, api;
+	bool gaps, both, locked, trace;
+	uint64_t max_slots, hwver, api, busy_for;
 	uint64_t error_at, overflow_at, late_at, hang_at, silent_from;
+	uint64_t lost_at, dead_at, reset_at, again_at;
 };
 
 enum file_kind {
@@ -74,6 +77,7 @@ struct file {
 	uint64_t stamp[MAX_SLOTS]; /* vinstr: when each slot was written */
 	uint64_t start_ns; /* kinstr: start of the running interval */
 	bool late; /* the newest sample is not announced yet */
+	bool lost, dead; /* since a reset, its dumps time out, or fail */
 	bool active; /* kinstr: between START and STOP */
 };
 
@@ -122,6 +126,7 @@ uint32_t block_values(void);
 uint64_t counter_value(enum block type, uint32_t instance, uint32_t index);
 uint64_t clock_cycles(uint32_t domain);
 
+uint32_t l2_present(void);
 uint32_t l2_features(void);
 uint32_t mem_features(void);
 
@@ -135,6 +140,8 @@ enum dump_fate {
 	DUMP_ERROR,
 	DUMP_OVERFLOW,
 	DUMP_LATE,
+	DUMP_AFTER_RESET,
+	DUMP_DURING_RESET,
 	DUMP_SILENT
 };
 
@@ -147,14 +154,14 @@ void ring_signal(const struct file *f, int fd);
 int ring_mmap(const struct file *f, void **addr, size_t len, int prot,
 	int flags, uint64_t offset);
 bool dump_is_silent(void);
-enum dump_fate dump_begin(void);
+enum dump_fate dump_begin(struct file *f);
 void trace_enabled(const char *reader, const struct file *f);
 void block_read(const struct file *f, enum block type, uint32_t instance,
 	uint64_t *values);
 
 /* device.c, vinstr.c, kinstr.c, panfrost.c */
 int panfrost_ioctl(struct file *f, uint32_t cmd, void *arg);
-void write_v5(const struct file *f, bool saturated, uint32_t *out);
+void write_dump(const struct file *f, bool saturated, uint32_t *out);
 int device_ioctl(struct file *f, uint32_t cmd, void *arg);
 int vinstr_setup(const struct reader_setup *setup);
 int vinstr_ioctl(struct file *f, uint32_t cmd, void *arg);

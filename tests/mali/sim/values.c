@@ -65,7 +65,9 @@ uint32_t block_instances(enum block type) {
 	case BLK_TILER:
 		return 1;
 	case BLK_MEM:
-		return (1U << gpu()->l2_slices) - 1;
+		return (1U << gpu()->l2_slices *
+				       __builtin_popcount(l2_present())) -
+			1;
 	case BLK_CORE:
 		return gpu()->core_mask;
 	case BLK_FW:
@@ -104,6 +106,11 @@ uint64_t clock_cycles(uint32_t domain) {
 	return domain < gpu()->clocks
 		? (12000000 - domain * 1000000) * config()->scale
 		: 0;
+}
+
+/* A bit for each core group, at its first core. These are not the slices. */
+uint32_t l2_present(void) {
+	return gpu()->v4_groups ?: 1;
 }
 
 uint32_t l2_features(void) {

@@ -1,13 +1,20 @@
-/* The vinstr reader: 64 32-bit words a block, blocks at fixed places (layout
- * v5). */
+/* The vinstr reader: 64 32-bit words a block, and blocks at fixed places. */
 #include "tests/mali/sim/sim.h"
 
 #define WORDS 64
+#define ABSENT 31 /* a core that no GPU with layout v4 has */
 #define SHORT_META offsetof(struct vinstr_meta, cycles)
 
 /* Absent cores below the highest present one keep their place in the buffer. */
 static uint32_t places(enum block type) {
 	return 32 - __builtin_clz(block_instances(type));
+}
+
+static uint32_t dump_blocks(void) {
+	if (gpu()->v4_groups) {
+		return 8 * __builtin_popcount(gpu()->v4_groups);
+	}
+	return 2 + places(BLK_MEM) + places(BLK_CORE);
 }
 
 /* Each bit of a setup mask enables four counters. */
@@ -23,18 +30,15 @@ static uint64_t widen(uint32_t mask) {
 }
 
 int vinstr_setup(const struct reader_setup *setup) {
-	uint32_t slots = setup->buffer_count, blocks = 0;
+	uint32_t slots = setup->buffer_count;
 	struct file *f;
 	int fd;
 
 	if (!slots || slots > MAX_SLOTS || slots & (slots - 1)) {
 		return -EINVAL;
 	}
-	for (enum block type = BLK_FE; type <= BLK_CORE; type++) {
-		blocks += places(type);
-	}
-	fd = ring_open(
-		FILE_VINSTR, slots, blocks * WORDS * sizeof(uint32_t), &f);
+	fd = ring_open(FILE_VINSTR, slots,
+		dump_blocks() * WORDS * sizeof(uint32_t), &f);
 	if (fd < 0) {
 		return fd;
 	}
@@ -62,19 +66,53 @@ static void write_block(const struct file *f, enum block type,
 	}
 }
 
-void write_v5(const struct file *f, bool saturated, uint32_t *out) {
-	for (enum block type = BLK_FE; type <= BLK_CORE; type++) {
-		for (uint32_t i = 0; i < places(type); i++, out += WORDS) {
-			write_block(f, type, i, out);
-			if (saturated) {
-				memset(out, 0xff, WORDS * sizeof(*out));
-			}
+/* A core group has four cores, a tiler, an L2, a gap and the job manager. */
+static void write_v4(const struct file *f, uint32_t (*out)[WORDS]) {
+	uint32_t groups = gpu()->v4_groups;
+	/* panfrost leaves a second group off; r28p0 overlooks its cores. */
+	bool powered = !is_drm(), copied = gpu()->major == 10;
+
+	for (uint32_t group = 0; groups; group++, out += 8) {
+		uint32_t first = __builtin_ctz(groups);
+
+		groups &= groups - 1;
+		for (uint32_t i = 0; i < 8; i++) {
+			write_block(f, BLK_CORE, ABSENT, out[i]);
+		}
+		for (uint32_t i = 0;
+			i < 4 && (group == 0 || (powered && copied)); i++) {
+			write_block(f, BLK_CORE, first + i, out[i]);
+		}
+		if (group == 0 || powered) {
+			write_block(f, BLK_MEM, group, out[5]);
+		}
+		if (group == 0) {
+			write_block(f, BLK_TILER, 0, out[4]);
+			write_block(f, BLK_FE, 0, out[7]);
 		}
 	}
 }
 
+static void write_v5(const struct file *f, uint32_t *out) {
+	for (enum block type = BLK_FE; type <= BLK_CORE; type++) {
+		for (uint32_t i = 0; i < places(type); i++, out += WORDS) {
+			write_block(f, type, i, out);
+		}
+	}
+}
+
+void write_dump(const struct file *f, bool saturated, uint32_t *out) {
+	if (saturated) {
+		memset(out, 0xff, dump_blocks() * WORDS * sizeof(*out));
+	} else if (gpu()->v4_groups) {
+		write_v4(f, (uint32_t(*)[WORDS])out);
+	} else {
+		write_v5(f, out);
+	}
+}
+
 static int dump(struct file *f) {
-	enum dump_fate fate = dump_begin();
+	enum dump_fate fate = dump_begin(f);
 
 	if (fate == DUMP_ERROR || fate == DUMP_SILENT) {
 		return fate == DUMP_ERROR ? -EIO : 0;
@@ -82,7 +120,7 @@ static int dump(struct file *f) {
 	if (f->written - f->returned == f->slots) {
 		return -EBUSY;
 	}
-	write_v5(
+	write_dump(
 		f, fate == DUMP_OVERFLOW, (uint32_t *)ring_slot(f, f->written));
 	f->stamp[f->written++ % f->slots] = now_ns();
 	f->late = fate == DUMP_LATE;
