@@ -86,7 +86,7 @@ struct borrower {
 static void run_borrower(struct gp_thread *thread) {
 	const struct borrower *borrower =
 		GP_CONTAINER_OF(thread, struct borrower, thread);
-	gp_hook_enter();
+	gp_hook_enter(GP_STACK);
 	bind_and_drain(borrower->context, borrower->deadline_ns);
 }
 
@@ -187,7 +187,7 @@ static void drain_ending_thread(void *unused) {
 	const struct gp_context *context = gp_this_thread.context;
 	/* Another thread may have closed the display under a destroyed one. */
 	if (context && !context->destroyed && !may_be_in_signal_handler() &&
-		gp_hook_enter()) {
+		gp_hook_enter(GP_STACK)) {
 		gp_drain_current(gp_drain_deadline());
 		gp_hook_leave();
 	}
@@ -213,7 +213,7 @@ void gp_drain_when_thread_ends(void) {
 }
 
 void gp_drain_at_exit(void) {
-	if (!may_be_in_signal_handler() && gp_hook_enter()) {
+	if (!may_be_in_signal_handler() && gp_hook_enter(GP_STACK)) {
 		int64_t deadline_ns = gp_drain_deadline();
 		gp_drain_current(deadline_ns);
 		gp_registry_visit_idle(drain_left_over, deadline_ns);

@@ -6,9 +6,6 @@
 #include "shim/registry.h"
 #include "shim/thread.h"
 
-__attribute__((tls_model(
-	"initial-exec"))) _Thread_local struct gp_game_thread gp_this_thread;
-
 static pthread_once_t key_made = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 

@@ -18,9 +18,9 @@ shim_files = files(
 	'context.c',
 	'drain.c',
 	'hooks/deep_bind.c',
+	'hooks/handlers.c',
 	'hooks/lookup.c',
 	'hooks/routes.c',
-	'hooks/stubs.c',
 	'lifecycle.c',
 	'log/control.c',
 	'log/file.c',
@@ -36,8 +36,17 @@ shim_files = files(
 	'settings.c',
 	'stray.c',
 	'swap.c',
+	'thread.c',
 	'watch.c',
 	'winsys.c',
+)
+
+shim_files += custom_target(
+	'hooks',
+	capture: true,
+	command: [find_program('hooks/generate'), '@INPUT@'],
+	input: ['hooks/families.txt', get_option('khronos') / 'gl.xml', get_option('khronos') / 'glx.xml'],
+	output: 'hooks.c',
 )
 
 shim = shared_library(

@@ -11,6 +11,10 @@ struct gp_game_thread {
 	 * 0 or UINTPTR_MAX, so that a draw tests it and `plain_draws` at once.
 	 */
 	uintptr_t in_hook;
+	uintptr_t hook_stack; /* the GP_STACK of the outermost hook */
+	/* Draws and other work, in gp_ticks. The next hook tallies them. */
+	uint64_t work_started;
+	uint64_t work_ticks;
 	uint32_t serial; /* 0 until it swaps; never reused, unlike its id */
 	uint32_t usually_blocked; /* signals, when it first took a context */
 	int display_locks; /* how many of Xlib's it holds */
@@ -22,14 +26,11 @@ struct gp_game_thread {
 extern __attribute__((visibility(
 	"hidden"))) _Thread_local struct gp_game_thread gp_this_thread;
 
+/* The caller's stack pointer, as it was when it called this function. */
+#define GP_STACK ((uintptr_t)__builtin_dwarf_cfa())
+
 /* False if the thread is inside a hook already. */
-static inline bool gp_hook_enter(void) {
-	if (gp_this_thread.in_hook) {
-		return false;
-	}
-	gp_this_thread.in_hook = UINTPTR_MAX;
-	return true;
-}
+bool gp_hook_enter(uintptr_t stack);
 
 static inline void gp_hook_leave(void) {
 	gp_this_thread.in_hook = 0;

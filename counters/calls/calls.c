@@ -68,8 +68,8 @@ struct calls {
 	struct gp_sampler base;
 	struct gp_tally *tally; /* of the thread that swapped last */
 	int64_t taken_ns;
-	struct gp_work own;
-	struct gp_work background;
+	struct gp_totals own;
+	struct gp_totals background;
 	size_t output_count;
 	struct output outputs[GP_LENGTH(columns)];
 };
@@ -162,7 +162,7 @@ static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 		calls->tally = tally;
 	}
 	int64_t now_ns = frame->swap_returned_ns;
-	calls->own = calls->background = (struct gp_work){0};
+	calls->own = calls->background = (struct gp_totals){0};
 	gp_tally_take(tally, now_ns, &calls->own);
 	gp_tally_take_background(now_ns, &calls->background);
 

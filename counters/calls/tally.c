@@ -138,7 +138,7 @@ void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to) {
 }
 
 static void take_totals(
-	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
+	struct gp_tally *tally, int64_t now_ns, struct gp_totals *sum) {
 	for (enum gp_total total = 0; total < GP_TOTAL_COUNT; total++) {
 		int64_t doubled = load_total(tally, total);
 		if (doubled & TIMING) {
@@ -147,7 +147,7 @@ static void take_totals(
 		}
 		/* It is less if the call began after `now_ns`. */
 		if (doubled > tally->totals_taken[total]) {
-			work->totals[total] +=
+			sum->totals[total] +=
 				(doubled - tally->totals_taken[total]) / 2;
 			tally->totals_taken[total] = doubled;
 		}
@@ -160,62 +160,62 @@ static bool has_news(const struct gp_tally *tally) {
 
 /* The caller has set `being_taken`. */
 static void take_news(
-	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
+	struct gp_tally *tally, int64_t now_ns, struct gp_totals *sum) {
 	uint32_t draws = tally->draws;
-	work->totals[GP_TOTAL_DRAWS] +=
+	sum->totals[GP_TOTAL_DRAWS] +=
 		draws - atomic_exchange(&tally->draws_taken, draws);
 	if (atomic_exchange(&tally->totals_changed, false)) {
-		take_totals(tally, now_ns, work);
-		work->unknown |= atomic_exchange(&tally->unknown, 0);
+		take_totals(tally, now_ns, sum);
+		sum->unknown |= atomic_exchange(&tally->unknown, 0);
 	}
 }
 
-static void add_work(struct gp_work *sum, const struct gp_work *work) {
+static void add_totals(struct gp_totals *sum, const struct gp_totals *more) {
 	for (enum gp_total total = 0; total < GP_TOTAL_COUNT; total++) {
-		sum->totals[total] += work->totals[total];
+		sum->totals[total] += more->totals[total];
 	}
-	sum->unknown |= work->unknown;
+	sum->unknown |= more->unknown;
 }
 
 void gp_tally_take(
-	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
-	if ((!has_news(tally) && !tally->has_lent) ||
+	struct gp_tally *tally, int64_t now_ns, struct gp_totals *sum) {
+	if ((!has_news(tally) && !tally->has_shared) ||
 		atomic_flag_test_and_set(&tally->being_taken)) {
 		return;
 	}
-	take_news(tally, now_ns, work);
-	if (tally->has_lent && tally == gp_thread_tally) {
-		add_work(work, &tally->lent);
+	take_news(tally, now_ns, sum);
+	if (tally->has_shared && tally == gp_thread_tally) {
+		add_totals(sum, &tally->shared);
 	}
-	tally->has_lent = false;
+	tally->has_shared = false;
 	atomic_flag_clear(&tally->being_taken);
 }
 
 /* What the thread did before it counted as away is only for its own frame. */
-static void borrow(
-	struct gp_tally *tally, int64_t now_ns, struct gp_work *work) {
-	if ((tally->has_lent && !has_news(tally)) ||
+static void take_while_away(
+	struct gp_tally *tally, int64_t now_ns, struct gp_totals *sum) {
+	if ((tally->has_shared && !has_news(tally)) ||
 		atomic_flag_test_and_set(&tally->being_taken)) {
 		return;
 	}
-	struct gp_work news = {0};
+	struct gp_totals news = {0};
 	take_news(tally, now_ns, &news);
-	if (atomic_exchange(&tally->has_lent, true)) {
-		add_work(work, &news);
-		add_work(&tally->lent, &news);
+	if (atomic_exchange(&tally->has_shared, true)) {
+		add_totals(sum, &news);
+		add_totals(&tally->shared, &news);
 	} else {
-		tally->lent = news;
+		tally->shared = news;
 	}
 	atomic_flag_clear(&tally->being_taken);
 }
 
-void gp_tally_take_background(int64_t now_ns, struct gp_work *work) {
+void gp_tally_take_background(int64_t now_ns, struct gp_totals *sum) {
 	for (struct gp_tally *tally = all_tallies; tally; tally = tally->next) {
 		if (tally->swapping_contexts == 0) {
-			gp_tally_take(tally, now_ns, work);
+			gp_tally_take(tally, now_ns, sum);
 		} else if (tally != gp_thread_tally &&
 			now_ns - tally->swapped_ns > AWAY_NS) {
-			borrow(tally, now_ns, work);
+			take_while_away(tally, now_ns, sum);
 		}
 	}
 }

@@ -29,7 +29,7 @@ enum gp_total {
 };
 
 /* What was new in some tallies. */
-struct gp_work {
+struct gp_totals {
 	int64_t totals[GP_TOTAL_COUNT];
 	uint32_t unknown; /* a bit for each total that missed something */
 };
@@ -52,8 +52,8 @@ struct gp_tally {
 	int64_t totals_taken[GP_TOTAL_COUNT];
 	_Atomic int64_t swapped_ns; /* its own thread's last logged swap */
 	/* What other threads' frames have taken since, for its own next one. */
-	_Atomic bool has_lent;
-	struct gp_work lent;
+	_Atomic bool has_shared;
+	struct gp_totals shared;
 
 	/* Contexts last swapped here. With none, it is a background thread. */
 	_Atomic uint32_t swapping_contexts;
@@ -95,11 +95,11 @@ void gp_tally_spoil(enum gp_total total);
 /* Moves a context's swaps from one thread to another; either may be NULL. */
 void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to);
 
-/* Adds what is new to `work`. A call in progress counts until `now_ns`. */
+/* Adds what is new to `sum`. A call in progress counts until `now_ns`. */
 void gp_tally_take(
-	struct gp_tally *tally, int64_t now_ns, struct gp_work *work);
+	struct gp_tally *tally, int64_t now_ns, struct gp_totals *sum);
 
 /* The same for each thread that does not swap, has ended, or is long away. */
-void gp_tally_take_background(int64_t now_ns, struct gp_work *work);
+void gp_tally_take_background(int64_t now_ns, struct gp_totals *sum);
 
 #endif

@@ -124,9 +124,11 @@ void gp_programs_use(enum gp_use use) {
 	}
 }
 
-bool gp_program_is_new(GLuint program) {
+void gp_program_time_if_new(GLuint program) {
 	const struct gp_programs *programs = current();
-	return programs && is_set(flag_of(programs, SPACE_GLSL, program));
+	if (programs && is_set(flag_of(programs, SPACE_GLSL, program))) {
+		gp_tally_start(GP_TOTAL_SHADER_TIME);
+	}
 }
 
 void gp_program_linked(GLuint program) {
@@ -151,6 +153,7 @@ GLuint gp_bound_assembly(GLenum target) {
 }
 
 void gp_assembly_loaded(GLuint program) {
+	gp_tally_add(GP_TOTAL_SHADERS_COMPILED, 1);
 	make_new(SPACE_ASSEMBLY, program);
 }
 

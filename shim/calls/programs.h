@@ -25,7 +25,8 @@ void gp_programs_join_group(uintptr_t handle, uintptr_t share, enum gp_api api,
 
 /* The rest are about the calling thread's context. */
 
-bool gp_program_is_new(GLuint program);
+/* Starts GP_TOTAL_SHADER_TIME if the program is new. */
+void gp_program_time_if_new(GLuint program);
 void gp_program_linked(GLuint program);
 void gp_program_bound(GLuint program);
 

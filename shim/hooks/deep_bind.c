@@ -43,10 +43,10 @@ void gp_deep_bind_expect(const char *file) {
 }
 
 static struct gp_elf_redirection choose(const char *name, uintptr_t root) {
-	enum gp_hook hook = gp_hook_by_name(name);
+	size_t hook = gp_hook_by_name(name);
 	struct gp_elf_redirection change = {
 		.to = gp_deep_bind_loader_hook(name)};
-	if (change.to || hook != GP_HOOK_COUNT) {
+	if (change.to || hook != gp_hook_count) {
 		/* If it is not there, the import falls to our export anyway. */
 		change.from = gp_elf_find_in_dependencies(name, root);
 	}

@@ -1,80 +1,53 @@
 #ifndef GP_SHIM_HOOKS_HANDLERS_H
 #define GP_SHIM_HOOKS_HANDLERS_H
 
-/*
- * What the rows of table.h do around `call`, the statement that calls the real
- * function. They also see `route`, and `result` after the call if there is one.
- */
+/* All that the handlers of families.txt may use. */
 
-#include "shim/hooks/call_handlers.h"
+#include <epoxy/glx.h>
+
+#include "shim/calls/programs.h"
+#include "shim/calls/uploads.h"
 #include "shim/hooks/lookup.h"
 #include "shim/lifecycle.h"
 #include "shim/overlay/overlay.h"
-#include "shim/swap.h"
 #include "shim/thread.h"
 #include "shim/watch.h"
+#include "util/ticks.h"
 
-/* Runs the statements unless this is a wrapper passing a hooked call on. */
-#define OUTERMOST(call, ...) \
-	if (gp_hook_enter()) { \
-		__VA_ARGS__; \
-		gp_hook_leave(); \
-	} else { \
-		call; \
+/* Part of each entry point of a draw, so that nothing moves its arguments. */
+static inline bool gp_plain_draw(uintptr_t stack) {
+	struct gp_tally *tally = gp_this_thread.plain_draws;
+	if (__builtin_expect((uintptr_t)tally <= gp_this_thread.in_hook, 0)) {
+		return false;
 	}
+	gp_this_thread.in_hook = UINTPTR_MAX;
+	gp_this_thread.hook_stack = stack;
+	gp_tally_draw(tally);
+	gp_this_thread.work_started = gp_ticks();
+	return true;
+}
 
-#define GET_PROC_ADDRESS(call, ...) \
-	OUTERMOST(call, call; result = gp_lookup_proc_address( \
-				      (const char *)a1, result, route))
+static inline void gp_hook_after_work(void) {
+	gp_this_thread.work_ticks += gp_ticks() - gp_this_thread.work_started;
+}
 
-#define SWAP(call, window_system, succeeded) \
-	struct gp_swap swap = { \
-		window_system, route->origin, (uintptr_t)a1, (uintptr_t)a2}; \
-	OUTERMOST(call, gp_swap_before(&swap); call; \
-		  gp_swap_after(&swap, succeeded))
+static inline void gp_plain_draw_done(void) {
+	gp_hook_after_work();
+	gp_hook_leave();
+}
 
-#define ADD_DAMAGE() gp_overlay_add_damage(&damage, (uintptr_t)a2, &a3, &a4)
+void gp_hook_before_work(void);
+void gp_hook_before_draw(enum gp_use use);
+void gp_hook_after_draw(void);
+void gp_hook_before_flush(void);
+void gp_hook_framebuffer_bound(GLenum target);
 
-#define SWAP_WITH_DAMAGE(call, ...) \
-	struct gp_damage damage; \
-	struct gp_swap swap = { \
-		GP_API_EGL, route->origin, (uintptr_t)a1, (uintptr_t)a2}; \
-	OUTERMOST(call, gp_swap_before(&swap); ADD_DAMAGE(); call; \
-		  gp_swap_after(&swap, result))
+/* Returns the total that the call's time belongs to. */
+enum gp_total gp_hook_before_map(bool reads);
 
-#define SET_DAMAGE(call, ...) \
-	struct gp_damage damage; \
-	OUTERMOST(call, ADD_DAMAGE(); call)
-
-#define MAKE_CURRENT(call, window_system, display, context) \
-	struct gp_switch change = {window_system, route->origin, \
-		(uintptr_t)(display), (uintptr_t)(context)}; \
-	OUTERMOST(call, gp_switch_before(&change); call; \
-		  gp_switch_after(&change, result))
-
-/* Nested or not: a wrapper's own contexts end too. */
-#define BEFORE(call, action) \
-	bool outermost = gp_hook_enter(); \
-	action; \
-	call; \
-	if (outermost) { \
-		gp_hook_leave(); \
-	}
-
-#define WATCH(call, action) OUTERMOST(call, action; call)
-
-#define AMEND(call, action) OUTERMOST(call, call; action)
-
-#define QUERY_RESULT(call, ...) \
-	OUTERMOST(call, gp_watch_names(1, &a1); WAITING(call))
-
-#define GET_STATE(call, type) \
-	if (a1 == GL_GPU_DISJOINT_EXT) { \
-		AMEND( \
-			call, \
-			if (gp_watch_disjoint(*a2 != 0)) { *a2 = (type)1; }) \
-	} else { \
-		call; \
-	}
+bool gp_hook_enter_swap(const struct gp_route *route, uintptr_t stack);
+void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
+	uintptr_t display, uintptr_t surface);
+void gp_hook_after_swap(bool succeeded);
 
 #endif

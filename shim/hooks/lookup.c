@@ -6,10 +6,9 @@
 
 gp_function gp_lookup_proc_address(
 	const char *name, gp_function real, const struct gp_route *getter) {
-	enum gp_hook hook =
-		real && name ? gp_hook_by_name(name) : GP_HOOK_COUNT;
+	size_t hook = real && name ? gp_hook_by_name(name) : gp_hook_count;
 	/* Drivers make up stubs outside any library: use the getter's. */
-	return hook != GP_HOOK_COUNT ? gp_route_bind(hook, real, getter->origin)
+	return hook != gp_hook_count ? gp_route_bind(hook, real, getter->origin)
 				     : real;
 }
 
@@ -41,8 +40,8 @@ static gp_function find_first(const struct gp_symbol_query *query) {
 }
 
 bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
-	enum gp_hook hook = gp_hook_by_name(query->name);
-	if (hook == GP_HOOK_COUNT) {
+	size_t hook = gp_hook_by_name(query->name);
+	if (hook == gp_hook_count) {
 		return false;
 	}
 	if (query->handle == RTLD_NEXT) {

@@ -2,17 +2,9 @@
 #define GP_SHIM_HOOKS_ROUTES_H
 
 #include <stdatomic.h>
+#include <stddef.h>
 
 #include "util/elf.h"
-
-enum gp_hook {
-#define GP_PROC(name, ...) GP_HOOK_##name,
-#define GP_FUNC(result, name, ...) GP_HOOK_##name,
-#include "shim/hooks/table.h"
-#undef GP_PROC
-#undef GP_FUNC
-	GP_HOOK_COUNT,
-};
 
 /*
  * One name can stand for several real functions at once: libGL's, libGLESv2's,
@@ -27,21 +19,32 @@ struct gp_route {
 		origin; /* an address in the library that it came from */
 };
 
-extern __attribute__((visibility(
-	"hidden"))) struct gp_route gp_routes[GP_HOOK_COUNT][GP_ROUTE_COUNT];
+#define GP_HOOK_NAME_SIZE 64
 
-/* GP_HOOK_COUNT if the function is not hooked. */
-enum gp_hook gp_hook_by_name(const char *name);
+/* Generated from families.txt. A hook is its place among the sorted names. */
+#pragma GCC visibility push(hidden)
+extern const size_t gp_hook_count;
+extern const char gp_hook_names[][GP_HOOK_NAME_SIZE];
+extern struct gp_route gp_routes[][GP_ROUTE_COUNT];
+gp_function gp_hook_entry(size_t hook, unsigned index);
+#pragma GCC visibility pop
 
-/* In stubs.c. */
-gp_function gp_hook_entry(enum gp_hook hook, unsigned route);
+/* The argument that comes `index` places after the index. */
+gp_function gp_hook_pick(unsigned index, gp_function e0, gp_function e1,
+	gp_function e2, gp_function e3, gp_function e4, gp_function e5);
+
+/* gp_hook_count if the function is not hooked. */
+size_t gp_hook_by_name(const char *name);
+
+static inline gp_function gp_route_real(const struct gp_route *route) {
+	return atomic_load_explicit(&route->real, memory_order_acquire);
+}
 
 /* Binds the exported symbol for its first caller. False if nothing has it. */
-bool gp_route_link(enum gp_hook hook, uintptr_t caller);
+bool gp_route_link(size_t hook, uintptr_t caller);
 
 /* An entry point that leads to `real`; `real` itself if none is left. */
-gp_function gp_route_bind(
-	enum gp_hook hook, gp_function real, uintptr_t origin);
+gp_function gp_route_bind(size_t hook, gp_function real, uintptr_t origin);
 
 void gp_routes_forget_unloaded(void);
 

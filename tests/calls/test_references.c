@@ -76,12 +76,37 @@ Test(apitrace, agrees_on_an_sdl_game) {
 	trace_and_compare("love \"$1/tests/calls/love\"");
 }
 
-Test(registry, the_table_has_whole_families) {
-	struct run check = run((struct launch){
-		.argv = LIST(SOURCE_DIR "/tests/calls/check-table",
-			"/usr/share/khronos-api/gl.xml",
-			SOURCE_DIR "/shim/hooks/table.h",
-			SOURCE_DIR "/shim/hooks/call_table.h"),
-	});
-	cr_expect_eq(check.status, 0, "%s", check.err);
+/* Every function of the registry with the first pattern and not the second. */
+static const char *const families[][2] = {
+	{"Draw|^glBegin$|CallList|CallCommandList|^glRect|EvalMesh",
+		"DrawBuffer|^glList|VkImage|SUN$"},
+	{"CompileShader|Specialize|CreateShaderProgram|ProgramString|LoadProgram",
+		"^glGet"},
+	{"^gl(Dispatch|BindFramebuffer|LinkProgram|ProgramBinary|ShaderBinary|"
+	 "Validate|GetShaderiv|GetProgramiv$|GetProgramBinary|Use.*Program|"
+	 "BindProgram|GetQueryObject)|InfoLog|GetObjectParameter",
+		"PipelineInfoLog|APPLE"},
+	{"Tex.*(Image|Storage)[123]D|Generate.*Mipmap", "Multisample|SGIS"},
+	{"^gl(Named)?Buffer.*(Data|Storage)|^gl(Map|Unmap|FlushMapped).*Buffer",
+		"External|Mem|ATI"},
+	{"^glFinish|ClientWaitSync|Readn?Pixels|^glGet.*(Tex.*Image|SubData)",
+		"SGIX|SUNX"},
+};
+
+Test(registry, whole_families_are_hooked) {
+	struct run nm =
+		run((struct launch){LIST("nm", "-D", "--defined-only", SHIM)});
+	for (size_t i = 0; i < GP_LENGTH(families); i++) {
+		struct run names = run((struct launch){LIST("sh", "-c",
+			"grep -oP '<proto.*<name>\\K\\w+' \"$0\" | grep -E \"$1\" | grep -vE \"$2\"",
+			"/usr/share/khronos-api/gl.xml", families[i][0],
+			families[i][1])});
+		cr_assert_eq(names.status, 0, "%s", names.err);
+		for (char *name = strtok(names.out, "\n"); name;
+			name = strtok(NULL, "\n")) {
+			cr_expect(strstr(nm.out, format(" T %s\n", name)),
+				"%s is not hooked", name);
+		}
+	}
+	cr_expect(strstr(nm.out, " T glDrawMeshTasksEXT\n"));
 }

@@ -4,7 +4,7 @@
 #include "util/clock.h"
 
 static int64_t take(enum gp_total total, int64_t now_ns) {
-	struct gp_work work = {0};
+	struct gp_totals work = {0};
 	gp_tally_take_background(now_ns, &work);
 	return work.totals[total];
 }

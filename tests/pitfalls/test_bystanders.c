@@ -2,33 +2,26 @@
 
 #include "tests/pitfalls/checks.h"
 
-static const char *const hooks[] = {
-	"dlclose",
-	"dlopen",
-	"dlsym",
-#define GP_PROC(name, ...) #name,
-#define GP_FUNC(result, name, ...) #name,
-#include "shim/hooks/table.h"
-	NULL,
-};
-
-/* A stray export would replace a game's own symbol. */
+/* Any other export would replace a game's own symbol. */
 Test(bystanders, only_hooks_are_exported) {
 	struct run nm =
 		run((struct launch){LIST("nm", "-D", "--defined-only", SHIM)});
-	size_t count = 0;
-	for (; hooks[count]; count++) {
-		cr_assert(strstr(nm.out, format(" T %s\n", hooks[count])),
-			"%s is not exported", hooks[count]);
+	const char *generated = read_file(BUILD_DIR "/shim/hooks.c");
+	size_t count =
+		occurrences(nm.out, " T gl") + occurrences(nm.out, " T egl");
+	cr_assert_gt(count, 300);
+	cr_assert_eq(count,
+		occurrences(generated, "__asm__(\"gl") +
+			occurrences(generated, "__asm__(\"egl"));
+	for (const char *const *name = LIST("dlclose", "dlopen", "dlsym",
+		     "XCloseDisplay", "XDestroyWindow", "XLockDisplay",
+		     "XUnlockDisplay");
+		*name; name++) {
+		cr_assert(strstr(nm.out, format(" T %s\n", *name)),
+			"%s is not exported", *name);
+		count++;
 	}
 	cr_assert_eq(occurrences(nm.out, "\n"), count, "%s", nm.out);
-	/* The table cannot vouch for itself: apart from these, all are GL's. */
-	cr_assert_eq(
-		occurrences(nm.out, " T gl") + occurrences(nm.out, " T egl"),
-		count -
-			occurrences(
-				"dlclose dlopen dlsym XCloseDisplay XDestroyWindow XLockDisplay XUnlockDisplay ",
-				" "));
 }
 
 Test(bystanders, libc_is_the_only_dependency) {

@@ -1,0 +1,64 @@
+#include "shim/hooks/handlers.h"
+#include "shim/swap.h"
+
+static _Thread_local struct gp_swap swap;
+
+static bool is_measured(void) {
+	return gp_this_thread.context && gp_this_thread.context->measuring;
+}
+
+void gp_hook_before_work(void) {
+	if (is_measured()) {
+		gp_watch_work();
+	}
+	gp_this_thread.work_started = gp_ticks();
+}
+
+void gp_hook_before_draw(enum gp_use use) {
+	gp_programs_use(use);
+	gp_hook_before_work();
+}
+
+void gp_hook_after_draw(void) {
+	gp_hook_after_work();
+	gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME);
+}
+
+void gp_hook_before_flush(void) {
+	if (is_measured()) {
+		gp_watch_flush();
+	}
+}
+
+void gp_hook_framebuffer_bound(GLenum target) {
+	gp_tally_add(GP_TOTAL_FRAMEBUFFER_SWITCHES, 1);
+	if (target != GL_READ_FRAMEBUFFER && is_measured()) {
+		gp_watch_target();
+	}
+}
+
+/* Mapping a buffer to read it is a read-back. */
+enum gp_total gp_hook_before_map(bool reads) {
+	if (!reads) {
+		return GP_TOTAL_UPLOAD_TIME;
+	}
+	gp_hook_before_flush();
+	return GP_TOTAL_SYNC_TIME;
+}
+
+bool gp_hook_enter_swap(const struct gp_route *route, uintptr_t stack) {
+	return gp_hook_enter(stack);
+}
+
+void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
+	uintptr_t display, uintptr_t surface) {
+	swap = (struct gp_swap){.api = api,
+		.origin = route->origin,
+		.display = display,
+		.surface = surface};
+	gp_swap_before(&swap);
+}
+
+void gp_hook_after_swap(bool succeeded) {
+	gp_swap_after(&swap, succeeded);
+}
