@@ -86,12 +86,17 @@ static bool monitor_knows(const char *name) {
 /* Polls after which a result no longer holds up those behind it. */
 #define PATIENT_POLLS 4
 #define GIVE_UP_NS (2 * GP_NS_PER_S)
+/* Mesa keeps 32 bits of a Radeon's counts: this long at 3 GHz fills them. */
+#define WRAP_NS (1400 * GP_NS_PER_MS)
+/* Results in a row without a sample, after which monitors are only a cost. */
+#define MAX_UNSAMPLED 8
 
 /* Selecting counters is costly, so a monitor keeps its turn for good. */
 struct monitor {
 	GLuint name;
 	const struct gp_turn *turn;
 	bool busy; /* it has a result to come, which a Begin would erase */
+	int64_t begun_ns;
 	bool sized; /* the buffer is known to hold its result */
 };
 
@@ -120,6 +125,7 @@ struct sampler {
 	bool measuring; /* ring[next] is active */
 	struct pending pending[MAX_PENDING]; /* the oldest first */
 	size_t pending_count;
+	unsigned unsampled;
 
 	GLuint *result;
 	size_t result_size;
@@ -233,8 +239,20 @@ static void read_result(struct sampler *sampler, struct pending *pending) {
 			&written);
 	}
 	bool sane = written > 0 && (size_t)written <= sampler->result_size;
-	gp_turn_fill(monitor->turn, sampler->result,
-		sane ? (size_t)written / sizeof(GLuint) : 0, pending->frame);
+	if (sampler->groups->radeon &&
+		gp_now_ns() - monitor->begun_ns > WRAP_NS) {
+		return;
+	}
+	if (gp_turn_fill(monitor->turn, sampler->result,
+		    sane ? (size_t)written / sizeof(GLuint) : 0,
+		    pending->frame)) {
+		sampler->unsampled = 0;
+		return;
+	}
+	sampler->unsampled++;
+	gp_log("the driver does not sample the hardware counters, so their "
+	       "cells stay empty (Mesa has this fault on Vega, Raven and "
+	       "Renoir after 25.0)");
 }
 
 static bool is_lost(const struct pending *pending) {
@@ -298,8 +316,10 @@ static void monitor_begin(struct gp_sampler *base) {
 	}
 	make_ring(sampler);
 	if (!sampler->measuring && sampler->ring_size > 0 &&
-		has_room(sampler)) {
-		sampler->api.begin(sampler->ring[sampler->next].name);
+		sampler->unsampled < MAX_UNSAMPLED && has_room(sampler)) {
+		struct monitor *monitor = &sampler->ring[sampler->next];
+		monitor->begun_ns = gp_now_ns();
+		sampler->api.begin(monitor->name);
 		sampler->measuring = true;
 	}
 }

@@ -19,6 +19,9 @@ enum {
 	GPIN_SHADER_ENGINES = 4
 };
 
+/* The most compute units in a shader engine. */
+#define RDNA2_ENGINE_UNITS 20
+
 /* Every name that Mesa has given these chips in GL_RENDERER. */
 static const struct {
 	char name[20];
@@ -110,61 +113,54 @@ static unsigned read_gpin(struct gp_groups *groups, size_t index) {
 	return record[GP_RECORD_HEAD_WORDS];
 }
 
-static unsigned count_l2_slices(const char *render_node) {
+/* 0 if the kernel does not say. */
+static unsigned count_working_engines(const struct gp_drm_device *device) {
 	struct drm_amdgpu_info_device info = {0};
 	struct drm_amdgpu_info request = {
 		.return_pointer = (uintptr_t)&info,
 		.return_size = sizeof(info),
 		.query = AMDGPU_INFO_DEV_INFO,
 	};
-	int fd = open(render_node, GP_DRM_OBSERVER_ACCESS | O_CLOEXEC);
+	int fd = strcmp(device->driver, "amdgpu") == 0
+		? open(device->render_node, GP_DRM_OBSERVER_ACCESS | O_CLOEXEC)
+		: -1;
 	if (fd < 0) {
 		return 0;
 	}
-	bool answered = ioctl(fd, DRM_IOCTL_AMDGPU_INFO, &request) == 0;
+	ioctl(fd, DRM_IOCTL_AMDGPU_INFO, &request);
 	close(fd);
-	unsigned off = (unsigned)__builtin_popcountll(info.tcc_disabled_mask);
-	return answered && off < info.num_tcc_blocks ? info.num_tcc_blocks - off
-						     : 0;
+	unsigned engines = 0;
+	for (size_t i = 0; i < GP_LENGTH(info.cu_bitmap); i++) {
+		engines += (info.cu_bitmap[i][0] | info.cu_bitmap[i][1]) != 0;
+	}
+	return engines;
 }
 
-static unsigned read_l2_scale(const struct gp_radeon_chip *chip) {
-	if (chip->every_slice_read) {
-		return 1;
+static void read_shape(struct gp_radeon_chip *chip, struct gp_groups *groups) {
+	chip->shape_read = true;
+	chip->compute_units = read_gpin(groups, GPIN_COMPUTE_UNITS);
+	chip->shader_engines = read_gpin(groups, GPIN_SHADER_ENGINES);
+	/* GPIN counts an engine that is fused off, as one of an RX 6800's is.
+	 */
+	if (chip->generation == GP_GFX10_3 &&
+		chip->compute_units + RDNA2_ENGINE_UNITS <=
+			chip->shader_engines * RDNA2_ENGINE_UNITS) {
+		chip->shader_engines =
+			count_working_engines(&chip->gpu->device);
 	}
-	const struct gp_drm_device *device = &chip->gpu->device;
-	unsigned slices = strcmp(device->driver, "amdgpu") == 0
-		? count_l2_slices(device->render_node)
-		: 0;
-	if (slices == 0) {
-		gp_log("this Mesa reads one slice of the L2 cache, and the kernel "
-		       "did not say how many there are; leaving out the counters "
-		       "of L2 requests and memory bytes (Mesa 23.3 reads them all)");
-	}
-	return slices;
 }
 
 /*
  * A constant of the chip, for formulas; 0 if it is unknown.
  *
  *	compute_units, shader_engines
- *	l2_scale     L2 slices for each one that Mesa reads
  *	wrap_cycles  the time in which one event a cycle from each compute unit
  *	             fills a shader engine's 32-bit counter
  */
 static uint64_t chip_constant(struct gp_radeon_chip *chip,
 	struct gp_groups *groups, const char *name) {
-	if (strcmp(name, "l2_scale") == 0) {
-		if (!chip->l2_scale_read) {
-			chip->l2_scale_read = true;
-			chip->l2_scale = read_l2_scale(chip);
-		}
-		return chip->l2_scale;
-	}
 	if (!chip->shape_read) {
-		chip->shape_read = true;
-		chip->compute_units = read_gpin(groups, GPIN_COMPUTE_UNITS);
-		chip->shader_engines = read_gpin(groups, GPIN_SHADER_ENGINES);
+		read_shape(chip, groups);
 	}
 	unsigned units = chip->compute_units, engines = chip->shader_engines;
 	if (strcmp(name, "compute_units") == 0) {
@@ -280,6 +276,12 @@ static char *expand(struct gp_radeon_chip *chip, struct gp_groups *groups,
 	const char *name) {
 	const struct gp_radeon_term *term = find_term(name, chip->generation);
 	if (!term) {
+		return NULL;
+	}
+	if (term->needs_every_slice && !chip->every_slice_read) {
+		gp_log("this Mesa reads only one slice of the L2 cache, so there "
+		       "are no counters of L2 requests and memory bytes (Mesa "
+		       "23.3 reads them all)");
 		return NULL;
 	}
 	gp_groups_load(groups);

@@ -11,9 +11,9 @@ struct gp_radeon_chip {
 	bool every_slice_read; /* by this version of Mesa */
 	enum gp_radeon_generation generation; /* 0 for any other GPU */
 	const char *name;
-	/* Each is read when first needed, and stays 0 if it cannot be. */
-	bool shape_read, l2_scale_read;
-	unsigned compute_units, shader_engines, l2_scale;
+	/* Read when first needed; 0 if they cannot be. */
+	bool shape_read;
+	unsigned compute_units, shader_engines;
 };
 
 void gp_radeon_chip_init(

@@ -28,6 +28,7 @@ struct gp_radeon_term {
 	char name[36];
 	unsigned generations;
 	char formula[96];
+	bool needs_every_slice; /* of the L2 cache */
 };
 
 /* Each ends with an empty name. */

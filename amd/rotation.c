@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "amd/rotation.h"
+#include "util/array.h"
 #include "util/log.h"
 
 enum set_state {
@@ -90,12 +91,36 @@ static void set_cell(const struct gp_turn_entry *entry, const GLuint *words,
 	}
 }
 
-void gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
+/* Of a Radeon's counters, only the constants are narrower than 64 bits. */
+static bool has_counted(
+	const struct gp_turn *turn, const GLuint *words, size_t word_count) {
+	for (size_t at = 0, i = 0; at + GP_RECORD_MAX_WORDS <= word_count;
+		i++) {
+		const struct gp_turn_entry *entry =
+			find_entry(turn, &words[at], i);
+		if (!entry) {
+			break;
+		}
+		GLenum type = entry->counter.type;
+		const GLuint *value = &words[at + GP_RECORD_HEAD_WORDS];
+		if (type == GL_UNSIGNED_INT64_AMD &&
+			(value[0] | value[1]) != 0) {
+			return true;
+		}
+		at += GP_RECORD_HEAD_WORDS + gp_monitor_value_words(type);
+	}
+	return false;
+}
+
+bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 	size_t word_count, struct gp_frame *frame) {
+	if (turn->has_clock && word_count > 0 &&
+		!has_counted(turn, words, word_count)) {
+		return false;
+	}
 	size_t records = 0;
 	for (size_t at = 0; at + GP_RECORD_HEAD_WORDS < word_count; records++) {
-		/* A stranger's record is of unknown length, and hides the rest.
-		 */
+		/* An unknown record has no length, and hides the rest. */
 		const struct gp_turn_entry *entry =
 			find_entry(turn, &words[at], records);
 		if (!entry) {
@@ -107,12 +132,15 @@ void gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 		if (at > word_count) {
 			break;
 		}
-		set_cell(entry, value, frame);
+		if (entry->input) {
+			set_cell(entry, value, frame);
+		}
 	}
 	if (records < turn->count) {
 		gp_log("the driver left counters out of a monitor's result; "
 		       "their cells are empty in such frames");
 	}
+	return true;
 }
 
 /* Reading an error clears it, so the game's own is caused once more. */
@@ -294,18 +322,58 @@ static bool is_drafted(
 	return true;
 }
 
+/*
+ * Counter 0 of these groups counts every cycle, so that it tells a result of
+ * zeros from one that was never sampled. A turn with no room for one has eight
+ * other counters of the front end, which sees every frame.
+ */
+static void add_clock(struct gp_turn *turn, const struct planner *planner) {
+	static const char clock_groups[][8] = {"CPF", "GRBM", "CPG", "CPC"};
+	const struct gp_groups *groups = planner->groups;
+	const struct gp_group *roomy = NULL;
+	turn->has_clock = true;
+	for (size_t i = 0; i < GP_LENGTH(clock_groups); i++) {
+		const struct gp_group *group =
+			gp_groups_find(groups, clock_groups[i]);
+		if (!group) {
+			continue;
+		}
+		for (size_t at = 0; at < turn->count; at++) {
+			if (is_record_of(&turn->entries[at],
+				    (GLuint[]){group->id, 0})) {
+				return;
+			}
+		}
+		if (!roomy &&
+			planner->slots_used[group - groups->all] <
+				group->slots) {
+			roomy = group;
+		}
+	}
+	if (roomy) {
+		gp_monitor_counter_init(&turn->entries[turn->count++].counter,
+			planner->api, roomy->id, 0);
+	}
+}
+
 static bool add_turn(struct gp_rotation *rotation, struct planner *planner) {
 	draft_turn(planner, false);
 	if (planner->draft.count > 0 && !driver_accepts_draft(planner)) {
 		draft_turn(planner, true);
 	}
-	size_t size = planner->draft.count * sizeof(struct gp_turn_entry);
-	struct gp_turn turn = {
-		size > 0 ? malloc(size) : NULL, planner->draft.count};
+	struct gp_turn turn = {.count = planner->draft.count};
+	if (turn.count > 0) {
+		turn.entries = calloc(turn.count + 1, sizeof(*turn.entries));
+	}
 	if (!turn.entries) {
 		return false;
 	}
-	memcpy(turn.entries, planner->draft.entries, size);
+	memcpy(turn.entries, planner->draft.entries,
+		turn.count * sizeof(*turn.entries));
+	/* RDNA 3 has only the constants on Mesa 22.3. */
+	if (planner->groups->radeon && planner->groups->count > 1) {
+		add_clock(&turn, planner);
+	}
 	/* The order of Mesa's results is the quickest to read. */
 	qsort(turn.entries, turn.count, sizeof(*turn.entries), compare_entries);
 	rotation->turns[rotation->count++] = turn;

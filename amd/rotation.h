@@ -6,21 +6,26 @@
 
 struct gp_turn_entry {
 	struct gp_monitor_counter counter;
-	const struct gp_input *input;
+	const struct gp_input
+		*input; /* NULL for a clock that no column needs */
 };
 
 /* Counters that one monitor measures together. */
 struct gp_turn {
 	struct gp_turn_entry *entries;
 	size_t count;
+	bool has_clock; /* which counts whenever the hardware does */
 };
 
 /* A new monitor with the turn's counters selected; 0 if there is none. */
 GLuint gp_turn_create_monitor(
 	const struct gp_turn *turn, const struct gp_monitor_api *api);
 
-/* Sets the frame's cells from a result, as far as it can be understood. */
-void gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
+/*
+ * Sets the frame's cells from a result, as far as it can be understood. False,
+ * with none set, if it shows that the hardware did not count.
+ */
+bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 	size_t word_count, struct gp_frame *frame);
 
 /*

@@ -41,5 +41,6 @@ endforeach
 
 suites += {
 	'name': 'amd',
+	'also_on_new_mesa': true,
 	'files': files('play.c', 'test_monitors.c', 'test_named.c'),
 }

@@ -4,6 +4,7 @@
  */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/amd/play.h"
@@ -22,8 +23,7 @@ struct events {
 };
 
 static const struct events gfx8 = {1, 3, 27, 31, 82, 87, 4, 4, .l2_misses = 20,
-	.l2_requests = 19 + 20, .read_bytes = 32 * 36, .write_bytes = 32 * 27,
-	.has_pixel_load = true};
+	.l2_requests = 19 + 20, .has_pixel_load = true};
 static const struct events gfx9 = {1, 24, 27, 31, 72, 85, 4, 4, .l2_misses = 23,
 	.l2_requests = 21 + 23, .read_bytes = 32 * 43 + 64 * (42 - 43),
 	.write_bytes = 32 * (30 - 31) + 64 * 31, .has_pixel_load = true};
@@ -43,8 +43,21 @@ struct chip {
 	double engines, units, l2_slices;
 };
 
+/* 2303 for Mesa 23.3, as the last log's sidecar has it. */
+static long mesa_version(void) {
+	char *text = strstr(read_file("log.json"), " Mesa ");
+	cr_assert(text);
+	long major = strtol(text + strlen(" Mesa "), &text, 10);
+	return 100 * major + strtol(text + 1, NULL, 10);
+}
+
+/* With a `per_draw` of 0, it must not be offered. */
 static void expect_count(
 	const struct table *log, const char *column, double per_draw) {
+	if (per_draw == 0) {
+		cr_expect_not(table_has(log, column), "%s", column);
+		return;
+	}
 	cr_expect_geq(
 		count_exact_cells(log, column, per_draw), 3, "%s", column);
 	for (size_t row = 0; row < log->rows; row++) {
@@ -90,9 +103,14 @@ static void expect_shaders(const struct table *log, const struct chip *chip) {
 	}
 }
 
-static void expect_memory(const struct table *log, const struct chip *chip) {
+static void expect_memory(const struct table *log, const struct chip *chip,
+	const char *messages) {
 	const struct events *events = chip->events;
-	double slices = chip->l2_slices;
+	bool one_slice_read = events->has_l0_and_l1 && mesa_version() < 2303;
+	double slices = one_slice_read ? 0 : chip->l2_slices;
+	cr_expect_eq(occurrences(messages, "one slice"), one_slice_read);
+	cr_expect_eq(
+		occurrences(messages, "\n"), one_slice_read, "%s", messages);
 	if (events->has_l0_and_l1) {
 		expect_ratio(log, "l0_hit_percent", 100 * (1 - 19.0 / 10));
 		expect_ratio(log, "l1_hit_percent", 100 * (1 - 19.0 / 15));
@@ -112,22 +130,27 @@ static void expect_named_counters(struct chip chip) {
 	struct run ended;
 	struct table log = play_triangles("glx", FRAMES,
 		LIST(ALL_PRESETS, which, "AMDRIG_LAG=1"), &ended);
-	cr_expect_str_empty(ended.err);
+	if (chip.events == &gfx9 && mesa_version() >= 2501 &&
+		table_filled(&log, "waves") == 0) {
+		cr_skip_test("this Mesa does not sample GFX9's counters");
+	}
 	expect_shaders(&log, &chip);
-	expect_memory(&log, &chip);
+	expect_memory(&log, &chip, ended.err);
 	expect_ratio(
 		&log, "early_z_rejected_percent", 100.0 * 179 / (178 + 179));
-	expect_count(&log, "primitives_in", 9 * chip.engines);
-	expect_count(&log, "primitives_out", 62 * chip.engines);
+	double primitive_units = chip.events == &gfx10 ? 0 : chip.engines;
+	double culling_units = chip.events->has_l0_and_l1 ? 0 : chip.engines;
+	expect_count(&log, "primitives_in", 9 * primitive_units);
+	expect_count(&log, "primitives_out", 62 * primitive_units);
 	expect_count(
-		&log, "primitives_culled", (15 + 55 + 56 + 57) * chip.engines);
+		&log, "primitives_culled", (15 + 55 + 56 + 57) * culling_units);
 	expect_ratio(&log, "primitives_kept_percent", 100.0 * 62 / 9);
 
 	static const char *const defaults[] = {"gpu_active_percent", "waves",
 		"valu_busy_percent", "texture_busy_percent", "l2_hit_percent",
 		"primitives_in"};
 	log = play_triangles("glx", 5, LIST(which), &ended);
-	for (size_t i = 0; i < 6; i++) {
+	for (size_t i = 0; i < (primitive_units > 0 ? 6 : 5); i++) {
 		cr_expect_eq(
 			table_filled(&log, defaults[i]), 4, "%s", defaults[i]);
 	}
@@ -153,6 +176,10 @@ Test(named, navi21) {
 	expect_named_counters((struct chip){"navi21", &gfx10_3, 4, 80, 16});
 }
 
+Test(named, a_fused_off_engine_is_not_counted) {
+	expect_named_counters((struct chip){"rx6800", &gfx10_3, 3, 60, 16});
+}
+
 Test(named, vangogh) {
 	expect_named_counters((struct chip){"vangogh", &gfx10_3, 1, 8, 4});
 }
@@ -164,4 +191,30 @@ Test(named, light_has_none) {
 	cr_expect(table_has(&log, "gpu_ms"));
 	cr_expect_not(strstr(read_file("log.json"), "CPF."));
 	cr_expect(!table_has(&log, "waves"));
+}
+
+/* Mesa 26.1 never samples on GFX9, and 22.3 does. */
+Test(named, gfx9_has_true_counts_or_none_and_one_message) {
+	struct run ended;
+	struct table log = play_triangles("glx", 20,
+		LIST("GPUPROF_COUNTERS=waves,SQ_PS.4", "AMDRIG_CHIP=vega10"),
+		&ended);
+	size_t filled = count_exact_cells(&log, "waves", 20) +
+		count_exact_cells(&log, "SQ_PS.4", 20);
+	bool told = strstr(ended.err, "does not sample");
+	cr_expect_eq(filled, told ? 0 : 19, "%s", ended.err);
+	cr_expect_eq(occurrences(ended.err, "\n"), told, "%s", ended.err);
+	cr_expect(!told || mesa_version() >= 2501);
+}
+
+Test(named, a_frame_long_enough_to_wrap_a_count_is_empty) {
+	run_profiled((struct launch){
+		.argv = LIST(
+			ON_RIG_DESKTOP, GAME("triangles"), "glx", "2", "1450"),
+		.env = LIST("GPUPROF_COUNTERS=gpu_ms,gpu_active_cycles,SQ.4"),
+	});
+	struct table log = table_read("log.csv");
+	cr_expect_eq(table_filled(&log, "gpu_ms"), 1);
+	cr_expect_eq(table_filled(&log, "gpu_active_cycles"), 0);
+	cr_expect_eq(table_filled(&log, "SQ.4"), 0);
 }

@@ -221,7 +221,7 @@ Test(contexts, each_has_monitors_where_the_driver_allows) {
 	cr_expect_str_empty(ended.out);
 }
 
-Test(radeon, bytes_are_not_scaled_since_mesa_23_3) {
+Test(radeon, bytes_are_counted_since_mesa_23_3) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "3"),
 		LIST(COUNTERS "memory_write_bytes,GL2C.GL2C_003",
@@ -233,12 +233,11 @@ Test(radeon, bytes_are_not_scaled_since_mesa_23_3) {
 	expect_column(&log, "GL2C.GL2C_003", 4, ".xx");
 }
 
-Test(radeon, bytes_are_left_out_if_their_scale_is_unknown) {
+Test(radeon, bytes_are_left_out_if_mesa_reads_one_slice) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "3"),
 		LIST(COUNTERS "memory", "FAKEGL_DRIVER=radeon",
-			"FAKEGL_VERSION=OpenGL ES 3.0 Mesa 23.2.1",
-			"GPUPROF_DEVICE=no-such-device"),
+			"FAKEGL_VERSION=OpenGL ES 3.0 Mesa 23.2.1"),
 		&ended);
 	cr_expect(!table_has(&log, "memory_write_bytes"));
 	cr_expect_eq(table_filled(&log, "l2_hit_percent"), 2);
@@ -259,4 +258,14 @@ Test(radeon, counts_that_may_have_wrapped_are_left_out) {
 	expect_column(&log, "valu_instructions", 65e6, ".xxx......");
 	expect_column(&log, "salu_instructions", 61e6, ".xxxxxxx..");
 	cr_expect_eq(table_filled(&log, "valu_busy_percent"), 3);
+}
+
+Test(radeon, counters_that_were_not_sampled_are_empty) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "12"),
+		LIST(COUNTERS "waves", "FAKEGL_DRIVER=radeon",
+			"FAKEGL_SCALE=0"),
+		&ended);
+	expect_column(&log, "waves", 0, "............");
+	expect_message(&ended, "does not sample");
 }
