@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "counters/drm_device.h"
+#include "counters/gl.h"
 #include "counters/kernel/file.h"
 #include "counters/kernel/gpus.h"
 #include "util/array.h"
@@ -12,7 +13,7 @@
 /* Bit n stands for gp_gpus.devices[n]. */
 typedef uint32_t gpu_set;
 
-bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GL_UUID_SIZE_EXT]) {
+bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GP_UUID_SIZE]) {
 	if (!gp_gl_has_extension(gl, "GL_EXT_memory_object")) {
 		return false;
 	}
@@ -93,7 +94,7 @@ static gpu_set by_egl_device(
 
 /* Mesa's UUID for a Radeon is its PCI address, as four words. */
 static gpu_set by_uuid(const struct gp_gpus *gpus, const struct gp_gl *gl) {
-	uint32_t words[GL_UUID_SIZE_EXT / sizeof(uint32_t)] = {0};
+	uint32_t words[GP_UUID_SIZE / sizeof(uint32_t)] = {0};
 	if (!gp_gl_device_uuid(gl, (uint8_t *)words)) {
 		return 0;
 	}

@@ -7,6 +7,8 @@
 
 #include "counters/source.h"
 
+#define GP_UUID_SIZE 16
+
 /*
  * How gpuprof opens a node. No driver does, as it could not map buffers, so
  * ours are told from the game's clients and cost the fdinfo source nothing.
@@ -53,6 +55,6 @@ const char *gp_drm_device_override(void);
 bool gp_drm_device_owns(const struct gp_drm_device *device, int descriptor);
 
 /* The UUID that the current context gives for its GPU, if it gives one. */
-bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GL_UUID_SIZE_EXT]);
+bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GP_UUID_SIZE]);
 
 #endif

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "counters/catalogue.h"
+#include "counters/game.h"
 #include "counters/gl_sources.h"
 #include "counters/name.h"
 #include "counters/query_ring.h"

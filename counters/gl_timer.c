@@ -2,6 +2,7 @@
 
 #include "counters/calls/tally.h"
 #include "counters/catalogue.h"
+#include "counters/game.h"
 #include "counters/gl_sources.h"
 #include "counters/name.h"
 #include "counters/query_ring.h"

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "counters/game.h"
 #include "counters/query_ring.h"
 
 /* A lost context calls every result available, and then writes none. */

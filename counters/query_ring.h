@@ -1,6 +1,7 @@
 #ifndef GP_COUNTERS_QUERY_RING_H
 #define GP_COUNTERS_QUERY_RING_H
 
+#include "counters/gl.h"
 #include "counters/source.h"
 
 #define GP_QUERY_RING_WIDTH 11

@@ -6,8 +6,6 @@
 
 #include "counters/counter.h"
 #include "counters/frame.h"
-#include "counters/game.h"
-#include "counters/gl.h"
 
 /*
  * A source is one way to get counters; a process has one of each. A sampler
@@ -17,6 +15,9 @@
  */
 
 struct gp_catalogue;
+struct gp_game_call;
+struct gp_game_state;
+struct gp_gl;
 struct gp_gpu;
 
 struct gp_host {

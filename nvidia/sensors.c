@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "counters/drm_device.h"
+#include "counters/gl.h"
 #include "counters/kernel/sensors.h"
 #include "nvidia/sensors.h"
 #include "util/array.h"
@@ -236,7 +237,7 @@ static void read_sensors(
 /* NVML knows a GPU by the UUID that GL gives for it. */
 static void write_uuid(struct nvml_identity *identity, const uint8_t *uuid) {
 	char *out = stpcpy(identity->uuid, "GPU");
-	for (size_t i = 0; i < GL_UUID_SIZE_EXT; i++) {
+	for (size_t i = 0; i < GP_UUID_SIZE; i++) {
 		bool dash = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
 		out += snprintf(out, 4, dash ? "-%02x" : "%02x", uuid[i]);
 	}
@@ -254,7 +255,7 @@ static bool identify(struct nvml_identity *identity, const struct gp_host *host,
 	const char *chosen = gp_drm_device_override();
 	snprintf(identity->pci_address, sizeof(identity->pci_address), "%s",
 		in_drm || !chosen ? device->pci_address : chosen);
-	uint8_t uuid[GL_UUID_SIZE_EXT];
+	uint8_t uuid[GP_UUID_SIZE];
 	if (!chosen && host->gl && gp_gl_device_uuid(host->gl, uuid)) {
 		write_uuid(identity, uuid);
 	}

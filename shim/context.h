@@ -1,6 +1,7 @@
 #ifndef GP_SHIM_CONTEXT_H
 #define GP_SHIM_CONTEXT_H
 
+#include "counters/game.h"
 #include "counters/plan.h"
 #include "shim/calls/programs.h"
 #include "shim/calls/uploads.h"

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "counters/drm_device.h"
+#include "counters/gl.h"
 #include "counters/kernel/file.h"
 #include "counters/kernel/sensors.h"
 #include "counters/kernel/sysfs.h"

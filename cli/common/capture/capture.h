@@ -6,15 +6,10 @@
 #include <stdio.h>
 
 #include "cli/common/capture/series.h"
+#include "counters/times.h"
 
-/* Every capture starts with these columns. Only frame_ms has unknown cells. */
-enum gp_base_column {
-	GP_COLUMN_FRAME,
-	GP_COLUMN_SURFACE,
-	GP_COLUMN_TIME_S,
-	GP_COLUMN_FRAME_MS,
-	GP_FIRST_COUNTER,
-};
+/* Every capture has the columns before it. Only frame_ms has unknown cells. */
+#define GP_FIRST_COUNTER (GP_COLUMN_FRAME_MS + 1)
 
 /* Far above any capture's, and small enough to be exact in a double. */
 #define GP_BASE_VALUE_MAX 1e15
