@@ -1,8 +1,9 @@
-# A cross build has no command and no Criterion: it makes only what the Mali
-# suite of the native build runs under qemu.
+# A cross build has no command and no Criterion: it makes only what the drivers
+# and Mali suites of the native build run under qemu.
 if not get_option('cli')
 	fixtures = []
 	suites = []
+	subdir('drivers')
 	subdir('mali')
 	subdir_done()
 endif
@@ -13,7 +14,8 @@ subdir('support')
 subdir('fuzz')
 subdir('games')
 
-# Each suite adds to `suites`: its name, its sources and optionally 'deps'.
+# Each suite adds to `suites`: its name, its sources and optionally 'deps' and
+# a 'wrapper' to run it in place of with-display.
 # What the suites run is built first through `fixtures`.
 suites = []
 foreach folder : [
@@ -21,6 +23,7 @@ foreach folder : [
 	'calls',
 	'cli',
 	'counters',
+	'drivers',
 	'fakegl',
 	'kernel',
 	'machine',
@@ -47,7 +50,7 @@ all_fixtures = custom_target(
 foreach suite : suites
 	test(
 		suite['name'],
-		find_program('support/with-display'),
+		suite.get('wrapper', find_program('support/with-display')),
 		args: executable(
 			'test-' + suite['name'],
 			suite['files'],
