@@ -131,8 +131,12 @@ static struct table expect_flavour(const char *api, const char *setting) {
 	return take_log(10);
 }
 
-Test(contexts, gles) {
+Test(contexts, gles1) {
+	skip_without_gles1();
 	expect_flavour("gles1", "MESA_GLES_VERSION_OVERRIDE");
+}
+
+Test(contexts, gles) {
 	expect_flavour("gles2", "MESA_GLES_VERSION_OVERRIDE=2.0");
 	struct table log =
 		expect_flavour("gles3", "MESA_GLES_VERSION_OVERRIDE");

@@ -24,7 +24,10 @@ static struct json_object *browse(const char *log) {
 		.env = LIST(format("HOME=%s", scratch())),
 		.timeout_s = 300,
 	});
-	cr_expect_null(strstr(shown.err, ":CONSOLE"), "%s", shown.err);
+	/* dygraphs 2.2.2 remarks on the points that it keeps beside a zoom. */
+	cr_expect_eq(occurrences(shown.err, ":CONSOLE"),
+		occurrences(shown.err, " points out of X bounds"), "%s",
+		shown.err);
 	const char *text = strstr(shown.out, "{\"title\"");
 	cr_assert(text, "the page did not run:\n%s", shown.err);
 	return json_tokener_parse(text);

@@ -225,7 +225,13 @@ Test(losses, a_thousand_contexts_leave_memory_flat, .disabled = SANITIZED) {
 			"500-contexts", "memory"),
 		.env = LIST(NO_RENDERING),
 	};
-	struct run alone = run(launch), profiled = run_profiled(launch);
+	struct run alone = run(launch);
+	if (alone.status == 128 + SIGSEGV) {
+		/* Mesa 25.0's no-op driver crashes when a context ends. */
+		launch.env = LIST("LP_NUM_THREADS=0");
+		alone = run(launch);
+	}
+	struct run profiled = run_profiled(launch);
 	cr_expect_lt(growth_kib(&profiled) - growth_kib(&alone), 500,
 		"%s against %s", profiled.out, alone.out);
 	cr_expect_eq(whole_rows("log.csv"), 2001);

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "tests/support/outcome.h"
 #include "tests/support/run.h"
 #include "tests/support/table.h"
 
@@ -99,12 +100,7 @@ Test(output, the_sidecar_describes_the_run_and_each_column) {
 			"\"a\\b\"\n\xc3\xa9 \xff \xed\xa0\x80"),
 		.env = LIST("GPUPROF_COUNTERS=vertices,third=vertices/3"),
 	});
-	struct json_tokener *reader = json_tokener_new();
-	json_tokener_set_flags(
-		reader, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-	struct json_object *root =
-		json_tokener_parse_ex(reader, read_file("log.json"), -1);
-	cr_assert(root);
+	struct json_object *root = parse(read_file("log.json"));
 
 	cr_expect_str_eq(text(root, "/format_version"), "2");
 	cr_expect_str_eq(text(root, "/api"), "gl");

@@ -1,11 +1,21 @@
 #include "tests/support/outcome.h"
 
-struct json_object *parse(const char *text) {
+static struct json_object *parse_with(const char *text, int flags) {
 	struct json_tokener *tokener = json_tokener_new();
-	json_tokener_set_flags(
-		tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-	struct json_object *root = json_tokener_parse_ex(tokener, text, -1);
-	cr_assert(root, "not JSON:\n%s", text);
+	json_tokener_set_flags(tokener, flags);
+	return json_tokener_parse_ex(tokener, text, -1);
+}
+
+struct json_object *parse(const char *text) {
+	/* Strict json-c 0.18 takes any byte above 127 for a control code. */
+	char *ascii = strdup(text);
+	for (char *byte = ascii; *byte; byte++) {
+		*byte = (unsigned char)*byte > 127 ? '?' : *byte;
+	}
+	cr_assert(
+		parse_with(ascii, JSON_TOKENER_STRICT), "not JSON:\n%s", text);
+	struct json_object *root = parse_with(text, JSON_TOKENER_VALIDATE_UTF8);
+	cr_assert(root, "not UTF-8:\n%s", text);
 	return root;
 }
 

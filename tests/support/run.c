@@ -182,3 +182,11 @@ struct run run_profiled(struct launch launch) {
 		launch.argv[0], ended.status, ended.err);
 	return ended;
 }
+
+void skip_without_gles1(void) {
+	struct run bare = run(
+		(struct launch){.argv = LIST(GAME("triangles"), "gles1", "0")});
+	if (strstr(bare.err, "failed: an EGL context")) {
+		cr_skip_test("this Mesa has no OpenGL ES 1");
+	}
+}

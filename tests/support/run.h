@@ -48,6 +48,9 @@ struct run run(struct launch launch);
 /* Runs it with the shim put first in LD_PRELOAD, and expects status 0. */
 struct run run_profiled(struct launch launch);
 
+/* Skips the test if Mesa was built without OpenGL ES 1, as Debian 13's is. */
+void skip_without_gles1(void);
+
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 char *read_file(const char *path);
 void write_file(const char *path, const char *text);
