@@ -1,4 +1,4 @@
-/* gpuprof start, stop and mark. */
+/* gpuprof start, stop, mark and overlay. */
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,8 +28,10 @@ static int ask(const struct gp_command *command, enum gp_control_action action,
 		return GP_EXIT_USAGE;
 	}
 	if (!gp_game_tell(&game, action, label)) {
-		gp_log("cannot %s %s: %s", command->name, game.status.program,
-			game.status.error);
+		gp_log("cannot %s %s: %s",
+			action == GP_CONTROL_OVERLAY ? "change the overlay of"
+						     : command->name,
+			game.status.program, game.status.error);
 		return GP_EXIT_USAGE;
 	}
 	print_outcome(&game, action);
@@ -50,6 +52,14 @@ static int control(const struct gp_command *command,
 			return gp_other_option(command, option, argv);
 		}
 		wanted = optarg;
+	}
+	if (action == GP_CONTROL_OVERLAY) {
+		enum gp_overlay_form form = GP_OVERLAY_FULL;
+		bool known = optind + 1 == argc &&
+			gp_overlay_form_parse(argv[optind], &form);
+		return known ? ask(command, action, wanted, argv[optind])
+			     : gp_usage_error(command,
+				       "name one form: full, line or hidden");
 	}
 	if (action != GP_CONTROL_MARK) {
 		return optind == argc
@@ -84,6 +94,10 @@ static int run_mark(int argc, char *argv[]) {
 	return control(&gp_mark_command, GP_CONTROL_MARK, argc, argv);
 }
 
+static int run_overlay(int argc, char *argv[]) {
+	return control(&gp_overlay_command, GP_CONTROL_OVERLAY, argc, argv);
+}
+
 const struct gp_command gp_start_command = {
 	.name = "start",
 	.summary = "Start a running game's logging",
@@ -112,4 +126,14 @@ const struct gp_command gp_mark_command = {
 		"Labels the present frame, for the report and the exports.\n"
 		"\n" GP_GAME_OPTION_HELP,
 	.run = run_mark,
+};
+
+const struct gp_command gp_overlay_command = {
+	.name = "overlay",
+	.summary = "Change the form of a running game's overlay",
+	.help = "usage: gpuprof overlay [-p GAME] full|line|hidden\n"
+		"\n"
+		"Shows the full panel, one line or nothing, in a game run with --overlay.\n"
+		"\n" GP_GAME_OPTION_HELP,
+	.run = run_overlay,
 };

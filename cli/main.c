@@ -16,6 +16,7 @@ static const struct gp_command *const commands[] = {
 	&gp_start_command,
 	&gp_stop_command,
 	&gp_mark_command,
+	&gp_overlay_command,
 	&gp_report_command,
 	&gp_compare_command,
 	&gp_export_command,

@@ -29,6 +29,7 @@ static const struct gp_driver drivers[] = {
 	{.name = "llvmpipe",
 		.words = {"llvmpipe"},
 		.software = true,
+		.blits_freely = true,
 		.timing = GP_TIMING_SOFTWARE,
 		.polls_freely = true,
 		.reads_clock_freely = true,

@@ -38,6 +38,7 @@ struct gp_driver {
 	bool tiler; /* a query can end the render pass */
 	bool polls_freely; /* otherwise, only once a fence has passed */
 	bool reads_clock_freely; /* otherwise, latency only on request */
+	bool blits_freely; /* a memcpy; elsewhere it can end the render pass */
 	enum gp_statistics_cost statistics;
 
 	char timing_advice[160]; /* why gpu_ms is missing, and what to use */

@@ -19,7 +19,7 @@ struct gp_frame {
 	/* Known from its `swapped` on. A surface's first frame starts at 0. */
 	int64_t started_ns;
 	int64_t swap_returned_ns;
-	int64_t swap_ns; /* inside the real swap */
+	int64_t swap_ns; /* inside the real swap, and drawing the overlay */
 	int64_t cpu_ns; /* negative if unknown */
 	int64_t thread_cpu_ns; /* all that the thread had used on its return */
 	uint32_t thread; /* a number that no other thread ever has */

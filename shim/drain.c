@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "shim/drain.h"
-#include "shim/overlay/overlay.h"
+#include "shim/gl/overlay.h"
 #include "shim/registry.h"
 #include "shim/thread.h"
 #include "util/array.h"

@@ -9,7 +9,7 @@ loader_hooks = static_library(
 	override_options: ['optimization=2', 'b_coverage=false', 'b_lto=false'],
 )
 
-subdir('overlay')
+subdir('panel')
 
 shim_files = files(
 	'calls/pixels.c',
@@ -17,6 +17,11 @@ shim_files = files(
 	'calls/uploads.c',
 	'context.c',
 	'drain.c',
+	'gl/overlay.c',
+	'gl/overlay_api.c',
+	'gl/overlay_renderer.c',
+	'gl/overlay_state.c',
+	'gl/overlay_window.c',
 	'hooks/deep_bind.c',
 	'hooks/handlers.c',
 	'hooks/lookup.c',
@@ -52,7 +57,7 @@ shim_files += custom_target(
 shim = shared_library(
 	'gpuprof',
 	shim_files,
-	overlay_files,
+	panel_files,
 	c_args: [strict_args, tls_args],
 	dependencies: core,
 	gnu_symbol_visibility: 'hidden',

@@ -7,7 +7,7 @@
 #include "shim/drain.h"
 #include "shim/log/control.h"
 #include "shim/main_thread.h"
-#include "shim/overlay/board.h"
+#include "shim/panel/panel.h"
 #include "shim/process.h"
 #include "shim/registry.h"
 #include "shim/session.h"
@@ -81,7 +81,8 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	gp_settings_read(&session->settings);
 	session->plan = make_plan(&session->settings, gl);
 	if (session->plan && session->settings.overlay) {
-		session->board = gp_board_create(session->plan);
+		session->panel =
+			gp_panel_create(session->plan, &session->settings);
 	}
 	if (!session->plan || !gp_plan_seal(session->plan)) {
 		return NULL;
@@ -103,10 +104,11 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	}
 	gp_writer_add_sink(session->writer, gp_logger_sink(session->logger));
 	gp_writer_add_sink(session->writer,
-		gp_control_create(session->plan, session->logger));
-	if (session->board) {
-		gp_writer_add_sink(
-			session->writer, gp_board_sink(session->board));
+		gp_control_create(
+			session->plan, session->logger, &session->settings));
+	if (session->panel) {
+		gp_writer_add_sink(session->writer,
+			gp_panel_sink(session->panel, session->logger));
 	}
 	if (!gp_writer_start(session->writer)) {
 		return NULL;

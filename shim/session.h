@@ -13,7 +13,7 @@ struct gp_session {
 	struct gp_log_origin origin;
 	struct gp_writer *writer;
 	struct gp_logger *logger;
-	struct gp_board *board; /* NULL unless the overlay is on */
+	struct gp_panel *panel; /* NULL unless the overlay is on */
 };
 
 /* False once it is known that this process is not profiled. */

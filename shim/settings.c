@@ -134,6 +134,17 @@ static unsigned read_corner(const char *variable) {
 	return 0;
 }
 
+static enum gp_overlay_form read_form(const char *variable) {
+	const char *text = read_text(variable);
+	enum gp_overlay_form form = GP_OVERLAY_FULL;
+	bool known = !text || gp_overlay_form_parse(text, &form);
+	if (!known) {
+		gp_log("ignoring %s='%.40s': it must be full, line or hidden",
+			variable, text);
+	}
+	return form;
+}
+
 static double read_scale(const char *variable) {
 	const char *text = read_text(variable);
 	if (!text || gp_name_equals(text, "auto")) {
@@ -166,6 +177,7 @@ void gp_settings_read(struct gp_settings *settings) {
 	settings->sync = read_switch("GPUPROF_SYNC");
 	settings->hold = read_switch("GPUPROF_HOLD");
 	settings->overlay = read_switch("GPUPROF_OVERLAY");
+	settings->overlay_form = read_form("GPUPROF_OVERLAY_FORM");
 	settings->overlay_corner = read_corner("GPUPROF_OVERLAY_CORNER");
 	settings->overlay_scale = read_scale("GPUPROF_OVERLAY_SCALE");
 	settings->delay_ns =

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/control.h"
 #include "util/fd.h"
 
 #define GP_FOREVER INT64_MAX
@@ -24,6 +25,8 @@ struct gp_settings {
 	bool sync;
 	bool hold;
 	bool overlay;
+	_Atomic enum gp_overlay_form
+		overlay_form; /* any thread may change it */
 	unsigned overlay_corner; /* of enum gp_corner */
 	double overlay_scale; /* 0 to go by the window's size */
 	int64_t delay_ns;

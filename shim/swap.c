@@ -1,7 +1,7 @@
 #include <errno.h>
 
+#include "shim/gl/overlay.h"
 #include "shim/lifecycle.h"
-#include "shim/overlay/overlay.h"
 #include "shim/registry.h"
 #include "shim/session.h"
 #include "shim/stray.h"
@@ -49,13 +49,14 @@ static void end_frame(struct gp_swap *swap) {
 				context->swapped_ns);
 		swap->samplers_ended = gp_context_end(context, swap->frame);
 	}
-	if (swap->context && swap->session->board) {
+	/* On llvmpipe the overlay takes over the swap's wait for the frame. */
+	swap->entered_ns = gp_now_ns();
+	if (swap->context && swap->session->panel) {
 		gp_overlay_draw(swap->session, context, swap->surface);
 	}
 	if (swap->frame && swap->samplers_ended) {
 		gp_context_presenting(context, swap->frame);
 	}
-	swap->entered_ns = gp_now_ns();
 }
 
 void gp_swap_before(struct gp_swap *swap) {
@@ -128,6 +129,7 @@ void gp_swap_after(struct gp_swap *swap, bool succeeded) {
 	if (succeeded) {
 		time_frame(swap);
 		if (swap->context) {
+			gp_overlay_after_swap(swap->context, swap->surface);
 			begin_frame(swap);
 		}
 	}

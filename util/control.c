@@ -19,3 +19,14 @@ pid_t gp_control_peer(int socket) {
 		getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0;
 	return known && peer.uid == geteuid() ? peer.pid : -1;
 }
+
+bool gp_overlay_form_parse(const char *name, enum gp_overlay_form *form) {
+	static const char names[][8] = {"full", "line", "hidden"};
+	for (enum gp_overlay_form i = 0; i <= GP_OVERLAY_HIDDEN; i++) {
+		if (strcasecmp(name, names[i]) == 0) {
+			*form = i;
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,6 +1,7 @@
 #ifndef GP_UTIL_CONTROL_H
 #define GP_UTIL_CONTROL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -24,7 +25,17 @@ enum gp_control_action {
 	GP_CONTROL_STOP,
 	GP_CONTROL_MARK,
 	GP_CONTROL_FOLLOW, /* then the header, and packets of whole rows */
+	GP_CONTROL_OVERLAY, /* the label names a form */
 };
+
+enum gp_overlay_form {
+	GP_OVERLAY_FULL,
+	GP_OVERLAY_LINE,
+	GP_OVERLAY_HIDDEN,
+};
+
+/* From "full", "line" or "hidden". False for any other name. */
+bool gp_overlay_form_parse(const char *name, enum gp_overlay_form *form);
 
 struct gp_control_request {
 	uint32_t action;

@@ -20,6 +20,7 @@ extern const struct gp_command gp_top_command;
 extern const struct gp_command gp_start_command;
 extern const struct gp_command gp_stop_command;
 extern const struct gp_command gp_mark_command;
+extern const struct gp_command gp_overlay_command;
 extern const struct gp_command gp_report_command;
 extern const struct gp_command gp_compare_command;
 extern const struct gp_command gp_export_command;

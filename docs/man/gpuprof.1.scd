@@ -46,6 +46,9 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 *mark* [*-p*|*--pid* _game_] [_label_...]
 	Labels the present frame, for the report and the exports.
 
+*overlay* [*-p*|*--pid* _game_] *full*|*line*|*hidden*
+	Changes the form of the overlay in a game that was run with *--overlay*.
+
 *report* [*--json* | *--html* _file_] [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _log_
 	Frame rate, what limits it, hitches with their causes, and counters.
 	_log_ is a CSV file from gpuprof, MangoHud or PresentMon.

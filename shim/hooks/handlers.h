@@ -7,9 +7,9 @@
 
 #include "shim/calls/programs.h"
 #include "shim/calls/uploads.h"
+#include "shim/gl/overlay.h"
 #include "shim/hooks/lookup.h"
 #include "shim/lifecycle.h"
-#include "shim/overlay/overlay.h"
 #include "shim/thread.h"
 #include "shim/watch.h"
 #include "util/ticks.h"

@@ -36,6 +36,7 @@ struct control {
 	const struct gp_plan *plan;
 	struct gp_row_layout *layout;
 	struct gp_logger *logger;
+	struct gp_settings *settings;
 	struct gp_fd listener;
 	bool cannot_listen;
 	struct client clients[MAX_CLIENTS];
@@ -111,6 +112,15 @@ static void admit(struct control *control, struct client *client) {
 	}
 }
 
+static const char *set_form(struct gp_settings *settings, const char *name) {
+	enum gp_overlay_form form = GP_OVERLAY_FULL;
+	if (!gp_overlay_form_parse(name, &form)) {
+		return "its libgpuprof.so is older than this command";
+	}
+	settings->overlay_form = form;
+	return settings->overlay ? NULL : "it was started without --overlay";
+}
+
 /* NULL, or why it cannot be done. */
 static const char *act(
 	struct control *control, const struct gp_control_request *request) {
@@ -124,6 +134,8 @@ static const char *act(
 		return NULL;
 	case GP_CONTROL_MARK:
 		return gp_logger_mark(control->logger, request->label);
+	case GP_CONTROL_OVERLAY:
+		return set_form(control->settings, request->label);
 	case GP_CONTROL_FOLLOW:
 		return control->follower_count < MAX_CLIENTS / 2
 			? NULL
@@ -226,8 +238,8 @@ static const struct gp_sink_impl control_impl = {
 	.abandon = control_abandon,
 };
 
-struct gp_sink *gp_control_create(
-	const struct gp_plan *plan, struct gp_logger *logger) {
+struct gp_sink *gp_control_create(const struct gp_plan *plan,
+	struct gp_logger *logger, struct gp_settings *settings) {
 	struct control *control = calloc(
 		1, sizeof(*control) + BATCH_BYTES + gp_row_max_length(plan));
 	struct gp_row_layout *layout = gp_row_layout_create(plan);
@@ -240,5 +252,6 @@ struct gp_sink *gp_control_create(
 	control->sink.impl = &control_impl;
 	control->plan = plan;
 	control->logger = logger;
+	control->settings = settings;
 	return &control->sink;
 }

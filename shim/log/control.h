@@ -3,8 +3,8 @@
 
 #include "shim/log/logger.h"
 
-/* The sink that serves 'gpuprof start', 'stop', 'mark' and 'top'. */
-struct gp_sink *gp_control_create(
-	const struct gp_plan *plan, struct gp_logger *logger);
+/* The sink that serves 'gpuprof start', 'stop', 'mark', 'overlay' and 'top'. */
+struct gp_sink *gp_control_create(const struct gp_plan *plan,
+	struct gp_logger *logger, struct gp_settings *settings);
 
 #endif

@@ -327,6 +327,17 @@ bool gp_logger_is_logging(const struct gp_logger *logger) {
 		is_inside(logger->window, gp_now_ns());
 }
 
+enum gp_log_state gp_logger_state(const struct gp_logger *logger) {
+	if (logger->state != LOG_OPEN) {
+		return GP_LOG_NONE;
+	}
+	return gp_logger_is_logging(logger) ? GP_LOG_RECORDING : GP_LOG_HELD;
+}
+
+size_t gp_logger_mark_count(const struct gp_logger *logger) {
+	return logger->sidecar.mark_count;
+}
+
 const char *gp_logger_path(const struct gp_logger *logger) {
 	return has_file(logger) ? logger->file.path : "";
 }

@@ -18,6 +18,14 @@ const char *gp_logger_start(struct gp_logger *logger);
 void gp_logger_stop(struct gp_logger *logger);
 const char *gp_logger_mark(struct gp_logger *logger, const char *label);
 
+enum gp_log_state {
+	GP_LOG_NONE, /* there is none, or it is full or has failed */
+	GP_LOG_HELD,
+	GP_LOG_RECORDING,
+};
+
+enum gp_log_state gp_logger_state(const struct gp_logger *logger);
+size_t gp_logger_mark_count(const struct gp_logger *logger);
 bool gp_logger_is_logging(const struct gp_logger *logger);
 
 /* Empty unless the log is a file. */

@@ -13,6 +13,7 @@ static const char *const options[][2] = {
 	{"start", "--pid"},
 	{"stop", "--pid"},
 	{"mark", "--pid"},
+	{"overlay", "--pid"},
 	{"report", "--json --html --from --until --surface"},
 	{"compare", "--json --fail-above --from --until --surface"},
 	{"export", "--to --output --from --until --surface"},

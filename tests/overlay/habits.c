@@ -1,3 +1,5 @@
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -207,6 +209,115 @@ static void draw_many(const struct window *window, int frame) {
 	scene_draw(122);
 }
 
+static void run_command(const struct window *window, int frame) {
+	if (frame == 3) {
+		// NOLINTNEXTLINE(cert-env33-c): the test's own command
+		require(system(getenv("COMMAND")) == 0, "the command");
+	}
+}
+
+/* Under EGL. The objects live on, nameless, while this context has them bound.
+ */
+static void delete_elsewhere(
+	const struct window *window, GLuint buffer, GLuint texture) {
+	const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+		epoxy_gl_version() / 10, EGL_CONTEXT_MINOR_VERSION,
+		epoxy_gl_version() % 10, EGL_NONE};
+	EGLContext loader = eglCreateContext(window->egl_display,
+		EGL_NO_CONFIG_KHR, window->egl_context, version);
+	require(loader &&
+			eglMakeCurrent(window->egl_display, NULL, NULL, loader),
+		"a loader");
+	glDeleteBuffers(1, &buffer);
+	glDeleteTextures(1, &texture);
+	window_make_current(window);
+}
+
+static void lose_buffer(const struct window *window, int frame) {
+	if (frame == 1) {
+		GLuint buffer = 0;
+		glGenBuffers(1, &buffer);
+		glBindBuffer(GL_ARRAY_BUFFER, buffer);
+		glBufferData(GL_ARRAY_BUFFER, 1000, NULL, GL_STREAM_DRAW);
+		delete_elsewhere(window, buffer, 0);
+	}
+}
+
+static void check_buffer(const struct window *window, int frame) {
+	GLint size = 0;
+	glGetBufferParameteriv(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+	require(size == 1000, "the game's nameless buffer");
+}
+
+static void lose_texture(const struct window *window, int frame) {
+	if (frame == 1) {
+		GLuint texture = 0;
+		glGenTextures(1, &texture);
+		glActiveTexture(GL_TEXTURE15);
+		glBindTexture(GL_TEXTURE_2D, texture);
+		glTexParameteri(
+			GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+		delete_elsewhere(window, 0, texture);
+	}
+}
+
+static void check_texture(const struct window *window, int frame) {
+	GLint wrap = 0;
+	glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, &wrap);
+	require(wrap == GL_MIRRORED_REPEAT, "the game's nameless texture");
+}
+
+static void *swap_once(void *window) {
+	window_make_current(window);
+	window_swap(window);
+	window_release(window);
+	return NULL;
+}
+
+static void swap_on_small_stack(const struct window *window, int frame) {
+	pthread_attr_t attributes;
+	pthread_t thread;
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, 24 << 10);
+	window_release(window);
+	require(pthread_create(
+			&thread, &attributes, swap_once, (void *)window) == 0,
+		"a thread");
+	pthread_join(thread, NULL);
+	window_make_current(window);
+}
+
+#define KEPT_SIZE 256
+
+static GLubyte kept[KEPT_SIZE * KEPT_SIZE * 4];
+
+static void read_corner(GLubyte *pixels) {
+	GLint viewport[4];
+	glGetIntegerv(GL_VIEWPORT, viewport);
+	glReadPixels(0, viewport[3] - KEPT_SIZE, KEPT_SIZE, KEPT_SIZE, GL_RGBA,
+		GL_UNSIGNED_BYTE, pixels);
+}
+
+/* A patch under the panel shows whether what comes back is the right way up. */
+static void preserve(const struct window *window, int frame) {
+	require(eglSurfaceAttrib(window->egl_display, window->egl_surface,
+			EGL_SWAP_BEHAVIOR, EGL_BUFFER_PRESERVED),
+		"a preserved back buffer");
+	glEnable(GL_SCISSOR_TEST);
+	glScissor(20, 250, 30, 30);
+	glClearColor(0.1F, 0.2F, 0.9F, 1);
+	glClear(GL_COLOR_BUFFER_BIT);
+	glDisable(GL_SCISSOR_TEST);
+	read_corner(kept);
+}
+
+static void check_preserved(const struct window *window, int frame) {
+	static GLubyte now[sizeof(kept)];
+	read_corner(now);
+	require(memcmp(now, kept, sizeof(kept)) == 0,
+		"the game's own pixels after the swap");
+}
+
 const struct habit *habit_find(const char *name) {
 	static const struct habit habits[] = {
 		{"plain"},
@@ -227,6 +338,11 @@ const struct habit *habit_find(const char *name) {
 		{"resize", NULL, grow_window},
 		{"sleep", sleep_once},
 		{"many", draw_many},
+		{"command", run_command},
+		{"lost-buffer", lose_buffer, check_buffer},
+		{"lost-texture", lose_texture, check_texture},
+		{"small-stack", swap_on_small_stack},
+		{"preserved", preserve, check_preserved},
 	};
 	for (size_t i = 0; i < GP_LENGTH(habits); i++) {
 		if (strcmp(habits[i].name, name) == 0) {

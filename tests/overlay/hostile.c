@@ -55,6 +55,48 @@ static void set_indexed(void) {
 	}
 }
 
+/* Each would spoil an upload, or a draw from the overlay's texture unit. */
+static void set_texturing(void) {
+	GLuint texture = 0, buffer = 0, sampler = 0;
+	glActiveTexture(GL_TEXTURE15);
+	glGenTextures(1, &texture);
+	glBindTexture(GL_TEXTURE_2D, texture);
+	glVertexAttribPointer(7, 3, GL_SHORT, GL_TRUE, 10, (const GLvoid *)2);
+	if (has(21, 30)) {
+		glPixelStorei(GL_UNPACK_ROW_LENGTH, 5);
+		glPixelStorei(GL_UNPACK_SKIP_ROWS, 6);
+		glPixelStorei(GL_UNPACK_SKIP_PIXELS, 7);
+		glGenBuffers(1, &buffer);
+		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+	}
+	if (has(33, 30)) {
+		glGenSamplers(1, &sampler);
+		glBindSampler(15, sampler);
+	}
+}
+
+/* What glGet does not tell without a unit or an index. */
+static void check_texturing(void) {
+	GLint texture = 0, stride = 0, buffer = 0, enabled = 0;
+	GLvoid *pointer = NULL;
+	glActiveTexture(GL_TEXTURE15);
+	glGetIntegerv(GL_TEXTURE_BINDING_2D, &texture);
+	require(texture > 0 && texture < 100, "the game's texture");
+	glGetVertexAttribiv(7, GL_VERTEX_ATTRIB_ARRAY_STRIDE, &stride);
+	glGetVertexAttribiv(7, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
+	glGetVertexAttribiv(7, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
+	glGetVertexAttribPointerv(7, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
+	require(stride == 10 && buffer != 0 && !enabled &&
+			pointer == (GLvoid *)2,
+		"the game's attribute");
+	if (has(21, 30)) {
+		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+		glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+		glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
+		glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+	}
+}
+
 static GLuint make_framebuffer(void) {
 	GLuint framebuffer = 0, colour = 0;
 	glGenRenderbuffers(1, &colour);
@@ -87,7 +129,6 @@ void hostile_set(const struct window *window, int frame) {
 	glStencilFunc(GL_NEVER, 0, 0);
 	glSampleCoverage(0, GL_FALSE);
 	glPixelStorei(GL_UNPACK_ALIGNMENT, 8);
-	glActiveTexture(GL_TEXTURE3);
 	set_indexed();
 	if (has(32, 31)) {
 		glSampleMaski(0, 0);
@@ -104,11 +145,14 @@ void hostile_set(const struct window *window, int frame) {
 		glPolygonStipple((const GLubyte[32 * 8]){0});
 		glClipPlane(GL_CLIP_PLANE3, (const GLdouble[]){0, 0, 0, -1});
 	}
+	set_texturing();
+	glActiveTexture(GL_TEXTURE3);
 }
 
 void hostile_reset(const struct window *window, int frame) {
 	glBindFramebuffer(GL_FRAMEBUFFER, 0);
 	set_switches(glDisable);
+	check_texturing();
 	glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 	if (has(45, 0)) {
 		glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);

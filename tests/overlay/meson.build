@@ -7,7 +7,7 @@ fixtures += executable(
 	'hostile.c',
 	'painted.c',
 	'snapshot.c',
-	dependencies: game_kit,
+	dependencies: [game_kit, dependency('threads')],
 )
 fixtures += executable('two_windows', 'snapshot.c', 'two_windows.c', dependencies: game_kit)
 fixtures += executable('partial', 'partial.c', dependencies: [game_kit, libdl])
@@ -17,6 +17,9 @@ font_list = '-DSPLEEN_FILES="@0@"'.format('","'.join(spleen_files))
 
 suites += {
 	'name': 'overlay',
-	'files': files('screenshot.c', 'test_figures.c', 'test_pixels.c', 'test_window.c', '../../shim/overlay/tracker.c'),
+	'files': [
+		files('screenshot.c', 'test_figures.c', 'test_picture.c', 'test_pixels.c', 'test_window.c'),
+		drawing_files,
+	],
 	'deps': [declare_dependency(compile_args: font_list)],
 }

@@ -3,7 +3,7 @@
  *
  * Draws a triangle on a plain ground, with a habit of tests/overlay/habits.c
  * around each swap, for FRAMES frames and then MORE_MS more. Saves the window
- * as shot.ppm, and prints the next buffer name and X request. Fails if a swap
+ * as shot.ppm, and prints the next texture name and X request. Fails if a swap
  * changes any state, or if there is any GL error or debug message.
  */
 #include <stdio.h>
@@ -99,10 +99,12 @@ int main(int argc, char *argv[]) {
 	if (more_ms == 0) {
 		find_states();
 	}
-	glDebugMessageCallback(on_message, NULL);
-	glDebugMessageControl(
-		GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
-	glEnable(GL_DEBUG_OUTPUT);
+	if (epoxy_has_gl_extension("GL_KHR_debug")) {
+		glDebugMessageCallback(on_message, NULL);
+		glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE,
+			0, NULL, GL_TRUE);
+		glEnable(GL_DEBUG_OUTPUT);
+	}
 
 	int64_t end_ns = 0;
 	for (int frame = 1; frame <= frames || gp_now_ns() < end_ns; frame++) {
@@ -122,7 +124,7 @@ int main(int argc, char *argv[]) {
 	}
 	snapshot_save(&window, "shot.ppm");
 	GLuint name = 0;
-	glGenBuffers(1, &name);
+	glGenTextures(1, &name);
 	printf("%u %lu\n", name, XNextRequest(window.display));
 	window_close(&window);
 	return 0;

@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "shim/overlay/tracker.h"
+#include "shim/panel/tracker.h"
 #include "tests/overlay/screenshot.h"
 #include "tests/support/table.h"
 
 #define WAIT 0xff7b72
+#define RECORDING 0xff5252
+#define MARK 0xf2d55c
 
 /* Each frame has 123 draw calls of one triangle. */
 #define BUSY_GAME LIST(PAINTED, "glx", "many", "320", "480", "30", "600")
@@ -74,7 +76,7 @@ Test(windows, each_has_its_own_figures_and_nothing_outlives_them) {
 		!shows(&few, "     77 ", TEXT));
 	cr_expect(shows(&many, "     77 ", TEXT) &&
 		!shows(&many, "     11 ", TEXT));
-	cr_expect_str_eq(game.out, "1 program, 1 buffer\n");
+	cr_expect_str_eq(game.out, "1 program, 0 textures\n");
 }
 
 Test(stuck_log, the_game_goes_on_and_no_stale_figure_shows) {
@@ -88,6 +90,44 @@ Test(stuck_log, the_game_goes_on_and_no_stale_figure_shows) {
 		LIST(OVERLAY_ON, "GPUPROF_OUTPUT=pipe")});
 	struct screenshot shot = screenshot_read("shot.ppm");
 	cr_expect(shows(&shot, "the log's disk or pipe is stuck", TEXT));
+}
+
+/* The game runs `command` in its third frame, and plays on for `more_ms`. */
+static struct screenshot after(
+	const char *command, const char *setting, const char *more_ms) {
+	scratch();
+	unlink("log.csv");
+	unlink("log.json");
+	const char *script = format(
+		"COMMAND=for i in $(seq 100); do %s %s -p $PPID 2>/dev/null "
+		"&& exit; sleep 0.1; done; false",
+		GPUPROF, command);
+	return screenshot_of(
+		LIST(PAINTED, "glx", "command", "320", "240", "9", more_ms),
+		LIST(OVERLAY_ON, script, setting));
+}
+
+Test(status, recording_held_or_marked) {
+	struct screenshot shot = after("start", "GPUPROF_HOLD=1", "600");
+	cr_expect(
+		shows(&shot, "REC", RECORDING) && !shows(&shot, "HELD", QUIET));
+	shot = after("stop", "GPUPROF_OVERLAY_FORM=line", "600");
+	cr_expect(
+		!shows(&shot, "REC", RECORDING) && shows(&shot, "HELD", QUIET));
+	shot = after("mark", NULL, "400");
+	cr_expect(shows(&shot, "MARK 1", MARK));
+}
+
+Test(form, changes_while_the_game_runs) {
+	/* 41 characters of 6 by 12 pixels, and 3 pixels on each side. */
+	struct screenshot shot = after("overlay line", NULL, "200");
+	struct box panel = screenshot_extent(&shot, PANEL);
+	cr_expect(panel.width == 252 && panel.height == 18);
+	cr_expect(shows(&shot, "FPS", QUIET));
+	shot = after("overlay hidden", NULL, "200");
+	cr_expect_eq(screenshot_extent(&shot, PANEL).width, 0);
+	shot = after("overlay full", "GPUPROF_OVERLAY_FORM=hidden", "200");
+	cr_expect(shows(&shot, "1% low", QUIET));
 }
 
 /* Made-up frames, since real ones have no known length. */
@@ -121,9 +161,10 @@ Test(tracker, rates_and_the_last_hitch) {
 	cr_expect_eq(readings->hitch.cause, GP_CAUSE_SHADER);
 	cr_expect(readings->hitch_age_s > 0.8 && readings->hitch_age_s < 1.21);
 
-	/* The 60 frames since make 30 columns. */
+	/* The 60 frames since make 20 columns of 3, and the hitch closed one.
+	 */
 	for (int i = 0; i < GP_GRAPH_COLUMNS; i++) {
-		bool hitch = i == GP_GRAPH_COLUMNS - 31;
+		bool hitch = i == GP_GRAPH_COLUMNS - 21;
 		cr_expect_eq(
 			tracker.figures.graph[i].frame_ms, hitch ? 220 : 20);
 		cr_expect_eq(tracker.figures.graph[i].hitch_colour != 0, hitch);

@@ -11,16 +11,23 @@
 #define GL_4_6 "MESA_GL_VERSION_OVERRIDE=4.6"
 #define GLES_2 "MESA_GLES_VERSION_OVERRIDE=2.0"
 
-static void check_for(const char *api, const char *habit, const char *setting,
-	const char *more_ms) {
+#define NO_VERTEX_ARRAYS "MESA_EXTENSION_OVERRIDE=-GL_OES_vertex_array_object"
+
+/* On llvmpipe the panel is blitted where it can be, and elsewhere is a quad. */
+#define AS_GPU "force_gl_renderer=Some GPU"
+
+static void check_with(const char *api, const char *habit, const char *setting,
+	const char *second_setting, const char *more_ms) {
 	const char *const *argv =
 		LIST(PAINTED, api, habit, "400", "300", "4", more_ms);
-	struct run bare = run((struct launch){argv, LIST(setting)});
+	struct run bare =
+		run((struct launch){argv, LIST(setting, second_setting)});
 	cr_assert_eq(bare.status, 0, "without the shim: %s", bare.err);
 	struct screenshot original = screenshot_read("shot.ppm");
 	cr_assert_eq(screenshot_extent(&original, PANEL).width, 0);
 
-	struct screenshot shot = screenshot_of(argv, LIST(OVERLAY_ON, setting));
+	struct screenshot shot =
+		screenshot_of(argv, LIST(OVERLAY_ON, setting, second_setting));
 	/* 36 characters of 6 pixels, 9 on each side, and a margin of 6. */
 	struct box panel = screenshot_extent(&shot, PANEL);
 	cr_assert(panel.x == 6 && panel.y == 6 && panel.width == 234,
@@ -34,7 +41,7 @@ static void check_for(const char *api, const char *habit, const char *setting,
 
 #define CHECK(suite, name, api, habit, setting) \
 	Test(suite, name) { \
-		check_for(api, habit, setting, NULL); \
+		check_with(api, habit, setting, NULL, NULL); \
 	}
 
 CHECK(any_state, gl_2_1, "glx", "hostile", GL_2_1)
@@ -59,6 +66,26 @@ CHECK(any_state, deleted_program, "gles2", "deleted", GLES_2)
 CHECK(any_state, program_that_failed_to_relink, "glx-core", "spoiled", NULL)
 CHECK(any_state, subroutines, "glx-core", "subroutine", NULL)
 
+Test(any_state, gles_2_with_no_vertex_arrays) {
+	check_with("gles2", "hostile", GLES_2, NO_VERTEX_ARRAYS, NULL);
+}
+
+CHECK(quad, compatibility, "glx", "hostile", AS_GPU)
+CHECK(quad, core, "glx-core", "hostile", AS_GPU)
+CHECK(quad, gles_3, "gles3", "hostile", AS_GPU)
+CHECK(quad, srgb, "gles3+srgb", "hostile", AS_GPU)
+CHECK(quad, pipeline, "glx-core", "pipeline", AS_GPU)
+
+CHECK(deleted_elsewhere, buffer_core, "egl-core", "lost-buffer", AS_GPU)
+CHECK(deleted_elsewhere, buffer_gles_2, "gles2", "lost-buffer", GLES_2)
+CHECK(deleted_elsewhere, texture, "gles3", "lost-texture", AS_GPU)
+
+CHECK(preserved, gl, "egl-core", "preserved", NULL)
+CHECK(preserved, gles_2, "gles2", "preserved", GLES_2)
+CHECK(preserved, srgb, "gles3+srgb", "preserved", NULL)
+
+CHECK(small_stack, is_enough_for_a_quad, "glx", "small-stack", AS_GPU)
+
 CHECK(left_open, occlusion_query_glx, "glx", "occlusion", GL_2_1)
 CHECK(left_open, occlusion_query_gles, "gles3", "occlusion", NULL)
 CHECK(left_open, occlusion_query_msaa, "glx-core+msaa", "occlusion", NULL)
@@ -67,13 +94,13 @@ CHECK(left_open, conditional_render, "glx-core", "condition", NULL)
 CHECK(left_open, transform_feedback, "gles3", "feedback", NULL)
 CHECK(left_open, display_list, "glx", "list", NULL)
 
-/* Long enough for the text, and so our buffer, to be replaced. */
+/* Long enough for the text, and so our texture, to be replaced. */
 Test(names, picked_in_gl_2_1) {
-	check_for("glx", "names", GL_2_1, "600");
+	check_with("glx", "names", GL_2_1, NULL, "600");
 }
 
 Test(names, picked_in_gles_2) {
-	check_for("gles2", "names", GLES_2, "600");
+	check_with("gles2", "names", GLES_2, NULL, "600");
 }
 
 Test(names, generated_ones_do_not_climb) {
@@ -84,6 +111,7 @@ Test(names, generated_ones_do_not_climb) {
 		LIST(PAINTED, "glx", "plain", "64", "64", "9", "900"),
 		LIST(OVERLAY_ON)});
 	cr_expect_eq(atoi(longer.out), atoi(brief.out));
+	cr_expect_lt(atoi(brief.out), 10);
 }
 
 Test(counters, see_nothing_of_the_overlay) {

@@ -1,7 +1,7 @@
 /*
  * two_windows: one context draws 11 triangles a frame to one window and 77 to
  * another, which it saves as 11.ppm and 77.ppm. A second context, which shares
- * its objects and outlives it, then prints how many programs and buffers live.
+ * its objects and outlives it, then prints how many programs and textures live.
  */
 #include <stdio.h>
 #include <unistd.h>
@@ -49,12 +49,12 @@ int main(void) {
 	eglDestroyContext(first.egl_display, first.egl_context);
 	first.egl_context = heir;
 	window_make_current(&first);
-	int programs = 0, buffers = 0;
+	int programs = 0, textures = 0;
 	for (GLuint name = 1; name < 100; name++) {
 		programs += glIsProgram(name);
-		buffers += glIsBuffer(name);
+		textures += glIsTexture(name);
 	}
-	printf("%d program, %d buffer\n", programs, buffers);
+	printf("%d program, %d textures\n", programs, textures);
 	window_close(&first);
 	return 0;
 }

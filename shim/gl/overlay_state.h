@@ -1,13 +1,13 @@
-#ifndef GP_SHIM_OVERLAY_STATE_H
-#define GP_SHIM_OVERLAY_STATE_H
+#ifndef GP_SHIM_GL_OVERLAY_STATE_H
+#define GP_SHIM_GL_OVERLAY_STATE_H
 
-#include "shim/overlay/api.h"
-#include "shim/overlay/mesh.h"
+#include "shim/gl/overlay_api.h"
+#include "shim/panel/image.h"
 
 /* The part of a context's state that drawing the panel changes or minds. */
 struct gp_gl_state {
 	GLfloat viewport[4];
-	GLint program, vertex_array, framebuffer;
+	GLint program, framebuffer;
 	GLboolean colour_mask[4];
 	uint32_t switches_on; /* a bit for each of the API's */
 	bool upside_down;
@@ -26,7 +26,6 @@ void gp_gl_state_read(
 bool gp_gl_state_override(const struct gp_gl_state *state,
 	const struct gp_overlay_api *api, struct gp_rect area);
 
-/* Also binds the program and the vertex array again. */
 void gp_gl_state_restore(
 	const struct gp_gl_state *state, const struct gp_overlay_api *api);
 

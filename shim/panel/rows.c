@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "counters/times.h"
-#include "shim/overlay/rows.h"
+#include "shim/panel/rows.h"
 #include "util/array.h"
 
 /* Counters that nobody asked for fill the panel up to this many rows. */
@@ -34,9 +34,9 @@ static enum rank rank_of(const struct gp_column *column) {
 	return column->choice == GP_CHOICE_NAMED ? RANK_NAMED : RANK_MATCHED;
 }
 
-void gp_overlay_rows_choose(
-	struct gp_overlay_rows *rows, const struct gp_plan *plan) {
-	*rows = (struct gp_overlay_rows){0};
+void gp_panel_rows_choose(
+	struct gp_panel_rows *rows, const struct gp_plan *plan) {
+	*rows = (struct gp_panel_rows){0};
 	for (enum rank rank = 0; rank < RANK_HIDDEN; rank++) {
 		bool asked = rank <= RANK_MATCHED;
 		for (size_t i = GP_TIME_COLUMNS; i < plan->column_count; i++) {
@@ -45,7 +45,7 @@ void gp_overlay_rows_choose(
 				continue;
 			}
 			if (rows->count <
-				(asked ? GP_OVERLAY_ROWS : COMPACT_ROWS)) {
+				(asked ? GP_PANEL_ROWS : COMPACT_ROWS)) {
 				rows->columns[rows->count++] = column;
 			} else if (asked) {
 				rows->left_out++;

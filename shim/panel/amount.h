@@ -1,5 +1,5 @@
-#ifndef GP_SHIM_OVERLAY_AMOUNT_H
-#define GP_SHIM_OVERLAY_AMOUNT_H
+#ifndef GP_SHIM_PANEL_AMOUNT_H
+#define GP_SHIM_PANEL_AMOUNT_H
 
 #include "counters/counter.h"
 #include "util/number.h"

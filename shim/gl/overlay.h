@@ -1,5 +1,5 @@
-#ifndef GP_SHIM_OVERLAY_OVERLAY_H
-#define GP_SHIM_OVERLAY_OVERLAY_H
+#ifndef GP_SHIM_GL_OVERLAY_H
+#define GP_SHIM_GL_OVERLAY_H
 
 #include "shim/context.h"
 
@@ -10,6 +10,12 @@ struct gp_session;
 /* Between the samplers' end and the real swap, with the context current. */
 void gp_overlay_draw(const struct gp_session *session,
 	struct gp_context *context, uintptr_t surface);
+
+/*
+ * After the real swap has succeeded. Puts back what the panel covered, if the
+ * game's next frame starts from this one.
+ */
+void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface);
 
 /* Deletes its GL objects. The context is current; it may draw again later. */
 void gp_overlay_release(struct gp_context *context);

@@ -1,4 +1,4 @@
-#include "shim/overlay/font.h"
+#include "shim/panel/font.h"
 #include "util/array.h"
 
 #define GLYPHS ('~' - ' ' + 1)
@@ -10,7 +10,7 @@
 static const uint8_t sizes[] = {12, 16, 24, 32};
 
 static const uint8_t bitmaps[] = {
-#include "shim/overlay/spleen.h"
+#include "shim/panel/spleen.h"
 };
 
 _Static_assert(sizeof(bitmaps) == GLYPHS * (12 + 16 + 2 * 24 + 2 * 32),

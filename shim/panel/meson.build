@@ -12,28 +12,16 @@ foreach size : ['6x12', '8x16', '12x24', '16x32']
 	spleen_files += path
 endforeach
 
-overlay_files = files(
-	'amount.c',
-	'api.c',
-	'board.c',
-	'font.c',
-	'mesh.c',
-	'overlay.c',
-	'painter.c',
-	'panel.c',
-	'program.c',
-	'rows.c',
-	'side.c',
-	'state.c',
-	'surface.c',
-	'tracker.c',
-)
-overlay_files += custom_target(
+# What turns frames into pixels, with no thread or log behind it.
+drawing_files = files('amount.c', 'font.c', 'image.c', 'layout.c', 'picture.c', 'tracker.c')
+drawing_files += custom_target(
 	'spleen',
 	capture: true,
 	command: [find_program('embed-font'), '@INPUT@'],
 	input: spleen_files,
 	output: 'spleen.h',
 )
+
+panel_files = drawing_files + files('panel.c', 'rows.c')
 
 install_data('LICENSE.spleen', install_dir: get_option('datadir') / 'doc/gpuprof')

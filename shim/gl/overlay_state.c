@@ -1,10 +1,4 @@
-#include "shim/overlay/state.h"
-
-static GLint get(const struct gp_overlay_api *api, GLenum name) {
-	GLint value = 0;
-	api->glGetIntegerv(name, &value);
-	return value;
-}
+#include "shim/gl/overlay_state.h"
 
 /* One that was deleted, or failed to link again, lasts only while in use. */
 static bool can_be_used_again(const struct gp_overlay_api *api, GLint program) {
@@ -19,23 +13,23 @@ static bool can_be_used_again(const struct gp_overlay_api *api, GLint program) {
 
 static bool fills_polygons(const struct gp_overlay_api *api) {
 	GLint modes[2] = {GL_FILL, GL_FILL};
-	if (!api->es) {
+	if (!api->es && !api->gl4es) {
 		api->glGetIntegerv(GL_POLYGON_MODE, modes);
 	}
 	return modes[0] == GL_FILL && modes[1] == GL_FILL &&
-		(!api->compatibility || get(api, GL_RENDER_MODE) == GL_RENDER);
+		(!api->compatibility ||
+			gp_overlay_get(api, GL_RENDER_MODE) == GL_RENDER);
 }
 
 void gp_gl_state_read(
 	struct gp_gl_state *state, const struct gp_overlay_api *api) {
 	*state = (struct gp_gl_state){
-		.program = get(api, GL_CURRENT_PROGRAM),
-		.vertex_array = get(api, GL_VERTEX_ARRAY_BINDING),
+		.program = gp_overlay_get(api, GL_CURRENT_PROGRAM),
 		.framebuffer = api->glBindFramebuffer
-			? get(api, GL_DRAW_FRAMEBUFFER_BINDING)
+			? gp_overlay_get(api, GL_DRAW_FRAMEBUFFER_BINDING)
 			: 0,
 		.upside_down = api->has_clip_control &&
-			get(api, GL_CLIP_ORIGIN) == GL_UPPER_LEFT,
+			gp_overlay_get(api, GL_CLIP_ORIGIN) == GL_UPPER_LEFT,
 	};
 	api->glGetFloatv(GL_VIEWPORT, state->viewport);
 	api->glGetBooleanv(GL_COLOR_WRITEMASK, state->colour_mask);
@@ -95,10 +89,12 @@ static void bind_framebuffer(const struct gp_gl_state *state,
 }
 
 static bool draws_to_back(const struct gp_overlay_api *api) {
-	GLint buffer =
-		api->has_draw_buffer ? get(api, GL_DRAW_BUFFER0) : GL_BACK;
+	GLint buffer = api->has_draw_buffer
+		? gp_overlay_get(api, GL_DRAW_BUFFER0)
+		: GL_BACK;
 	return buffer == GL_BACK || buffer == GL_BACK_LEFT ||
-		(!api->es && buffer != GL_NONE && !get(api, GL_DOUBLEBUFFER));
+		(!api->es && buffer != GL_NONE &&
+			!gp_overlay_get(api, GL_DOUBLEBUFFER));
 }
 
 bool gp_gl_state_override(const struct gp_gl_state *state,
@@ -120,8 +116,6 @@ bool gp_gl_state_override(const struct gp_gl_state *state,
 
 void gp_gl_state_restore(
 	const struct gp_gl_state *state, const struct gp_overlay_api *api) {
-	api->glUseProgram((GLuint)state->program);
-	api->glBindVertexArray((GLuint)state->vertex_array);
 	if (masks_colour(state)) {
 		set_colour_mask(api, state->colour_mask);
 	}

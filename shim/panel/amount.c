@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "counters/value.h"
-#include "shim/overlay/amount.h"
+#include "shim/panel/amount.h"
 #include "util/array.h"
 
 static double magnitude(double value) {

@@ -1,22 +1,25 @@
-#ifndef GP_SHIM_OVERLAY_FIGURES_H
-#define GP_SHIM_OVERLAY_FIGURES_H
+#ifndef GP_SHIM_PANEL_FIGURES_H
+#define GP_SHIM_PANEL_FIGURES_H
 
 #include "counters/hitch.h"
 
-/* What the writer thread hands to a render thread about one window. */
+/* What the panel says about one window. */
 
-#define GP_OVERLAY_WINDOWS 16
-#define GP_OVERLAY_ROWS 16
-#define GP_GRAPH_COLUMNS 108
+#define GP_PANEL_WINDOWS 16
+#define GP_PANEL_ROWS 16
+#define GP_GRAPH_COLUMNS 72
 
 /* 0xRRGGBB, as in the HTML report. */
 enum gp_colour {
 	GP_COLOUR_PANEL = 0x161b24,
-	GP_COLOUR_WELL = 0x0e1117,
+	GP_COLOUR_DARK = 0x0e1117,
 	GP_COLOUR_LINE = 0x273041,
 	GP_COLOUR_TEXT = 0xe6eaf2,
 	GP_COLOUR_QUIET = 0x8f9bb0,
 	GP_COLOUR_FRAME = 0x6cb6ff,
+	GP_COLOUR_FRAME_AREA = 0x23354a,
+	GP_COLOUR_GPU_AREA = 0x1e3d34,
+	GP_COLOUR_RECORDING = 0xff5252,
 	GP_COLOUR_SHADER = 0xff7eb6,
 	GP_COLOUR_UPLOAD = 0xffb454,
 	GP_COLOUR_SYNC = 0xc297ff,
@@ -41,30 +44,30 @@ static inline enum gp_colour gp_cause_colour(enum gp_cause cause) {
 	return colours[cause];
 }
 
-/* The slowest of a few frames, laid out as the shader's vec4. 0 is none. */
+/* The slowest of a few frames. 0 is none. */
 struct gp_graph_column {
 	float frame_ms;
 	float gpu_ms;
-	float hitch_colour;
-	float unused;
+	uint32_t hitch_colour;
 };
 
 /* What is shown as text, and so changes seldom. NaN is unknown. */
 struct gp_readings {
 	uint32_t version; /* 0 until there are any */
 	double fps, low_fps;
-	double frame_ms, cpu_ms, gpu_ms;
+	double frame_ms, cpu_ms, gpu_ms, gpu_busy_ms;
 	double graph_top_ms;
 	enum gp_limit limit;
 	uint64_t hitch_count;
 	struct gp_hitch hitch; /* the last one */
 	double hitch_age_s;
-	double rows[GP_OVERLAY_ROWS];
+	double rows[GP_PANEL_ROWS];
 };
 
 struct gp_figures {
 	uint32_t version;
 	struct gp_readings readings;
+	uint64_t closed_columns;
 	struct gp_graph_column graph[GP_GRAPH_COLUMNS]; /* the oldest first */
 };
 

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "shim/overlay/tracker.h"
+#include "shim/panel/tracker.h"
 #include "util/array.h"
 #include "util/clock.h"
 
@@ -9,7 +9,7 @@
 #define STALE_NS (5 * GP_NS_PER_S)
 
 /* So that a hitch stays in the graph for seconds, at any frame rate. */
-#define COLUMN_MS 30.0
+#define COLUMN_MS 45.0
 
 /* The graph's top is kept between these multiples of the usual frame. */
 #define LEAST_HEADROOM 1.5
@@ -100,6 +100,7 @@ static void refresh(
 	readings->frame_ms = mean_take(&tracker->frame_ms, now_ns);
 	readings->cpu_ms = mean_take(&tracker->cpu_ms, now_ns);
 	readings->gpu_ms = mean_take(&tracker->gpu_ms, now_ns);
+	readings->gpu_busy_ms = mean_take(&tracker->gpu_busy_ms, now_ns);
 	readings->fps = 1000 / readings->frame_ms;
 	readings->low_fps = low_fps(tracker);
 	readings->limit = take_limit(tracker);
@@ -129,7 +130,7 @@ static void plot(struct gp_tracker *tracker, double frame_ms, double gpu_ms) {
 	graph[GP_GRAPH_COLUMNS - 1] = *open;
 	*open = (struct gp_graph_column){0};
 	tracker->open_ms = 0;
-	tracker->closed_columns++;
+	tracker->figures.closed_columns++;
 	tracker->figures.version++;
 }
 
@@ -142,11 +143,11 @@ static void note_hitch(
 	struct gp_tracker *tracker, const struct gp_hitch *hitch) {
 	struct gp_figures *figures = &tracker->figures;
 	const struct gp_unjudged_frame *frame = unjudged(tracker, hitch->index);
-	size_t age = (size_t)(tracker->closed_columns - frame->column);
+	size_t age = (size_t)(tracker->figures.closed_columns - frame->column);
 	struct gp_graph_column *column = age == 0
 		? &tracker->open_column
 		: &figures->graph[GP_GRAPH_COLUMNS - age];
-	column->hitch_colour = (float)gp_cause_colour(hitch->cause);
+	column->hitch_colour = gp_cause_colour(hitch->cause);
 	figures->readings.hitch = *hitch;
 	figures->readings.hitch_count++;
 	tracker->hitch_ns = frame->ended_ns;
@@ -155,8 +156,8 @@ static void note_hitch(
 void gp_tracker_add(struct gp_tracker *tracker, int64_t ended_ns,
 	const struct gp_facts *facts, const double *rows, size_t row_count) {
 	double frame_ms = facts->values[GP_FACT_FRAME_MS];
-	*unjudged(tracker, tracker->finder.added) =
-		(struct gp_unjudged_frame){tracker->closed_columns, ended_ns};
+	*unjudged(tracker, tracker->finder.added) = (struct gp_unjudged_frame){
+		tracker->figures.closed_columns, ended_ns};
 	gp_hitch_finder_add(&tracker->finder, facts);
 	for (struct gp_hitch hitch;
 		gp_hitch_finder_next(&tracker->finder, &hitch);) {
@@ -173,6 +174,7 @@ void gp_tracker_add(struct gp_tracker *tracker, int64_t ended_ns,
 	mean_add(&tracker->frame_ms, frame_ms);
 	mean_add(&tracker->cpu_ms, facts->values[GP_FACT_CPU_MS]);
 	mean_add(&tracker->gpu_ms, facts->values[GP_FACT_GPU_MS]);
+	mean_add(&tracker->gpu_busy_ms, facts->values[GP_FACT_GPU_BUSY_MS]);
 	for (size_t i = 0; i < row_count; i++) {
 		mean_add(&tracker->rows[i], rows[i]);
 	}

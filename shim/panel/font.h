@@ -1,5 +1,5 @@
-#ifndef GP_SHIM_OVERLAY_FONT_H
-#define GP_SHIM_OVERLAY_FONT_H
+#ifndef GP_SHIM_PANEL_FONT_H
+#define GP_SHIM_PANEL_FONT_H
 
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
-#ifndef GP_SHIM_OVERLAY_TRACKER_H
-#define GP_SHIM_OVERLAY_TRACKER_H
+#ifndef GP_SHIM_PANEL_TRACKER_H
+#define GP_SHIM_PANEL_TRACKER_H
 
 #include <stddef.h>
 
-#include "shim/overlay/figures.h"
+#include "shim/panel/figures.h"
 
 /* The 1% low is of this many frames. */
 #define GP_TRACKER_HISTORY 1000
@@ -18,19 +18,20 @@ struct gp_mean {
 
 /* Turns one window's frames into its figures. All zero is a fresh one. */
 struct gp_tracker {
+	uint32_t surface;
 	struct gp_figures figures;
 
 	struct gp_hitch_finder finder;
 	int64_t refreshed_ns;
 	int64_t hitch_ns;
-	struct gp_mean frame_ms, cpu_ms, gpu_ms, rows[GP_OVERLAY_ROWS];
+	struct gp_mean frame_ms, cpu_ms, gpu_ms, gpu_busy_ms;
+	struct gp_mean rows[GP_PANEL_ROWS];
 	double limited_ms[GP_LIMIT_COUNT];
 	float history[GP_TRACKER_HISTORY];
 	uint64_t timed_frames;
 
 	struct gp_graph_column open_column;
 	double open_ms;
-	uint64_t closed_columns;
 	/* Of the frames that the finder has yet to judge. */
 	struct gp_unjudged_frame {
 		uint64_t column;

@@ -1,6 +1,7 @@
 #include <stdio.h>
+#include <string.h>
 
-#include "shim/overlay/api.h"
+#include "shim/gl/overlay_api.h"
 #include "util/array.h"
 
 /* Part of these desktop and ES versions (0: of none), or of an extension. */
@@ -14,6 +15,7 @@ struct feature {
 static const struct {
 	GLenum name;
 	struct feature needs;
+	bool not_in_gl4es;
 } switches[] = {
 	{GL_BLEND, {20, 20}},
 	{GL_CULL_FACE, {20, 20}},
@@ -22,9 +24,9 @@ static const struct {
 	{GL_SCISSOR_TEST, {20, 20}},
 	{GL_STENCIL_TEST, {20, 20}},
 	{GL_COLOR_LOGIC_OP, {20}},
-	{GL_POLYGON_SMOOTH, {20}},
+	{GL_POLYGON_SMOOTH, {20}, true},
 	{GL_ALPHA_TEST, {COMPATIBILITY_ONLY}},
-	{GL_POLYGON_STIPPLE, {COMPATIBILITY_ONLY}},
+	{GL_POLYGON_STIPPLE, {COMPATIBILITY_ONLY}, true},
 	{GL_RASTERIZER_DISCARD, {30, 30, "GL_EXT_transform_feedback"}},
 	{GL_SAMPLE_MASK, {32, 31, "GL_ARB_texture_multisample"}},
 	{GL_DEPTH_BOUNDS_TEST_EXT, {0, 0, "GL_EXT_depth_bounds_test"}},
@@ -60,15 +62,17 @@ static gp_function find(
 #define LOAD(name, suffix) LOAD_AS(name, #name, suffix)
 
 static bool load_required(struct gp_overlay_api *api, const struct gp_gl *gl) {
-	bool core_arrays = HAS(30, 30, "GL_ARB_vertex_array_object");
-	if (!HAS(20, 20) ||
-		!(core_arrays || HAS(0, 0, "GL_OES_vertex_array_object"))) {
-		return false;
-	}
-	bool whole = LOAD(glBindVertexArray, core_arrays ? "" : "OES") &&
-		LOAD(glGenVertexArrays, core_arrays ? "" : "OES");
-#define LOAD_PLAIN(name) whole = whole && LOAD_AS(name, #name, "");
+	bool whole = HAS(20, 20);
+#define LOAD_PLAIN(name) whole &= LOAD_AS(name, #name, "") != NULL;
 	GP_OVERLAY_FUNCTIONS(LOAD_PLAIN)
+	if (gl->compatibility) {
+		LOAD(glRecti, "");
+	} else if (HAS(30, 30, "GL_OES_vertex_array_object")) {
+		LOAD(glBindVertexArray, HAS(30, 30) ? "" : "OES");
+	}
+	if (HAS(30, 30)) {
+		GP_OVERLAY_FUNCTIONS_3(LOAD_PLAIN)
+	}
 	return whole;
 }
 
@@ -115,7 +119,8 @@ static void load_indexed(struct gp_overlay_api *api, const struct gp_gl *gl) {
 
 static void list_switches(struct gp_overlay_api *api, const struct gp_gl *gl) {
 	for (size_t i = 0; i < GP_LENGTH(switches); i++) {
-		if (has(gl, switches[i].needs)) {
+		if (has(gl, switches[i].needs) &&
+			!(api->gl4es && switches[i].not_in_gl4es)) {
 			api->switches[api->switch_count++] = switches[i].name;
 		}
 	}
@@ -133,11 +138,17 @@ static void list_switches(struct gp_overlay_api *api, const struct gp_gl *gl) {
 }
 
 bool gp_overlay_api_init(struct gp_overlay_api *api, const struct gp_gl *gl) {
+	bool gl4es = strstr(gl->version_text, "gl4es") != NULL;
 	*api = (struct gp_overlay_api){
 		.es = gl->es,
 		.compatibility = gl->compatibility,
 		.version = gl->version,
-		.has_draw_buffer = HAS(20, 30, "GL_EXT_draw_buffers"),
+		.mesa = gl->mesa != 0,
+		.gl4es = gl4es,
+		.has_draw_buffer = HAS(20, 30, "GL_EXT_draw_buffers") && !gl4es,
+		.has_unpack_rows = HAS(20, 30, "GL_EXT_unpack_subimage"),
+		.has_unpack_buffer = HAS(21, 30, "GL_NV_pixel_buffer_object") ||
+			HAS(0, 0, "GL_ARB_pixel_buffer_object"),
 		.has_clip_control = HAS(45, 0, "GL_ARB_clip_control") ||
 			HAS(0, 0, "GL_EXT_clip_control"),
 		.has_debug_output = HAS(43, 32, "GL_KHR_debug"),
