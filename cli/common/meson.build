@@ -5,6 +5,7 @@ cli_files += files(
 	'json.c',
 	'launch.c',
 	'machine.c',
+	'markdown.c',
 	'memory.c',
 	'offscreen/egl.c',
 	'offscreen/gbm.c',

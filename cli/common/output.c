@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "cli/common/output.h"
@@ -13,7 +14,10 @@ static bool is_part_of(const char *path, const char *log) {
 			gp_is_same_file(path, sidecar));
 }
 
-static bool may_replace(const char *path, const char *log_path) {
+bool gp_output_is_allowed(const char *path, const char *log_path) {
+	if (strcmp(path, "-") == 0 || !gp_is_regular_file(path)) {
+		return true;
+	}
 	if (log_path && is_part_of(path, log_path)) {
 		gp_log("%s is part of the capture; choose another name for the output",
 			path);
@@ -36,7 +40,7 @@ FILE *gp_output_open(const char *path, const char *log_path) {
 	if (strcmp(path, "-") == 0) {
 		return stdout;
 	}
-	if (gp_is_regular_file(path) && !may_replace(path, log_path)) {
+	if (!gp_output_is_allowed(path, log_path)) {
 		return NULL;
 	}
 	FILE *file = fopen(path, "we");
@@ -44,6 +48,17 @@ FILE *gp_output_open(const char *path, const char *log_path) {
 		gp_log("cannot write %s: %s", path, strerror(errno));
 	}
 	return file;
+}
+
+FILE *gp_output_open_page(const char *path, const char *log_path) {
+	/* Another tool's log, as 'gpuprof report --html *.csv' would name it.
+	 */
+	if (fnmatch("*.csv", path, FNM_CASEFOLD) == 0 &&
+		gp_is_regular_file(path) && !gp_is_same_file(path, log_path)) {
+		gp_log("%s is a log; choose another name for the output", path);
+		return NULL;
+	}
+	return gp_output_open(path, log_path);
 }
 
 bool gp_output_close(FILE *file, const char *path) {

@@ -70,12 +70,26 @@ void gp_print_cell(FILE *out, const char *text, int width) {
 int gp_print_word(FILE *out, const char *word, int column, int indent) {
 	int width = gp_text_width(word);
 	if (column > indent && column + 1 + width > SCREEN_WIDTH) {
-		fprintf(out, "\n%*s", indent - 1, "");
+		fprintf(out, "\n%*s", indent, "");
 		column = indent - 1;
+	} else {
+		fputc(' ', out);
 	}
-	fputc(' ', out);
 	gp_print_text(out, word);
 	return column + 1 + width;
+}
+
+void gp_print_paragraph(FILE *out, const char *prefix, const char *text) {
+	char *copy = gp_format("%s", text), *rest = copy;
+	int indent = fprintf(out, "%s", prefix);
+	const char *first = strsep(&rest, " ");
+	gp_print_text(out, first);
+	int column = indent + gp_text_width(first);
+	while (rest) {
+		column = gp_print_word(out, strsep(&rest, " "), column, indent);
+	}
+	fputc('\n', out);
+	free(copy);
 }
 
 int gp_text_width(const char *text) {

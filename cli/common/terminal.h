@@ -19,6 +19,9 @@ void gp_print_cell(FILE *out, const char *text, int width);
  */
 int gp_print_word(FILE *out, const char *word, int column, int indent);
 
+/* Wraps `text` after `prefix`, with later lines indented as far. */
+void gp_print_paragraph(FILE *out, const char *prefix, const char *text);
+
 /* The columns that gp_print_text would take. */
 int gp_text_width(const char *text);
 

@@ -1,116 +1,246 @@
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli/common/capture/hitches.h"
 #include "cli/common/memory.h"
 #include "cli/compare/comparison.h"
+#include "counters/name.h"
+#include "util/log.h"
 
-static struct gp_compared_side side_of(const struct gp_span *span) {
-	struct gp_verdicts verdicts = gp_span_judge(span);
-	free(verdicts.hitches);
-	return (struct gp_compared_side){
-		.span = *span,
-		.times = gp_frame_times_of(gp_span_frame_ms(span), span->count),
-		.hitch_count = verdicts.hitch_count,
+/* Runs that differ in length by less than this have their hitches as counted.
+ */
+#define LIKE_LENGTH 1.1
+
+/*
+ * The four share the 5% risk of calling equal runs different. Their risks add
+ * up to more, but the first two err together, and the hitches'
+ * interval is on the safe side.
+ */
+static const struct {
+	const char *name, *unit;
+	struct gp_standard standard;
+} judged_figures[GP_JUDGED_COUNT] = {
+	[GP_JUDGED_P50] = {"p50", "ms",
+		{.risk = 0.035, .least_share = 0.015, .run_noise = 0.01}},
+	[GP_JUDGED_MEAN] = {"mean", "ms",
+		{.risk = 0.01, .least_share = 0.015, .run_noise = 0.01}},
+	[GP_JUDGED_P99] = {"p99", "ms",
+		{.risk = 0.005, .least_share = 0.1, .run_noise = 0.01}},
+	[GP_JUDGED_HITCHES] = {"hitches", "",
+		{.risk = 0.02, .least_share = 0.25}},
+};
+
+static const struct gp_standard column_standard = {.risk = 0.05};
+
+/* One figure of every run, those before first. */
+struct gathered {
+	struct gp_estimate *estimates;
+	struct gp_sample before, after;
+	size_t count;
+};
+
+static const struct gp_run *run_at(
+	const struct gp_comparison *comparison, size_t index) {
+	size_t before = comparison->before.run_count;
+	return index < before ? &comparison->before.runs[index]
+			      : &comparison->after.runs[index - before];
+}
+
+/*
+ * How much longer the runs after are. A faster run has more frames in the same
+ * time, or the same frames in less, and neither makes it longer.
+ */
+static double length_ratio(const struct gp_comparison *comparison) {
+	struct gp_side_totals before = gp_side_totals_of(&comparison->before);
+	struct gp_side_totals after = gp_side_totals_of(&comparison->after);
+	double runs = (double)comparison->before.run_count /
+		(double)comparison->after.run_count;
+	double frames = runs * (double)after.frames / (double)before.frames;
+	double time = runs * after.duration_s / before.duration_s;
+	if (fmin(frames, time) > LIKE_LENGTH) {
+		return fmin(frames, time);
+	}
+	return fmax(frames, time) < 1 / LIKE_LENGTH ? fmax(frames, time) : 1;
+}
+
+static struct gp_change compare_hitches(
+	const struct gp_comparison *comparison, struct gathered *gathered) {
+	double ratio = length_ratio(comparison);
+	for (size_t i = 0; i < gathered->count; i++) {
+		bool is_before = i < gathered->before.count;
+		gathered->estimates[i].value *=
+			fmin(is_before ? ratio : 1 / ratio, 1);
+	}
+	return gp_change_of_counts(gathered->before, gathered->after,
+		judged_figures[GP_JUDGED_HITCHES].standard);
+}
+
+static void compare_frames(
+	struct gp_comparison *comparison, struct gathered *gathered) {
+	for (enum gp_judged figure = 0; figure < GP_JUDGED_COUNT; figure++) {
+		for (size_t i = 0; i < gathered->count; i++) {
+			gathered->estimates[i] =
+				run_at(comparison, i)->judged[figure];
+		}
+		comparison->judged[figure] = (struct gp_compared){
+			.name = judged_figures[figure].name,
+			.unit = judged_figures[figure].unit,
+			.change = figure == GP_JUDGED_HITCHES
+				? compare_hitches(comparison, gathered)
+				: gp_change_of(gathered->before,
+					  gathered->after,
+					  judged_figures[figure].standard),
+		};
+	}
+	for (size_t i = 0; i < gathered->count; i++) {
+		gathered->estimates[i] = run_at(comparison, i)->frame_ms;
+	}
+	comparison->frame_ms = (struct gp_compared){
+		.name = "frame_ms",
+		.unit = "ms",
+		.change = gp_change_of(
+			gathered->before, gathered->after, column_standard),
 	};
 }
 
-static void compare_columns(struct gp_comparison *comparison) {
-	const struct gp_span *before = &comparison->before.span;
-	const struct gp_span *after = &comparison->after.span;
-	size_t count = before->capture->column_count;
-	comparison->columns = gp_alloc(count, sizeof(*comparison->columns));
-	for (size_t i = GP_COLUMN_FRAME_MS; i < count; i++) {
-		const struct gp_capture_column *column =
-			&before->capture->columns[i];
-		const struct gp_capture_column *other =
-			gp_capture_find_meaning(after->capture,
-				gp_capture_meaning(before->capture, column));
-		if (!other) {
-			continue;
+static bool gather_column(const struct gp_comparison *comparison,
+	const char *meaning, struct gathered *gathered) {
+	for (size_t i = 0; i < gathered->count; i++) {
+		const struct gp_run_column *column =
+			gp_run_find(run_at(comparison, i), meaning);
+		if (!column) {
+			return false;
 		}
-		double *earlier =
-			gp_column_copy(column, before->first, before->count);
-		double *later =
-			gp_column_copy(other, after->first, after->count);
-		struct gp_change change = gp_change_of(
-			earlier, before->count, later, after->count);
-		free(earlier);
-		free(later);
-		if (!isnan(change.before) && !isnan(change.after)) {
-			comparison->columns[comparison->column_count++] =
-				(struct gp_compared_column){column, change};
+		gathered->estimates[i] = column->mean;
+	}
+	return true;
+}
+
+static void compare_counters(
+	struct gp_comparison *comparison, struct gathered *gathered) {
+	const struct gp_run *first = &comparison->before.runs[0];
+	comparison->counters =
+		gp_alloc(first->column_count, sizeof(*comparison->counters));
+	for (size_t i = 0; i < first->column_count; i++) {
+		const struct gp_run_column *column = &first->columns[i];
+		if (gather_column(comparison, column->meaning, gathered)) {
+			comparison->counters[comparison->counter_count++] =
+				(struct gp_compared){
+					.name = column->name,
+					.unit = column->unit,
+					.change = gp_change_of(gathered->before,
+						gathered->after,
+						column_standard),
+				};
 		}
 	}
 }
 
-static void warn(struct gp_comparison *comparison, char *warning) {
-	comparison->warnings[comparison->warning_count++] = warning;
+static const struct gp_compared *find(
+	const struct gp_compared *list, size_t count, const char *name) {
+	for (size_t i = 0; i < count; i++) {
+		if (gp_name_equals(list[i].name, name)) {
+			return &list[i];
+		}
+	}
+	return NULL;
 }
 
-static void warn_if_different(struct gp_comparison *comparison,
-	const char *what, const char *before, const char *after) {
-	if (before && after && strcmp(before, after) != 0) {
-		warn(comparison,
-			gp_format("the %s differs: '%s' before, '%s' after",
-				what, before, after));
+static bool apply_gate(struct gp_comparison *comparison, struct gp_gate *gate) {
+	const struct gp_compared *compared =
+		find(comparison->judged, GP_JUDGED_COUNT, gate->figure);
+	if (!compared) {
+		compared = find(&comparison->frame_ms, 1, gate->figure);
 	}
+	if (!compared) {
+		compared = find(comparison->counters, comparison->counter_count,
+			gate->figure);
+	}
+	if (!compared) {
+		gp_log("--fail-above takes mean, p50, p99, hitches or a column that every log has values of, not '%s'",
+			gate->figure);
+		return false;
+	}
+	if (compared == &comparison->judged[GP_JUDGED_HITCHES] &&
+		isnan(gp_change_growth(&compared->change))) {
+		gp_log("--fail-above cannot count hitches in a log of samples");
+		return false;
+	}
+	gate->compared = compared;
+	/* From 10 ms to 11 ms is 10%, however the division rounds. */
+	gate->exceeded =
+		gp_change_growth(&compared->change) > gate->percent + 1e-9;
+	return true;
 }
 
-static void warn_if_incomplete(
-	struct gp_comparison *comparison, const struct gp_capture *capture) {
-	if (capture->cut_short) {
-		warn(comparison,
-			gp_format("%s was cut short: it %s", capture->path,
-				capture->cut_short));
-	}
-	if (capture->dropped_rows > 0) {
-		warn(comparison,
-			gp_format("%s lacks %" PRIu64
-				  " rows that were dropped while logging",
-				capture->path, capture->dropped_rows));
-	}
-	if (capture->sampled) {
-		warn(comparison,
-			gp_format("%s holds samples, not every frame",
-				capture->path));
-	}
-}
-
-void gp_comparison_init(struct gp_comparison *comparison,
-	const struct gp_span *before, const struct gp_span *after,
-	double fail_above_percent) {
-	*comparison = (struct gp_comparison){
-		.before = side_of(before),
-		.after = side_of(after),
-		.fail_above_percent = fail_above_percent,
+bool gp_comparison_init(struct gp_comparison *comparison) {
+	size_t before = comparison->before.run_count;
+	size_t after = comparison->after.run_count;
+	struct gp_estimate *estimates =
+		gp_alloc(before + after, sizeof(*estimates));
+	struct gathered gathered = {
+		.estimates = estimates,
+		.before = {.runs = estimates, .count = before},
+		.after = {.runs = estimates + before, .count = after},
+		.count = before + after,
 	};
-	compare_columns(comparison);
-	warn_if_different(
-		comparison, "GPU", before->capture->gpu, after->capture->gpu);
-	warn_if_different(comparison, "driver", before->capture->driver,
-		after->capture->driver);
-	warn_if_different(comparison, "program", gp_span_program(before),
-		gp_span_program(after));
-	warn_if_incomplete(comparison, before->capture);
-	warn_if_incomplete(comparison, after->capture);
+	compare_frames(comparison, &gathered);
+	compare_counters(comparison, &gathered);
+	free(estimates);
+	for (size_t i = 0; i < comparison->gate_count; i++) {
+		if (!apply_gate(comparison, &comparison->gates[i])) {
+			return false;
+		}
+	}
+	gp_comparison_check_runs(comparison);
+	gp_comparison_judge(comparison);
+	gp_comparison_explain(comparison);
+	return true;
+}
+
+void gp_sentences_add(struct gp_sentences *sentences, char *sentence) {
+	sentences->items = gp_resize(sentences->items, sentences->count + 1,
+		sizeof(*sentences->items));
+	sentences->items[sentences->count++] = sentence;
+}
+
+static void free_sentences(struct gp_sentences *sentences) {
+	for (size_t i = 0; i < sentences->count; i++) {
+		free(sentences->items[i]);
+	}
+	free(sentences->items);
 }
 
 void gp_comparison_finish(struct gp_comparison *comparison) {
-	for (size_t i = 0; i < comparison->warning_count; i++) {
-		free(comparison->warnings[i]);
+	free_sentences(&comparison->warnings);
+	free_sentences(&comparison->why);
+	free(comparison->fault_before);
+	free(comparison->fault_after);
+	free(comparison->summary);
+	free(comparison->outcome);
+	free(comparison->counters);
+}
+
+struct gp_side_totals gp_side_totals_of(const struct gp_side *side) {
+	struct gp_side_totals totals = {0};
+	struct gp_frame_times *mean = &totals.times;
+	double runs = (double)side->run_count;
+	for (size_t i = 0; i < side->run_count; i++) {
+		const struct gp_run *run = &side->runs[i];
+		totals.frames += run->frames;
+		totals.hitch_count += run->hitch_count;
+		totals.loading_frames += run->loading_frames;
+		totals.duration_s += run->duration_s;
+		mean->ms.mean += run->times.ms.mean / runs;
+		mean->ms.min += run->times.ms.min / runs;
+		mean->ms.max += run->times.ms.max / runs;
+		mean->p50 += run->times.p50 / runs;
+		mean->p90 += run->times.p90 / runs;
+		mean->p95 += run->times.p95 / runs;
+		mean->p99 += run->times.p99 / runs;
+		mean->p99_9 += run->times.p99_9 / runs;
+		mean->average_fps += run->times.average_fps / runs;
+		mean->low_1_percent_fps += run->times.low_1_percent_fps / runs;
+		mean->low_0_1_percent_fps +=
+			run->times.low_0_1_percent_fps / runs;
 	}
-	free(comparison->columns);
-}
-
-double gp_comparison_growth(const struct gp_comparison *comparison) {
-	const struct gp_change *change = &comparison->columns[0].change;
-	return gp_change_percent(change, change->after - change->before);
-}
-
-bool gp_comparison_fails(const struct gp_comparison *comparison) {
-	/* From 10 ms to 11 ms is 10%, however the division rounds. */
-	return gp_comparison_growth(comparison) >
-		comparison->fail_above_percent + 1e-9;
+	return totals;
 }

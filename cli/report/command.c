@@ -1,30 +1,19 @@
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "cli/common/command.h"
 #include "cli/common/json.h"
 #include "cli/common/output.h"
-#include "cli/common/path.h"
 #include "cli/common/span_options.h"
 #include "cli/report/report.h"
-#include "util/log.h"
 
 struct options {
 	struct gp_span_request request;
-	bool json;
+	bool json, markdown;
 	const char *html_path;
 };
 
 static bool write_html(struct gp_report *report, const char *path) {
-	/* Another tool's log, as 'gpuprof report --html *.csv' would name it.
-	 */
-	if (fnmatch("*.csv", path, FNM_CASEFOLD) == 0 &&
-		gp_is_regular_file(path) &&
-		!gp_is_same_file(path, report->span.capture->path)) {
-		gp_log("%s is a log; choose another name for the output", path);
-		return false;
-	}
-	FILE *out = gp_output_open(path, report->span.capture->path);
+	FILE *out = gp_output_open_page(path, report->span.capture->path);
 	if (!out) {
 		return false;
 	}
@@ -45,6 +34,8 @@ static bool show(
 		written = write_html(&report, options->html_path);
 	} else if (options->json) {
 		gp_json_print(stdout, gp_report_to_json(&report));
+	} else if (options->markdown) {
+		gp_report_print_markdown(&report, stdout);
 	} else {
 		gp_report_print(&report, stdout);
 	}
@@ -55,6 +46,7 @@ static bool show(
 static int run(int argc, char *argv[]) {
 	static const struct option long_options[] = {
 		{"json", no_argument, NULL, 'j'},
+		{"markdown", no_argument, NULL, 'm'},
 		{"html", required_argument, NULL, 'H'},
 		GP_SPAN_OPTIONS,
 		{"help", no_argument, NULL, 'h'},
@@ -67,6 +59,8 @@ static int run(int argc, char *argv[]) {
 		-1) {
 		if (option == 'j') {
 			options.json = true;
+		} else if (option == 'm') {
+			options.markdown = true;
 		} else if (option == 'H') {
 			options.html_path = optarg;
 		} else if (option < GP_OPTION_SURFACE) {
@@ -76,9 +70,9 @@ static int run(int argc, char *argv[]) {
 			return GP_EXIT_USAGE;
 		}
 	}
-	if (options.json && options.html_path) {
+	if (options.json + options.markdown + (options.html_path != NULL) > 1) {
 		return gp_usage_error(
-			command, "choose --json or --html, not both");
+			command, "choose one of --json, --markdown and --html");
 	}
 	if (argc - optind != 1) {
 		return gp_usage_error(command, "report needs one log");
@@ -92,10 +86,11 @@ static int run(int argc, char *argv[]) {
 const struct gp_command gp_report_command = {
 	.name = "report",
 	.summary = "What happened in a log, and why",
-	.help = "usage: gpuprof report [--json | --html FILE] [OPTION...] LOG\n\n"
+	.help = "usage: gpuprof report [--json | --markdown | --html FILE] [OPTION...] LOG\n\n"
 		"Frame rate, what limits it, hitches with their causes, and counters.\n"
 		"LOG is a CSV file from gpuprof, MangoHud or PresentMon.\n\n"
 		"  --json                the same as JSON, with every hitch\n"
+		"  --markdown            a few lines for a forum or a bug tracker\n"
 		"  --html FILE           one page with charts, which works offline\n" GP_SPAN_HELP,
 	.run = run,
 };

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/common/json.h"
 #include "cli/common/memory.h"
@@ -142,6 +143,9 @@ static void write_report(struct gp_report *report, size_t stride, FILE *out) {
 				report, report->longest_hitches[i]));
 	}
 	gp_json_set_count(root, "hitch_count", report->verdicts.hitch_count);
+	/* The page is made to be shared, and a folder may name its owner. */
+	gp_json_set_text(root, "log", basename(report->span.capture->path));
+	gp_json_set_flag(root, "is_range", gp_span_is_range(&report->span));
 	gp_json_set_count(root, "stride", stride);
 	add_histogram(root, report);
 

@@ -3,6 +3,12 @@
 #include "cli/common/json.h"
 #include "cli/report/report.h"
 
+static void set_if_known(
+	struct json_object *object, const char *key, uint64_t number) {
+	json_object_object_add(object, key,
+		number > 0 ? json_object_new_uint64(number) : NULL);
+}
+
 static void add_capture(struct json_object *root, const struct gp_span *span) {
 	const struct gp_capture *capture = span->capture;
 	gp_json_set_text(root, "log", capture->path);
@@ -10,6 +16,11 @@ static void add_capture(struct json_object *root, const struct gp_span *span) {
 	gp_json_set_text(root, "program", gp_span_program(span));
 	gp_json_set_text(root, "gpu", capture->gpu);
 	gp_json_set_text(root, "driver", capture->driver);
+	gp_json_set_text(root, "cpu", capture->cpu);
+	gp_json_set_text(root, "system", capture->system);
+	gp_json_set_text(root, "kernel", capture->kernel);
+	set_if_known(root, "width", capture->width);
+	set_if_known(root, "height", capture->height);
 	gp_json_set_text(root, "start_time", capture->start_time);
 	gp_json_set_count(root, "dropped_rows", capture->dropped_rows);
 	gp_json_set_text(root, "cut_short", capture->cut_short);
@@ -73,12 +84,6 @@ static int serialise_hitches(
 		json_object_put(entry);
 	}
 	return sprintbuf(out, "%s]", count > 0 ? "\n  " : "");
-}
-
-static void set_if_known(
-	struct json_object *object, const char *key, uint64_t number) {
-	json_object_object_add(object, key,
-		number > 0 ? json_object_new_uint64(number) : NULL);
 }
 
 static void add_marks(struct json_object *root, const struct gp_span *span) {

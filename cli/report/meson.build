@@ -3,8 +3,9 @@ if not import('fs').is_file(dygraphs / 'dygraph.min.js')
 	error('no dygraph.min.js in', dygraphs, '(install libjs-dygraphs, or set -Ddygraphs=FOLDER)')
 endif
 
-# The HTML report's data goes between these two halves.
-page_halves = {
+# The HTML report's data goes between 'start' and 'end'. A comparison follows 'plain'.
+page_parts = {
+	'plain': files('page/head.html', 'page/style.css'),
 	'start': files(
 		'page/head.html',
 		dygraphs / 'dygraph.min.css',
@@ -20,10 +21,10 @@ page_halves = {
 		'page/page.js',
 	),
 }
-foreach half, parts : page_halves
+foreach name, parts : page_parts
 	cli_files += custom_target(
 		input: parts,
-		output: 'page-@0@.h'.format(half),
+		output: 'page-@0@.h'.format(name),
 		command: [find_program('page/embed'), '@INPUT@'],
 		capture: true,
 	)
@@ -34,6 +35,7 @@ cli_files += files(
 	'findings.c',
 	'html.c',
 	'json.c',
+	'markdown.c',
 	'report.c',
 	'text.c',
 )

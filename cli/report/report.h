@@ -50,6 +50,7 @@ void gp_report_add_findings(struct gp_report *report);
 /* The forms. */
 void gp_report_print(const struct gp_report *report, FILE *out);
 void gp_report_print_short(const struct gp_report *report, FILE *out);
+void gp_report_print_markdown(const struct gp_report *report, FILE *out);
 void gp_report_write_html(struct gp_report *report, FILE *out);
 
 /* It refers to `report` until it is printed. */

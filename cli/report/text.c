@@ -1,9 +1,6 @@
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cli/common/figure.h"
-#include "cli/common/memory.h"
 #include "cli/common/terminal.h"
 #include "cli/report/report.h"
 
@@ -16,8 +13,13 @@
 static void print_title(const struct gp_report *report, FILE *out) {
 	const char *program = gp_span_program(&report->span);
 	gp_print_text(out, program ? program : report->span.capture->path);
-	fprintf(out, ": %zu %s in %.1f s\n", report->span.count,
+	fprintf(out, ": %zu %s in %.1f s", report->span.count,
 		gp_span_noun(&report->span), report->duration_s);
+	if (gp_span_is_range(&report->span)) {
+		fprintf(out, ", from %.1f s to %.1f s", report->from_s,
+			report->until_s);
+	}
+	fputc('\n', out);
 }
 
 static void print_machine(const struct gp_capture *capture, FILE *out) {
@@ -179,14 +181,7 @@ static void print_movers(const struct gp_report *report, FILE *out) {
 
 static void print_findings(const struct gp_report *report, FILE *out) {
 	for (size_t i = 0; i < report->finding_count; i++) {
-		char *copy = gp_format("%s", report->findings[i]);
-		int column = fprintf(out, "  -");
-		for (char *rest = copy; rest;) {
-			column = gp_print_word(
-				out, strsep(&rest, " "), column, 4);
-		}
-		fputc('\n', out);
-		free(copy);
+		gp_print_paragraph(out, "  - ", report->findings[i]);
 	}
 }
 

@@ -12,16 +12,27 @@ static void use(const struct gp_span *span, FILE *out) {
 	gp_report_init(&report, span);
 	gp_report_print(&report, out);
 	gp_json_print(out, gp_report_to_json(&report));
+	gp_report_print_markdown(&report, out);
 	gp_report_write_html(&report, out);
 	gp_report_finish(&report);
 
-	struct gp_comparison comparison;
-	gp_comparison_init(&comparison, span, span, 0);
-	gp_comparison_print(&comparison, out);
-	if (gp_comparison_fails(&comparison)) {
+	struct gp_run run;
+	gp_run_init(&run, span);
+	struct gp_comparison comparison = {
+		.before = {.runs = &run, .run_count = 1},
+		.after = {.runs = &run, .run_count = 1},
+		.gates = &(struct gp_gate){.figure = "frame_ms"},
+		.gate_count = 1,
+	};
+	if (!gp_comparison_init(&comparison) || comparison.failed) {
 		abort();
 	}
+	gp_comparison_print(&comparison, out);
+	gp_comparison_print_json(&comparison, out);
+	gp_comparison_print_markdown(&comparison, out);
+	gp_comparison_write_html(&comparison, out);
 	gp_comparison_finish(&comparison);
+	gp_run_finish(&run);
 
 	struct gp_export job = {&GP_SPAN_REQUEST_ALL, *span, out};
 	gp_export_perfetto(&job);

@@ -11,6 +11,8 @@ suites += {
 		'test_properties.c',
 		'test_report.c',
 		'test_series.c',
+		'test_sharing.c',
+		'test_simulation.c',
 		'test_timeline.c',
 	),
 	'deps': [cli],

@@ -92,9 +92,12 @@ static double share_called_a_change(double growth, double memory) {
 		double before[FRAMES], after[FRAMES];
 		wander(before, 16, memory);
 		wander(after, 16 + growth, memory);
-		struct gp_change change =
-			gp_change_of(before, FRAMES, after, FRAMES);
-		called += gp_change_is_significant(&change);
+		struct gp_estimate means[] = {gp_estimate_mean(before, FRAMES),
+			gp_estimate_mean(after, FRAMES)};
+		called += gp_change_of((struct gp_sample){&means[0], 1},
+			(struct gp_sample){&means[1], 1},
+			(struct gp_standard){.risk = 0.05})
+				  .significant;
 	}
 	return (double)called / TRIALS;
 }
@@ -114,4 +117,175 @@ Test(compare, noise_is_not_called_a_change_but_a_change_is) {
 		double found = share_called_a_change(4 * deviation, memory);
 		cr_expect_geq(found, 0.85, "%g at %g", found, memory);
 	}
+}
+
+Test(compare, several_runs_get_students_interval) {
+	const char *const paths[] = {"a", "b", "c", "d", "e", "f"};
+	const double means[] = {9, 10, 11, 12, 13, 14};
+	for (size_t i = 0; i < 6; i++) {
+		write_run(paths[i], means[i], "x", 0);
+	}
+	struct json_object *result = json_of(COMMAND(
+		"compare", "a", "b", "c", "--json", "--vs", "d", "e", "f"));
+	expect_number(result, "/frame_ms/change", 3);
+	/* Each side's deviation is 1, and t is 2.7764 at four degrees. */
+	cr_expect_float_eq(number_at(result, "/frame_ms/change_high"),
+		3 + 2.7764 * sqrt(2.0 / 3), 1e-4);
+	expect_number(result, "/after/frames", 300);
+	expect_number(result, "/after/runs/2/frame_ms/mean", 14);
+	/* With five runs, t is 3.1824 at three, and the squares add up to 2.5.
+	 */
+	result = json_of(
+		COMMAND("compare", "--json", "a", "b", "--vs", "d", "e", "f"));
+	cr_expect_float_eq(number_at(result, "/frame_ms/change_high"),
+		3.5 + 3.1824 * sqrt(2.5 / 3 * 5 / 6), 1e-4);
+	expect_refusal(COMMAND("compare", "a", "b", "c"), "--vs");
+	expect_refusal(COMMAND("compare", "a", "b", "--vs"), "each side");
+	expect_refusal(COMMAND("compare", "--html", "d", "a", "--vs", "c", "d"),
+		"part of the capture");
+}
+
+struct play {
+	double frame_ms;
+	int frames; /* 600 if not given */
+	int odd_frame, odd_period; /* these last odd_ms, compiling shaders */
+	double odd_ms;
+	int draw_calls;
+};
+
+/* The GPU takes all but 2 ms of a usual frame. */
+static void write_play(const char *path, struct play play) {
+	FILE *log = create_file(path);
+	fputs("frame,frame_ms,cpu_ms,gpu_ms,shader_ms,draw_calls\n", log);
+	for (int frame = 1; frame <= (play.frames ? play.frames : 600);
+		frame++) {
+		bool odd = frame == play.odd_frame ||
+			(play.odd_period && frame % play.odd_period == 0);
+		double usual_ms = play.frame_ms + (frame % 3 - 1) * 0.1;
+		fprintf(log, "%d,%g,1,%g,%g,%d\n", frame,
+			odd ? play.odd_ms : usual_ms, usual_ms - 2,
+			odd ? play.odd_ms - usual_ms : 0, play.draw_calls);
+	}
+	fclose(log);
+}
+
+static struct json_object *expect_verdict(
+	const char *gate, const char *verdict, int status) {
+	struct run ran = COMMAND(
+		"compare", "--json", "--fail-above", gate, "a.csv", "b.csv");
+	struct json_object *result = parse(ran.out);
+	cr_expect_str_eq(text_at(result, "/verdict"), verdict, "%s: %s", gate,
+		text_at(result, "/summary"));
+	cr_expect_eq(ran.status, status, "%s: %s", gate, ran.err);
+	cr_expect_str_eq(text_at(result, "/failed"), status ? "true" : "false");
+	return result;
+}
+
+Test(compare, a_loading_frame_hides_nothing_and_the_verdict_says_why) {
+	write_play("a.csv",
+		(struct play){4, 152, .odd_frame = 2, .odd_ms = 390,
+			.draw_calls = 25});
+	write_play("b.csv",
+		(struct play){14, 62, .odd_frame = 2, .odd_ms = 1650,
+			.draw_calls = 45});
+	struct json_object *result = expect_verdict("p50=5", "slower", 1);
+	expect_number(result, "/figures/p50/change_percent", 250);
+	expect_number(result, "/figures/p99/after", 14.1);
+	expect_number(result, "/after/loading_frames", 2);
+	cr_assert_eq(length_at(result, "/why"), 2);
+	EXPECT_IN(text_at(result, "/why/0"), "which is 10 ms more a frame");
+	EXPECT_IN(text_at(result, "/why/0"), "gpu_ms");
+	EXPECT_IN(text_at(result, "/why/1"),
+		"draw_calls went from 25 to 45 (+80%)");
+}
+
+Test(compare, a_longer_load_fails_only_the_mean_of_all_frames) {
+	write_play("a.csv", (struct play){10, .odd_frame = 2, .odd_ms = 300});
+	write_play("b.csv", (struct play){10, .odd_frame = 2, .odd_ms = 3000});
+	EXPECT_IN(text_at(expect_verdict("mean=1", "same", 0), "/warnings/0"),
+		"for 3.0 s at its start");
+	expect_verdict("5", "slower", 1);
+}
+
+Test(compare, new_hitches_are_slower) {
+	write_play("a.csv", (struct play){16, 250});
+	write_play("b.csv",
+		(struct play){16, 250, .odd_period = 45, .odd_ms = 55});
+	struct json_object *result = expect_verdict("hitches=100", "slower", 1);
+	EXPECT_IN(text_at(result, "/summary"), "hitches went from 0 to 5");
+	EXPECT_IN(text_at(result, "/why/0"), "'shader' went from 0 to 5");
+	expect_verdict("p50=1", "slower", 0);
+	expect_verdict("p99=100", "slower", 1);
+	/* As many in a run half as long again are not more. */
+	write_play("a.csv",
+		(struct play){16, 3000, .odd_period = 20, .odd_ms = 55});
+	write_play("b.csv",
+		(struct play){16, 4400, .odd_period = 20, .odd_ms = 55});
+	expect_verdict("hitches=10", "same", 0);
+}
+
+Test(compare, a_gate_may_name_a_column_and_be_repeated) {
+	write_play("a.csv", (struct play){10, .draw_calls = 100});
+	write_play("b.csv", (struct play){10, .draw_calls = 120});
+	expect_verdict("draw_calls=20", "same", 0);
+	expect_verdict("DRAW_CALLS=19%", "slower", 1);
+	expect_verdict("shader_ms=0", "same", 0);
+	struct run ran = COMMAND("compare", "--fail-above=draw_calls=5",
+		"--fail-above=5", "a.csv", "b.csv");
+	cr_expect_eq(ran.status, 1);
+	EXPECT_IN(ran.err,
+		"draw_calls grew by 20.00%, and --fail-above allows 5%");
+	expect_refusal(
+		COMMAND("compare", "--fail-above=p98=5", "a.csv", "b.csv"),
+		"not 'p98'");
+	write_file("b.csv",
+		"fps,frametime,elapsed\n100,10,1e8\n100,10,2e8\n100,10,3e8\n");
+	expect_refusal(
+		COMMAND("compare", "--fail-above=hitches=5", "a.csv", "b.csv"),
+		"samples");
+}
+
+Test(compare, a_run_that_froze_crashed_or_ended_early_does_not_pass) {
+	write_play("a.csv", (struct play){10});
+	write_play("b.csv", (struct play){5, .odd_frame = 400, .odd_ms = 2000});
+	EXPECT_IN(text_at(expect_verdict("5", "slower", 1), "/summary"),
+		"froze for 2.0 s");
+	write_play("b.csv", (struct play){5, 200});
+	EXPECT_IN(text_at(expect_verdict("5", "unclear", 1), "/summary"),
+		"1.0 s against 6.0 s");
+	EXPECT_IN(COMMAND("compare", "b.csv", "a.csv").err,
+		"the run before (b.csv) is much shorter");
+
+	/* The same frames in half the time, even from the same time on. */
+	write_play("b.csv", (struct play){5});
+	expect_verdict("5", "faster", 0);
+	cr_expect_str_empty(
+		COMMAND("compare", "--from=2.5", "a.csv", "b.csv").err);
+
+	write_file("b.json", "{\"format_version\": 2, \"finished\": false}");
+	EXPECT_IN(text_at(expect_verdict("5", "unclear", 1), "/summary"),
+		"crashed");
+	write_file("a.json", read_file("b.json"));
+	expect_verdict("5", "faster", 0);
+}
+
+Test(compare, warns_of_other_settings_and_keeps_the_two_gpu_times_apart) {
+	write_play("a.csv", (struct play){10});
+	write_play("b.csv", (struct play){10});
+	write_file("a.json",
+		"{\"format_version\": 2, \"counters\": \"default\", \"width\": 800, \"height\": 600}");
+	write_file("b.json",
+		"{\"format_version\": 2, \"counters\": \"light\", \"width\": 64, \"height\": 48,"
+		"\"sync\": true, \"overlay\": true}");
+	struct run ran = COMMAND("compare", "a.csv", "b.csv");
+	EXPECT_IN(ran.err, "size differs: '800x600' before, '64x48' after");
+	EXPECT_IN(ran.err, "counters differs: 'default' before, 'light' after");
+	EXPECT_IN(ran.err, "sync setting differs: 'off' before, 'on' after");
+	EXPECT_IN(ran.err, "overlay setting differs");
+	EXPECT_IN(ran.out, "gpu_ms");
+	write_file("a.json", "{\"format_version\": 1}");
+	ran = COMMAND("compare", "a.csv", "b.csv");
+	EXPECT_IN(ran.err, "gpu_ms is not compared");
+	cr_expect_null(strstr(ran.out, "gpu_ms"));
+	EXPECT_IN(COMMAND("compare", "a.csv", "a.csv").out, "gpu_ms");
 }

@@ -150,7 +150,7 @@ Test(report, bad_usage_names_the_cause) {
 		COMMAND("report", "--from", "soon", "game.csv"), "'soon'");
 	expect_refusal(COMMAND("report", "--surface=1.5", "game.csv"), "'1.5'");
 	expect_refusal(COMMAND("report", "--json", "--html", "a", "game.csv"),
-		"not both");
+		"choose one of");
 	expect_refusal(COMMAND("report", "--html", "/dev/full", "game.csv"),
 		"No space left");
 	const char *log = read_file("game.csv");

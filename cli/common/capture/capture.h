@@ -45,6 +45,7 @@ struct gp_capture {
 	char *path;
 	const char *format; /* "gpuprof", "mangohud" or "presentmon" */
 	bool sampled; /* rows are taken at intervals, not one a frame */
+	bool unfinished; /* the game did not exit, or has not yet */
 
 	size_t row_count;
 	struct gp_capture_column *columns;

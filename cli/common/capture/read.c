@@ -321,6 +321,7 @@ static void drop_what_is_unusable(struct reader *reader) {
 	struct gp_capture *capture = reader->capture;
 	gp_progress_clear(&reader->csv->progress);
 	if (reader->short_line > 0) {
+		capture->unfinished = true;
 		gp_log("%s, line %zu: the last row was cut short, and is left out",
 			capture->path, reader->short_line);
 	}

@@ -98,6 +98,8 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 	take_text(&capture->cpu, root, "cpu");
 	take_text(&capture->system, root, "system");
 	take_text(&capture->kernel, root, "kernel");
+	capture->unfinished |= member(root, "finished", json_type_boolean) &&
+		!flag_of(root, "finished");
 	capture->ram_bytes = count_of(root, "ram_bytes");
 	capture->width = count_of(root, "width");
 	capture->height = count_of(root, "height");

@@ -47,6 +47,11 @@ const char *gp_span_program(const struct gp_span *span);
 /* Seconds: the frames' times added up, or for samples what the clock says. */
 double gp_span_duration_s(const struct gp_span *span);
 
+/* Whether it leaves out some rows of its surface. */
+static inline bool gp_span_is_range(const struct gp_span *span) {
+	return span->count < span->surface->count;
+}
+
 /* "frames" or "samples". */
 const char *gp_span_noun(const struct gp_span *span);
 
