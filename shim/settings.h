@@ -21,7 +21,7 @@ struct gp_settings {
 	/* If `output` names a descriptor: what that was at the start. */
 	const struct gp_fd *output_descriptor;
 	char *counters;
-	char *notify; /* a file to which each log's path is added, or NULL */
+	char *notify; /* how to reach 'gpuprof run', or NULL */
 	bool sync;
 	bool hold;
 	bool overlay;

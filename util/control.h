@@ -16,6 +16,15 @@
 /* Formats our uid. A game adds a suffix that is unique to it. */
 #define GP_CONTROL_PREFIX "gpuprof-1/%u/"
 
+/*
+ * At its first frame a game announces itself to 'gpuprof run' with one reply,
+ * and with an O_PATH descriptor of its log. GPUPROF_NOTIFY gives two ways to
+ * send it. It holds the number and inode of an inherited socket, which passes
+ * into any sandbox. It is also the name of an abstract socket, for when a
+ * launcher has closed that one.
+ */
+#define GP_NOTIFY_FORMAT "gpuprof-run/%d/%llu"
+
 #define GP_LABEL_MAX 255
 #define GP_CONTROL_PACKET_MAX (1 << 19)
 

@@ -1,10 +1,12 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
-#include <signal.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,9 +47,25 @@ static char *find_shim(
 	return NULL;
 }
 
+bool gp_launch_make_folder(struct gp_launch *launch) {
+	if (launch->folder) {
+		return true;
+	}
+	const char *temporary = getenv("TMPDIR");
+	char *pattern = gp_format("%s/gpuprof-XXXXXX",
+		temporary && temporary[0] == '/' ? temporary : P_tmpdir);
+	launch->folder = mkdtemp(pattern);
+	if (!launch->folder) {
+		gp_log("cannot make %s: %s (set TMPDIR to a writable folder)",
+			pattern, strerror(errno));
+		free(pattern);
+	}
+	return launch->folder != NULL;
+}
+
 /* LD_PRELOAD cannot hold these characters, so such a folder gets a link. */
-static char *make_preloadable(const struct gp_launch *launch, char *folder) {
-	if (!strpbrk(folder, " :$")) {
+static char *make_preloadable(struct gp_launch *launch, char *folder) {
+	if (!strpbrk(folder, " :$") || !gp_launch_make_folder(launch)) {
 		return folder;
 	}
 	char *link = gp_format("%s/shim", launch->folder);
@@ -60,21 +78,12 @@ static char *make_preloadable(const struct gp_launch *launch, char *folder) {
 }
 
 bool gp_launch_init(struct gp_launch *launch) {
-	const char *temporary = getenv("TMPDIR");
-	*launch = (struct gp_launch){gp_format("%s/gpuprof-XXXXXX",
-		temporary && temporary[0] == '/' ? temporary : P_tmpdir)};
-	if (!mkdtemp(launch->folder)) {
-		gp_log("cannot make %s: %s (set TMPDIR to a writable folder)",
-			launch->folder, strerror(errno));
-		free(launch->folder);
-		return false;
-	}
+	*launch = (struct gp_launch){0};
 	char *command = realpath("/proc/self/exe", NULL);
 	const struct shim_place *place = NULL;
 	char *folder = find_shim(command ? dirname(command) : ".", &place);
 	free(command);
 	if (!folder) {
-		gp_launch_finish(launch);
 		return false;
 	}
 	folder = make_preloadable(launch, folder);
@@ -93,11 +102,64 @@ static int remove_entry(const char *path, const struct stat *status, int kind,
 }
 
 void gp_launch_finish(struct gp_launch *launch) {
-	nftw(launch->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+	if (launch->folder) {
+		nftw(launch->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+	}
 	free(launch->folder);
 	free(launch->preload);
 }
 
+void gp_signals_catch(struct gp_signals *signals) {
+	static const int caught[] = {
+		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+	sigset_t set;
+	sigemptyset(&set);
+	for (size_t i = 0; i < GP_LENGTH(caught); i++) {
+		sigaddset(&set, caught[i]);
+	}
+	sigprocmask(SIG_BLOCK, &set, &signals->old_mask);
+	signals->old_child_action = signal(SIGCHLD, SIG_DFL);
+	signals->fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static void restore_signals(const struct gp_signals *signals) {
+	signal(SIGCHLD, signals->old_child_action);
+	sigprocmask(SIG_SETMASK, &signals->old_mask, NULL);
+}
+
+void gp_signals_release(struct gp_signals *signals) {
+	for (bool pass_on; gp_signals_take(signals, 0, &pass_on);) {
+	}
+	close(signals->fd);
+	restore_signals(signals);
+}
+
+int gp_signals_take(
+	const struct gp_signals *signals, pid_t child, bool *pass_on) {
+	struct signalfd_siginfo info;
+	if (read(signals->fd, &info, sizeof(info)) != sizeof(info)) {
+		return 0;
+	}
+	/* What the terminal sends has reached the program as well. */
+	*pass_on = info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL &&
+		(child == 0 || (pid_t)info.ssi_pid != child);
+	return (int)info.ssi_signo;
+}
+
+int gp_signals_wait(const struct gp_signals *signals, pid_t child) {
+	int status = 0;
+	while (waitpid(child, &status, WNOHANG) == 0) {
+		poll(&(struct pollfd){signals->fd, POLLIN}, 1, -1);
+		bool pass_on = false;
+		int number = gp_signals_take(signals, child, &pass_on);
+		if (pass_on) {
+			kill(child, number);
+		}
+	}
+	return status;
+}
+
+/* Returns only on a failure. */
 static void become(const struct gp_launch *launch, char *const argv[],
 	char *const settings[]) {
 	setenv("LD_PRELOAD", launch->preload, 1);
@@ -105,54 +167,45 @@ static void become(const struct gp_launch *launch, char *const argv[],
 		putenv(settings[i]); /* glibc unsets a name that has no '=' */
 	}
 	execvp(argv[0], argv);
-	int error = errno;
-	gp_log("cannot run %s: %s", argv[0], strerror(error));
-	_exit(error == ENOENT ? 127 : 126);
 }
 
-static int wait_passing_signals(pid_t child, const sigset_t *signals) {
-	int status = 0;
-	while (waitpid(child, &status, WNOHANG) == 0) {
-		siginfo_t info;
-		int number = sigwaitinfo(signals, &info);
-		/* What the terminal sends has reached the program as well. */
-		if (number > 0 && number != SIGCHLD &&
-			info.si_code != SI_KERNEL && info.si_pid != child) {
-			kill(child, number);
-		}
+pid_t gp_launch_start(const struct gp_launch *launch,
+	const struct gp_signals *signals, char *const argv[],
+	char *const settings[], int *status) {
+	fflush(NULL);
+	/* It tells a failed start from a program's own status of 127. */
+	int failure[2] = {-1, -1};
+	pid_t child = pipe2(failure, O_CLOEXEC) == 0 ? fork() : -1;
+	int error = errno;
+	if (child == 0) {
+		restore_signals(signals);
+		become(launch, argv, settings);
+		error = errno;
+		_exit(write(failure[1], &error, sizeof(error)) < 0);
 	}
-	return status;
+	close(failure[1]);
+	if (child > 0 && read(failure[0], &error, sizeof(error)) > 0) {
+		waitpid(child, NULL, 0);
+		child = -1;
+	}
+	close(failure[0]);
+	if (child < 0) {
+		gp_log("cannot run %s: %s", argv[0], strerror(error));
+		*status = W_EXITCODE(error == ENOENT ? 127 : 126, 0);
+	}
+	return child;
 }
 
 int gp_launch_run(const struct gp_launch *launch, char *const argv[],
 	char *const settings[]) {
-	static const int awaited[] = {
-		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-	sigset_t signals, old_mask;
-	sigemptyset(&signals);
-	for (size_t i = 0; i < GP_LENGTH(awaited); i++) {
-		sigaddset(&signals, awaited[i]);
+	struct gp_signals signals;
+	gp_signals_catch(&signals);
+	int status = 0;
+	pid_t child =
+		gp_launch_start(launch, &signals, argv, settings, &status);
+	if (child > 0) {
+		status = gp_signals_wait(&signals, child);
 	}
-	sigprocmask(SIG_BLOCK, &signals, &old_mask);
-	sighandler_t old_action = signal(SIGCHLD, SIG_DFL);
-
-	fflush(NULL);
-	pid_t child = fork();
-	if (child == 0) {
-		signal(SIGCHLD, old_action);
-		sigprocmask(SIG_SETMASK, &old_mask, NULL);
-		become(launch, argv, settings);
-	}
-	int status = W_EXITCODE(126, 0);
-	if (child < 0) {
-		gp_log("cannot run %s: %s", argv[0], strerror(errno));
-	} else {
-		status = wait_passing_signals(child, &signals);
-	}
-	/* A Ctrl-C that ended the program must not end us before our summary.
-	 */
-	while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0) {
-	}
-	sigprocmask(SIG_SETMASK, &old_mask, NULL);
+	gp_signals_release(&signals);
 	return status;
 }

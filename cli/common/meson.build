@@ -13,6 +13,7 @@ cli_files += files(
 	'offscreen/offscreen.c',
 	'output.c',
 	'path.c',
+	'process.c',
 	'progress.c',
 	'span_options.c',
 	'statistics.c',

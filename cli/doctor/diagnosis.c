@@ -46,7 +46,8 @@ static struct gp_capture *examine(
 static bool run_workloads(
 	struct gp_diagnosis *diagnosis, size_t route, bool with_costs) {
 	struct gp_launch launch;
-	if (!gp_launch_init(&launch)) {
+	if (!gp_launch_init(&launch) || !gp_launch_make_folder(&launch)) {
+		gp_launch_finish(&launch);
 		return false;
 	}
 	struct gp_runner runner = {&launch, route, diagnosis->messages};

@@ -1,15 +1,15 @@
 #include <getopt.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "cli/common/command.h"
-#include "cli/common/launch.h"
-#include "cli/common/memory.h"
-#include "cli/common/path.h"
-#include "cli/run/summary.h"
+#include "cli/run/logs.h"
+#include "cli/run/watch.h"
 #include "counters/name.h"
 #include "util/log.h"
 #include "util/number.h"
@@ -22,13 +22,12 @@ enum setting {
 	SETTING_HOLD,
 	SETTING_DELAY,
 	SETTING_DURATION,
-	SETTING_NOTIFY,
 	SETTING_COUNT,
 };
 
 static const char *const variables[SETTING_COUNT] = {"GPUPROF_OUTPUT",
 	"GPUPROF_COUNTERS", "GPUPROF_OVERLAY", "GPUPROF_SYNC", "GPUPROF_HOLD",
-	"GPUPROF_DELAY", "GPUPROF_DURATION", "GPUPROF_NOTIFY"};
+	"GPUPROF_DELAY", "GPUPROF_DURATION"};
 
 static const struct option options[] = {
 	{"output", required_argument, NULL, 'o'},
@@ -85,46 +84,22 @@ static int read_options(int argc, char *argv[]) {
 		: gp_usage_error(&gp_run_command, "no program given");
 }
 
-static void summarise(const char *log) {
-	if (!gp_is_regular_file(log) ||
-		strncmp(log, "/dev/std", strlen("/dev/std")) == 0) {
-		return;
+/* In a child, so that whatever befalls it we still end as the game did. */
+static void sum_up(struct gp_watch *watch) {
+	/* A Ctrl-C that ended the game is not meant for the summary. */
+	for (bool pass_on; gp_signals_take(&watch->signals, 0, &pass_on);) {
 	}
-	if (gp_report_summary(log, stderr)) {
-		gp_log("the log is %s; 'gpuprof report' says more", log);
-	} else {
-		gp_log("%s holds no whole frames: the game ended before its second swap, "
-		       "or before logging began (--delay, --hold)",
-			log);
+	pid_t child = fork();
+	if (child == 0) {
+		gp_signals_release(&watch->signals);
+		for (size_t i = 0; i < watch->roster.count; i++) {
+			gp_sum_up_game(&watch->roster.games[i]);
+		}
+		_exit(EXIT_SUCCESS);
 	}
-}
-
-/* The shim lists each log that it opens, with a zero byte after the path. */
-static size_t summarise_logs(const char *list_path) {
-	FILE *list = fopen(list_path, "re");
-	size_t count = 0, size = 0;
-	char *log = NULL;
-	for (; list && getdelim(&log, &size, '\0', list) > 0; count++) {
-		summarise(log);
+	if (child < 0 || gp_signals_wait(&watch->signals, child) != 0) {
+		gp_log("the summary was not finished; 'gpuprof report' reads the log");
 	}
-	free(log);
-	if (list) {
-		fclose(list);
-	}
-	return count;
-}
-
-static void explain_silence(const char *program) {
-	const char *glob = getenv("GPUPROF_PROGRAM");
-	if (glob && glob[0] != '\0') {
-		gp_log("%s logged no frames: no program that draws matched GPUPROF_PROGRAM=%s",
-			program, glob);
-		return;
-	}
-	gp_log("%s logged no frames. Likely causes: it draws with Vulkan or not at all; "
-	       "its launcher resets LD_PRELOAD or hands over to a program that was already running; "
-	       "it is static, setuid, in a sandbox, or 32-bit with no 32-bit libgpuprof.so installed",
-		program);
 }
 
 static int end_as(int status) {
@@ -134,6 +109,10 @@ static int end_as(int status) {
 	/* The game's core dump is the one that matters. */
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 	signal(WTERMSIG(status), SIG_DFL);
+	sigset_t fatal;
+	sigemptyset(&fatal);
+	sigaddset(&fatal, WTERMSIG(status));
+	sigprocmask(SIG_UNBLOCK, &fatal, NULL);
 	raise(WTERMSIG(status));
 	return 128 + WTERMSIG(status);
 }
@@ -144,7 +123,8 @@ static int run(int argc, char *argv[]) {
 		return status;
 	}
 	struct gp_launch launch;
-	if (!gp_launch_init(&launch)) {
+	struct gp_watch watch = {0};
+	if (!gp_roster_init(&watch.roster) || !gp_launch_init(&launch)) {
 		return GP_EXIT_USAGE;
 	}
 	/* The default log goes here, wherever a launcher takes the game. */
@@ -153,23 +133,18 @@ static int run(int argc, char *argv[]) {
 		setenv(variables[SETTING_OUTPUT], here, 0);
 	}
 	free(here);
-	char *list_path = gp_format("%s/logs", launch.folder);
-	FILE *list = fopen(list_path, "we");
-	if (list && fclose(list) == 0) {
-		setenv(variables[SETTING_NOTIFY], list_path, 1);
-	}
 
-	status = gp_launch_run(&launch, argv + optind, (char *[]){NULL});
-	const char *output = getenv(variables[SETTING_OUTPUT]);
-	bool started = !WIFEXITED(status) ||
-		(WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
-	if (summarise_logs(list_path) == 0 && started &&
-		!(output && gp_name_equals(output, "none"))) {
-		explain_silence(argv[optind]);
-	}
-	free(list_path);
+	gp_signals_catch(&watch.signals);
+	bool started = gp_watch_run(&watch, &launch, argv + optind);
 	gp_launch_finish(&launch);
-	return end_as(status);
+	const char *output = getenv(variables[SETTING_OUTPUT]);
+	if (watch.roster.count > 0) {
+		sum_up(&watch);
+	} else if (started && !(output && gp_name_equals(output, "none"))) {
+		gp_explain_silence(argv[optind], watch.status, &watch.clue);
+	}
+	gp_roster_finish(&watch.roster);
+	return end_as(watch.status);
 }
 
 const struct gp_command gp_run_command = {
@@ -178,7 +153,7 @@ const struct gp_command gp_run_command = {
 	.help = "usage: gpuprof run [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
 		"\n"
 		"Runs the program under gpuprof, prints a summary on standard error, and ends\n"
-		"as the program did.\n"
+		"as the program did. It also waits for a game that the program leaves running.\n"
 		"\n"
 		"  -o, --output LOG      a file, a folder, a pipe, or none\n"
 		"  -c, --counters LIST   names, globs, presets and name=formula items\n"

@@ -1,4 +1,5 @@
 #include "cli/run/summary.h"
+#include "cli/common/capture/sidecar.h"
 #include "cli/report/report.h"
 
 static bool summarise(const struct gp_capture *capture, FILE *out) {
@@ -19,9 +20,10 @@ static bool summarise(const struct gp_capture *capture, FILE *out) {
 	return true;
 }
 
-bool gp_report_summary(const char *log_path, FILE *out) {
-	struct gp_capture *capture = gp_capture_open(log_path);
-	bool printed = capture && summarise(capture, out);
+bool gp_report_summary(FILE *log, const char *path, FILE *out) {
+	struct gp_capture *capture = gp_capture_read(log, path);
+	bool printed = capture && gp_capture_load_sidecar(capture) &&
+		summarise(capture, out);
 	gp_capture_destroy(capture);
 	return printed;
 }

@@ -8,6 +8,6 @@
  * Prints the short form of the report. False if the log is unreadable, which
  * gets a message, or has no frame times, which gets none.
  */
-bool gp_report_summary(const char *log_path, FILE *out);
+bool gp_report_summary(FILE *log, const char *path, FILE *out);
 
 #endif

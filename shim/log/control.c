@@ -1,8 +1,11 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "shim/log/control.h"
@@ -13,6 +16,7 @@
 #include "util/control.h"
 #include "util/fd.h"
 
+#define SOCKET_KIND (SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC)
 #define MAX_CLIENTS 8
 #define BATCH_BYTES 16384
 #define REQUEST_TIMEOUT_NS (2 * GP_NS_PER_S)
@@ -37,6 +41,8 @@ struct control {
 	struct gp_row_layout *layout;
 	struct gp_logger *logger;
 	struct gp_settings *settings;
+	const char *notify; /* NULL once the game is announced */
+	char name[64];
 	struct gp_fd listener;
 	bool cannot_listen;
 	struct client clients[MAX_CLIENTS];
@@ -49,24 +55,76 @@ static struct control *control_of(struct gp_sink *sink) {
 	return GP_CONTAINER_OF(sink, struct control, sink);
 }
 
-static bool start_listening(struct control *control) {
+/* The name stays the same, so that a follower can come back. */
+static void start_listening(struct control *control) {
 	struct sockaddr_un address;
-	char name[sizeof(address.sun_path)];
-	snprintf(name, sizeof(name), GP_CONTROL_PREFIX "%d/%" PRId64,
-		(unsigned)geteuid(), (int)getpid(), gp_now_ns());
-	socklen_t length = gp_control_address(&address, name);
+	socklen_t length = gp_control_address(&address, control->name);
 	struct gp_fd *listener = &control->listener;
-	if (gp_fd_adopt(listener,
-		    socket(AF_UNIX,
-			    SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC,
-			    0)) &&
-		bind(listener->number, (struct sockaddr *)&address, length) ==
-			0 &&
-		listen(listener->number, MAX_CLIENTS) == 0) {
-		return true;
+	if (!gp_fd_adopt(listener, socket(AF_UNIX, SOCKET_KIND, 0)) ||
+		bind(listener->number, (struct sockaddr *)&address, length) !=
+			0 ||
+		listen(listener->number, MAX_CLIENTS) != 0) {
+		/* The game may have closed this one too, or a child hold the
+		 * last. */
+		control->cannot_listen = errno != EBADF && errno != EADDRINUSE;
+		gp_fd_close(listener);
 	}
-	gp_fd_close(listener);
-	return false;
+}
+
+static void describe(
+	const struct control *control, struct gp_control_reply *reply) {
+	reply->logging = gp_logger_is_logging(control->logger);
+	snprintf(reply->program, sizeof(reply->program), "%s",
+		gp_process_name());
+	snprintf(reply->log, sizeof(reply->log), "%s",
+		gp_logger_path(control->logger));
+}
+
+static void send_announcement(const struct control *control, int socket) {
+	struct gp_control_reply status = {0};
+	describe(control, &status);
+	struct msghdr message = {
+		.msg_iov = &(struct iovec){&status, sizeof(status)},
+		.msg_iovlen = 1,
+	};
+	_Alignas(struct cmsghdr) char extra[CMSG_SPACE(sizeof(int))] = {0};
+	struct gp_fd log;
+	if (gp_fd_adopt(&log, open(status.log, O_PATH | O_CLOEXEC))) {
+		message.msg_control = extra;
+		message.msg_controllen = sizeof(extra);
+		struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+		header->cmsg_len = CMSG_LEN(sizeof(int));
+		header->cmsg_level = SOL_SOCKET;
+		header->cmsg_type = SCM_RIGHTS;
+		memcpy(CMSG_DATA(header), &log.number, sizeof(int));
+	}
+	sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
+	gp_fd_close(&log);
+}
+
+/* Nobody listens if 'gpuprof run' has ended, and that needs no message. */
+static void announce(const struct control *control) {
+	int inherited;
+	unsigned long long inode;
+	struct stat64 status;
+	if (sscanf(control->notify, GP_NOTIFY_FORMAT, &inherited, &inode) !=
+		2) {
+		return;
+	}
+	if (fstat64(inherited, &status) == 0 && S_ISSOCK(status.st_mode) &&
+		status.st_ino == inode) {
+		send_announcement(control, inherited);
+		return;
+	}
+	struct sockaddr_un address;
+	socklen_t length = gp_control_address(&address, control->notify);
+	struct gp_fd run;
+	if (gp_fd_adopt(&run, socket(AF_UNIX, SOCKET_KIND, 0)) &&
+		connect(run.number, (struct sockaddr *)&address, length) == 0 &&
+		gp_control_peer(run.number) >= 0) {
+		send_announcement(control, run.number);
+	}
+	gp_fd_close(&run);
 }
 
 static void drop(struct control *control, struct client *client) {
@@ -162,12 +220,10 @@ static void serve(struct control *control, struct client *client) {
 }
 
 static void reply(struct control *control, struct client *client) {
-	struct gp_control_reply reply = {gp_logger_is_logging(control->logger)};
+	struct gp_control_reply reply = {0};
+	describe(control, &reply);
 	snprintf(reply.error, sizeof(reply.error), "%s",
 		client->error ? client->error : "");
-	snprintf(reply.program, sizeof(reply.program), "%s", gp_process_name());
-	snprintf(reply.log, sizeof(reply.log), "%s",
-		gp_logger_path(control->logger));
 	send_packet(control, client, &reply, sizeof(reply));
 	if (client->state == CLIENT_NONE || client->error ||
 		client->action != GP_CONTROL_FOLLOW) {
@@ -184,17 +240,30 @@ static void reply(struct control *control, struct client *client) {
 		(size_t)(end - control->batch));
 }
 
+/* Sending would tell as well, but a game that does not draw sends nothing. */
+static bool has_left(const struct client *client) {
+	return !gp_fd_is_intact(&client->socket) ||
+		poll(&(struct pollfd){client->socket.number, 0}, 1, 0) > 0;
+}
+
 static void control_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	struct control *control = control_of(sink);
+	if (control->notify) {
+		announce(control);
+		control->notify = NULL;
+	}
 	if (!control->cannot_listen && !gp_fd_is_intact(&control->listener)) {
-		control->cannot_listen = !start_listening(control);
+		start_listening(control);
 	}
 	send_batch(control);
-	bool may_admit = !control->cannot_listen;
+	bool may_admit = control->listener.open;
 	for (size_t i = 0; i < MAX_CLIENTS; i++) {
 		struct client *client = &control->clients[i];
 		if (client->state == CLIENT_SERVED) {
 			reply(control, client);
+		} else if (client->state == CLIENT_FOLLOWING &&
+			has_left(client)) {
+			drop(control, client);
 		} else if (client->state == CLIENT_NONE && may_admit) {
 			admit(control, client);
 			may_admit = false;
@@ -253,5 +322,9 @@ struct gp_sink *gp_control_create(const struct gp_plan *plan,
 	control->plan = plan;
 	control->logger = logger;
 	control->settings = settings;
+	control->notify = settings->notify;
+	snprintf(control->name, sizeof(control->name),
+		GP_CONTROL_PREFIX "%d/%" PRId64, (unsigned)geteuid(),
+		(int)getpid(), gp_now_ns());
 	return &control->sink;
 }

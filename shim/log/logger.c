@@ -125,22 +125,6 @@ static void update_sidecar(struct gp_logger *logger) {
 	}
 }
 
-/* How 'gpuprof run' learns of the logs, whatever names they ended up with. */
-static void notify(const struct gp_logger *logger) {
-	const char *path = logger->file.path;
-	struct gp_fd list;
-	if (logger->settings->notify &&
-		gp_fd_adopt(&list,
-			open(logger->settings->notify,
-				O_WRONLY | O_APPEND | O_CLOEXEC))) {
-		if (write(list.number, path, strlen(path) + 1) < 0) {
-			gp_log("cannot write to %s (unset GPUPROF_NOTIFY)",
-				logger->settings->notify);
-		}
-		gp_fd_close(&list);
-	}
-}
-
 static void open_log(struct gp_logger *logger) {
 	if (!gp_log_file_open(&logger->file, logger->settings)) {
 		logger->state = LOG_ENDED;
@@ -152,7 +136,6 @@ static void open_log(struct gp_logger *logger) {
 		logger->batch);
 	write_batch(logger);
 	update_sidecar(logger);
-	notify(logger);
 }
 
 static bool logger_wants_frames(struct gp_sink *sink) {

@@ -1,11 +1,18 @@
 #include <criterion/criterion.h>
 #include <glob.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
+#include "util/clock.h"
+
+#define TRIANGLES GAME("triangles")
+#define UNRULY BUILD_DIR "/tests/shim/unruly"
+#define SCRIPT(text) COMMAND("run", "-o", "x.csv", "sh", "-c", text)
 
 static struct run gpuprof(const char *const *argv) {
 	return run(
@@ -78,12 +85,138 @@ Test(run, goes_first_in_ld_preload_and_keeps_the_rest) {
 		"%s", ran.out);
 }
 
-Test(run, says_when_no_frames_were_logged) {
-	struct run ran = gpuprof(LIST(GPUPROF, "run", "env", "-u", "LD_PRELOAD",
-		GAME("triangles"), "glx", "3"));
+Test(run, follows_a_game_in_the_background_and_ends_as_it_did) {
+	struct run ran = SCRIPT("(sleep 0.3; exec " TRIANGLES " glx 30) &");
 	cr_expect_eq(ran.status, 0);
-	cr_expect(strstr(ran.err, "logged no frames") &&
-		strstr(ran.err, "Vulkan") && strstr(ran.err, "LD_PRELOAD"));
+	EXPECT_IN(ran.err, "30 frames");
+	ran = SCRIPT("ulimit -c 0; " UNRULY " 9 pause crash &");
+	cr_expect_eq(ran.status, 128 + SIGSEGV, "%s", ran.err);
+	EXPECT_IN(ran.err, "unruly was ended by signal 11");
+}
+
+Test(run, a_script_that_kills_its_game_has_not_failed) {
+	struct run ran = SCRIPT(
+		UNRULY " 9 play-on & "
+		       "until [ -s x.json ]; do sleep 0.1; done; kill $!");
+	cr_expect_eq(ran.status, 0, "%s", ran.err);
+}
+
+Test(run, passes_a_signal_on_to_a_game_in_the_background) {
+	struct run ran = run_start((struct launch){
+		.argv = LIST(GPUPROF, "run", "sh", "-c", UNRULY " play-on &")});
+	await_text(ran.err_path, "waiting for unruly");
+	await_text("log.csv", "\n10,");
+	kill(ran.pid, SIGTERM);
+	run_wait(&ran);
+	EXPECT_IN(ran.err, "fps");
+	cr_expect_not(strstr(ran.err, "still running"));
+}
+
+static void expect_left_running(const char *pid_file) {
+	pid_t pid = (pid_t)strtol(read_file(pid_file), NULL, 10);
+	cr_expect(pid > 0 && kill(pid, SIGKILL) == 0);
+}
+
+Test(run, does_not_wait_for_leftover_services) {
+	EXPECT_IN(SCRIPT("sleep 200 & echo $! >pid; " TRIANGLES " glx 5").err,
+		"5 frames");
+	expect_left_running("pid");
+	EXPECT_IN(
+		SCRIPT("sleep 200 & echo $! >pid").err, "it left sleep (pid ");
+	expect_left_running("pid");
+}
+
+Test(run, follows_a_game_whose_launcher_closes_descriptors) {
+	EXPECT_IN(
+		COMMAND("run", "bash", "-c",
+			"fd=${GPUPROF_NOTIFY#*/}; eval \"exec ${fd%/*}>own.txt\"; " TRIANGLES
+			" glx 5")
+			.err,
+		"5 frames");
+	cr_expect_str_empty(read_file("own.txt"));
+}
+
+Test(run, follows_a_game_into_a_sandbox) {
+	if (run((struct launch){
+			.argv = LIST("sh", "-c",
+				"mkdir private shared inside; bwrap --dev-bind / / --unshare-net --unshare-pid true")})
+			.status != 0) {
+		cr_skip_test("this system allows no sandbox");
+	}
+	const char *sandbox =
+		"bwrap --dev-bind / / --unshare-net --unshare-pid "
+		"--tmpfs \"$PWD/private\" --bind \"$PWD/shared\" \"$PWD/inside\" " TRIANGLES
+		" glx 7";
+	struct run ran = run(
+		(struct launch){.argv = LIST(GPUPROF, "run", "-o",
+					"inside/x.csv", "sh", "-c", sandbox),
+			.env = LIST(format("TMPDIR=%s/private", scratch()))});
+	EXPECT_IN(ran.err, "7 frames");
+
+	ran = COMMAND("run", "-o", "private/y.csv", "sh", "-c", sandbox);
+	EXPECT_IN(ran.err, "7 frames");
+	const char *copy = strrchr(ran.err, ' ') + 1;
+	cr_expect_eq(
+		table_read(format("%.*s", (int)strlen(copy) - 1, copy)).rows,
+		7);
+}
+
+Test(run, sums_up_each_log_once) {
+	const char *told =
+		SCRIPT(TRIANGLES " glx 30; " TRIANGLES " glx 20").err;
+	cr_expect_eq(occurrences(told, " frames in "), 2);
+	const char *first = strstr(told, "30 frames"),
+		   *second = strstr(told, "20 frames");
+	cr_assert(first && second, "%s", told);
+	EXPECT_IN(format("%.*s", (int)(second - first), first), "/x.1.csv;");
+	EXPECT_IN(second, "/x.csv;");
+}
+
+Test(run, reports_a_log_that_was_deleted_or_cut) {
+	struct run ran = run_start((struct launch){
+		.argv = LIST(GPUPROF, "run", UNRULY, "20", "await-test", "5")});
+	await_text("log.csv", "\n10,");
+	await_text("waiting", "");
+	gp_sleep_ns(200 * GP_NS_PER_MS);
+	unlink("log.csv");
+	unlink("waiting");
+	run_wait(&ran);
+	EXPECT_IN(ran.err, "log.csv was deleted during the run");
+	EXPECT_IN(SCRIPT("GPUPROF_MAX_MB=0.003 " TRIANGLES " glx 100").err,
+		"cut short: it reached the size limit");
+}
+
+Test(run, ends_as_the_game_did_though_the_summary_fails) {
+	/* The summary is the first to write to the pipe, and dies of it. */
+	struct run ran = run((struct launch){
+		.argv = LIST("sh", "-c",
+			"{ " GPUPROF
+			" run sh -c 'until [ -e closed ]; do sleep 0.1; done; " TRIANGLES
+			" glx 5; exit 3' 2>&1; "
+			"echo $? >status; } | { exec <&-; touch closed; }")});
+	cr_expect_str_eq(read_file("status"), "3\n", "%s", ran.err);
+}
+
+Test(run, names_the_games_own_failure_first) {
+	cr_expect_str_eq(SCRIPT("exit 127").err,
+		"gpuprof: sh logged no frames: it exited with status 127\n");
+	cr_expect_str_eq(SCRIPT("ulimit -c 0; kill -ABRT $$").err,
+		"gpuprof: sh logged no frames: it was ended by signal 6 (Aborted)\n");
+}
+
+Test(run, names_what_it_saw_when_no_frames_were_logged) {
+	struct run ran = SCRIPT("env -u LD_PRELOAD " TRIANGLES " glx 50 20");
+	cr_expect_eq(ran.status, 0);
+	EXPECT_IN(ran.err,
+		"logged no frames: triangles loaded OpenGL without libgpuprof.so");
+	EXPECT_IN(SCRIPT("LD_PRELOAD=$LD_PRELOAD:libGL.so.1 sleep 1").err,
+		"sleep loaded OpenGL, but was not seen to swap");
+	EXPECT_IN(SCRIPT("LD_PRELOAD=libvulkan.so.1 sleep 1").err,
+		"sleep uses Vulkan");
+	EXPECT_IN(COMMAND("run", "/sbin/ldconfig", "--version").err,
+		"is linked statically");
+	EXPECT_IN(
+		SCRIPT("true").err, "nothing that it started was seen to load");
 }
 
 Test(run, finds_its_shim_under_a_prefix_with_a_space) {

@@ -164,10 +164,12 @@ Test(report, the_short_form_needs_a_frame_time) {
 	write_file("none.csv", "frame,surface,time_s,frame_ms\n");
 	write_file("one.csv", "frame,surface,time_s,frame_ms\n1,1,0.5,\n");
 	FILE *out = create_file("out");
-	cr_expect_not(gp_report_summary("none.csv", out));
-	cr_expect_not(gp_report_summary("one.csv", out));
+	cr_expect_not(
+		gp_report_summary(fopen("none.csv", "re"), "none.csv", out));
+	cr_expect_not(
+		gp_report_summary(fopen("one.csv", "re"), "one.csv", out));
 	cr_expect_eq(ftell(out), 0);
-	cr_expect(gp_report_summary("game.csv", out));
+	cr_expect(gp_report_summary(fopen("game.csv", "re"), "game.csv", out));
 	fclose(out);
 	EXPECT_IN(read_file("out"), "85.0 fps average");
 	EXPECT_IN(read_file("out"), "2 of 3 hitches are shader compiles");
