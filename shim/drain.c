@@ -17,24 +17,42 @@ int64_t gp_drain_deadline(void) {
 	return gp_now_ns() + DRAIN_NS;
 }
 
-static void wait_for_gpu(const struct gp_gl *gl, int64_t deadline_ns) {
-	if (!gp_gl_has_version(gl, 32, 30) &&
-		!gp_gl_has_extension(gl, "GL_ARB_sync")) {
-		/* Only the kernel's watchdog bounds this one. */
-		PFNGLFINISHPROC finish = GP_GL_FUNCTION(gl, glFinish);
-		if (finish) {
-			finish();
-		}
-		return;
-	}
+static void wait_for_gl_fence(const struct gp_gl *gl, uint64_t timeout_ns) {
 	PFNGLFENCESYNCPROC create = GP_GL_FUNCTION(gl, glFenceSync);
 	GLsync fence = create ? create(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
 	if (fence) {
-		int64_t left_ns = deadline_ns - gp_now_ns();
 		GP_GL_FUNCTION(gl, glClientWaitSync)
-		(fence, GL_SYNC_FLUSH_COMMANDS_BIT,
-			left_ns > 0 ? (GLuint64)left_ns : 0);
+		(fence, GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns);
 		GP_GL_FUNCTION(gl, glDeleteSync)(fence);
+	}
+}
+
+static void wait_for_egl_fence(const struct gp_gl *gl, uint64_t timeout_ns) {
+	PFNEGLCREATESYNCKHRPROC create = GP_GL_FUNCTION(gl, eglCreateSyncKHR);
+	EGLSyncKHR fence = create
+		? create(gl->egl_display, EGL_SYNC_FENCE_KHR, NULL)
+		: NULL;
+	if (fence) {
+		GP_GL_FUNCTION(gl, eglClientWaitSyncKHR)
+		(gl->egl_display, fence, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR,
+			timeout_ns);
+		GP_GL_FUNCTION(gl, eglDestroySyncKHR)(gl->egl_display, fence);
+	}
+}
+
+/* Never glFinish, which has no timeout: with no fence, the caller polls. */
+static void wait_for_gpu(const struct gp_gl *gl, int64_t deadline_ns) {
+	int64_t left_ns = deadline_ns - gp_now_ns();
+	uint64_t timeout_ns = left_ns > 0 ? (uint64_t)left_ns : 0;
+	PFNGLFLUSHPROC flush = GP_GL_FUNCTION(gl, glFlush);
+	if (gp_gl_has_version(gl, 32, 30) ||
+		gp_gl_has_extension(gl, "GL_ARB_sync")) {
+		wait_for_gl_fence(gl, timeout_ns);
+	} else if (gl->egl_display &&
+		gp_gl_has_extension(gl, "GL_OES_EGL_sync")) {
+		wait_for_egl_fence(gl, timeout_ns);
+	} else if (flush) {
+		flush();
 	}
 }
 
@@ -182,12 +200,17 @@ static bool may_be_in_signal_handler(void) {
 	return false;
 }
 
+/* A thread that is cancelled in a hook ends with the driver's locks held. */
+static bool may_call_driver(void) {
+	return !gp_this_thread.in_hook && !may_be_in_signal_handler();
+}
+
 /* Runs before the keys' destructors, in which libglvnd forgets the context. */
 static void drain_ending_thread(void *unused) {
 	const struct gp_context *context = gp_this_thread.context;
 	/* Another thread may have closed the display under a destroyed one. */
-	if (context && !context->destroyed && !may_be_in_signal_handler() &&
-		gp_hook_enter(GP_STACK)) {
+	if (context && !context->destroyed && may_call_driver()) {
+		gp_hook_enter(GP_STACK);
 		gp_drain_current(gp_drain_deadline());
 		gp_hook_leave();
 	}
@@ -213,7 +236,8 @@ void gp_drain_when_thread_ends(void) {
 }
 
 void gp_drain_at_exit(void) {
-	if (!may_be_in_signal_handler() && gp_hook_enter(GP_STACK)) {
+	if (may_call_driver()) {
+		gp_hook_enter(GP_STACK);
 		int64_t deadline_ns = gp_drain_deadline();
 		gp_drain_current(deadline_ns);
 		gp_registry_visit_idle(drain_left_over, deadline_ns);

@@ -89,7 +89,8 @@ static void time_frame(const struct gp_swap *swap) {
 	frame->thread = now.thread;
 	frame->thread_cpu_ns = now.cpu_ns;
 	frame->swap_ns = left_ns - swap->entered_ns;
-	frame->cpu_ns = previous.thread == now.thread
+	frame->cpu_ns = previous.thread == now.thread && previous.cpu_ns >= 0 &&
+			swap->cpu_ns >= 0
 		? swap->cpu_ns - previous.cpu_ns
 		: -1;
 }

@@ -2,6 +2,7 @@
 #define GP_SHIM_THREAD_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* What the shim knows of one of the game's threads. */
@@ -12,6 +13,7 @@ struct gp_game_thread {
 	 */
 	uintptr_t in_hook;
 	uintptr_t hook_stack; /* the GP_STACK of the outermost hook */
+	uintptr_t nested_in; /* `hook_stack` at the last call that was let by */
 	/* Draws and other work, in gp_ticks. The next hook tallies them. */
 	uint64_t work_started;
 	uint64_t work_ticks;
@@ -29,8 +31,15 @@ extern __attribute__((visibility(
 /* The caller's stack pointer, as it was when it called this function. */
 #define GP_STACK ((uintptr_t)__builtin_dwarf_cfa())
 
-/* False if the thread is inside a hook already. */
+/*
+ * False if the thread is inside a hook already. An exception or a longjmp can
+ * leave a hook without a word, so only a call from deeper in the stack is
+ * taken to be inside it.
+ */
 bool gp_hook_enter(uintptr_t stack);
+
+/* The game has jumped out of the hook that the thread seems to be in. */
+void gp_hook_abandon(void);
 
 static inline void gp_hook_leave(void) {
 	gp_this_thread.in_hook = 0;

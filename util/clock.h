@@ -7,9 +7,12 @@
 #define GP_NS_PER_MS INT64_C(1000000)
 #define GP_NS_PER_S INT64_C(1000000000)
 
+/* Negative if a sandbox denies the call. */
 static inline int64_t gp_clock_ns(clockid_t clock) {
 	struct timespec now;
-	clock_gettime(clock, &now);
+	if (clock_gettime(clock, &now) != 0) {
+		return -1;
+	}
 	return now.tv_sec * GP_NS_PER_S + now.tv_nsec;
 }
 

@@ -11,6 +11,7 @@ struct search {
 	const char *name;
 	uintptr_t address;
 	bool only_after_us;
+	bool variables_too;
 	gp_elf_redirector choose;
 	gp_function result;
 
@@ -22,9 +23,9 @@ struct search {
 static gp_function find_in(struct search *search, size_t index) {
 	bool passed_over = index == search->ours ||
 		(search->only_after_us && index < search->ours);
-	return passed_over
-		? NULL
-		: gp_elf_object_find(&search->objects[index], search->name);
+	return passed_over ? NULL
+			   : gp_elf_object_find(&search->objects[index],
+				     search->name, search->variables_too);
 }
 
 static gp_function find_after_us(struct search *search, size_t end) {
@@ -127,6 +128,15 @@ static gp_function search_after_us(struct search *search) {
 	return search_anywhere(search);
 }
 
+static gp_function search_as_the_loader(struct search *search) {
+	search->variables_too = true;
+	gp_function found = search_program(search);
+	for (size_t i = 0; i < search->count; i++) {
+		search->objects[i].visited = false;
+	}
+	return found ? found : search_anywhere(search);
+}
+
 static gp_function redirect_imports(struct search *search) {
 	walk_dependencies(search, search->at_address, false);
 	for (size_t i = search->at_address; i < search->count; i++) {
@@ -138,24 +148,28 @@ static gp_function redirect_imports(struct search *search) {
 	return NULL;
 }
 
-static bool contains(const struct dl_phdr_info *info, uintptr_t address) {
+/* NULL if the address is not in this object. */
+static const gp_elf_segment *segment_at(
+	const struct dl_phdr_info *info, uintptr_t address) {
 	for (size_t i = 0; i < info->dlpi_phnum; i++) {
 		const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
 		if (segment->p_type == PT_LOAD &&
 			address - info->dlpi_addr - segment->p_vaddr <
 				segment->p_memsz) {
-			return true;
+			return segment;
 		}
 	}
-	return false;
+	return NULL;
 }
 
 static int note_place(struct dl_phdr_info *info, size_t size, void *data) {
 	struct search *search = data;
-	if (search->ours == SIZE_MAX && contains(info, (uintptr_t)note_place)) {
+	if (search->ours == SIZE_MAX &&
+		segment_at(info, (uintptr_t)note_place)) {
 		search->ours = search->count;
 	}
-	if (search->at_address == SIZE_MAX && contains(info, search->address)) {
+	if (search->at_address == SIZE_MAX &&
+		segment_at(info, search->address)) {
 		search->at_address = search->count;
 	}
 	search->count++;
@@ -205,6 +219,63 @@ gp_function gp_elf_find(const char *name, uintptr_t address) {
 
 gp_function gp_elf_find_after_us(const char *name, uintptr_t address) {
 	return run_search(search_after_us, name, address);
+}
+
+gp_function gp_elf_find_variable(const char *name, uintptr_t address) {
+	gp_function found = run_search(search_as_the_loader, name, address);
+	return gp_elf_is_variable((uintptr_t)found) ? found : NULL;
+}
+
+static int has_data_at(struct dl_phdr_info *info, size_t size, void *data) {
+	const gp_elf_segment *segment = segment_at(info, (uintptr_t)data);
+	return segment && !(segment->p_flags & PF_X);
+}
+
+bool gp_elf_is_variable(uintptr_t address) {
+	return dl_iterate_phdr(has_data_at, (void *)address) != 0;
+}
+
+struct new_objects {
+	gp_elf_redirector choose;
+	size_t left; /* of all objects; the new ones come last */
+	size_t count;
+};
+
+static int count_object(struct dl_phdr_info *info, size_t size, void *data) {
+	((struct new_objects *)data)->left++;
+	return 0;
+}
+
+static int redirect_if_new(struct dl_phdr_info *info, size_t size, void *data) {
+	struct new_objects *news = data;
+	news->left--;
+	/* Every process would pay for reading libc's long table, and ours. */
+	if (news->left < news->count && !segment_at(info, (uintptr_t)abort) &&
+		!segment_at(info, (uintptr_t)note_place)) {
+		struct gp_elf_object object;
+		gp_elf_object_init(&object, info);
+		gp_elf_object_redirect_variables(&object, news->choose);
+	}
+	return 0;
+}
+
+static int redirect_locked(struct dl_phdr_info *info, size_t size, void *data) {
+	/* For each thread, since another's library may be listed but unbound.
+	 */
+	static _Thread_local size_t seen;
+	struct new_objects *news = data;
+	news->count = (size_t)info->dlpi_adds - seen;
+	seen = (size_t)info->dlpi_adds;
+	if (news->count > 0) {
+		dl_iterate_phdr(count_object, news);
+		dl_iterate_phdr(redirect_if_new, news);
+	}
+	return 1;
+}
+
+void gp_elf_redirect_variables(gp_elf_redirector choose) {
+	dl_iterate_phdr(
+		redirect_locked, &(struct new_objects){.choose = choose});
 }
 
 void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose) {

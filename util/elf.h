@@ -26,6 +26,10 @@ gp_function gp_elf_find(const char *name, uintptr_t address);
 /* As above, but never in an object that precedes ours. */
 gp_function gp_elf_find_after_us(const char *name, uintptr_t address);
 
+/* What the object at `address` would get without us, if that is a variable. */
+gp_function gp_elf_find_variable(const char *name, uintptr_t address);
+bool gp_elf_is_variable(uintptr_t address);
+
 /* An import is left alone if `from` is NULL. */
 struct gp_elf_redirection {
 	gp_function from, to;
@@ -36,6 +40,9 @@ typedef struct gp_elf_redirection (*gp_elf_redirector)(
 
 /* Rebinds imports of the object at `root`, and of those loaded for it. */
 void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose);
+
+/* Rebinds what may be variables, in objects that are new to this thread. */
+void gp_elf_redirect_variables(gp_elf_redirector choose);
 
 enum gp_elf_place {
 	GP_ELF_UNLOADED,

@@ -68,7 +68,8 @@ static bool defines(
 	const gp_elf_symbol *symbol = &object->symbols[index];
 	unsigned type = ELF32_ST_TYPE(symbol->st_info);
 	return symbol->st_shndx != SHN_UNDEF &&
-		(type == STT_FUNC || type == STT_NOTYPE) &&
+		(type == STT_FUNC || type == STT_NOTYPE ||
+			type == STT_OBJECT) &&
 		!(object->versions &&
 			object->versions[index] & VERSION_HIDDEN) &&
 		strcmp(object->strings + symbol->st_name, name) == 0;
@@ -114,7 +115,8 @@ static uint32_t search_sysv_hash(
 	return index;
 }
 
-gp_function gp_elf_object_find(struct gp_elf_object *object, const char *name) {
+gp_function gp_elf_object_find(
+	struct gp_elf_object *object, const char *name, bool variables_too) {
 	gp_elf_object_read_tables(object);
 	uint32_t symbol = 0;
 	if (object->gnu_hash) {
@@ -122,7 +124,11 @@ gp_function gp_elf_object_find(struct gp_elf_object *object, const char *name) {
 	} else if (object->sysv_hash) {
 		symbol = search_sysv_hash(object, name);
 	}
-	return symbol != 0
+	return symbol != 0 &&
+			(variables_too ||
+				ELF32_ST_TYPE(
+					object->symbols[symbol].st_info) !=
+					STT_OBJECT)
 		? (gp_function)(object->base + object->symbols[symbol].st_value)
 		: NULL;
 }
@@ -169,25 +175,43 @@ static uintptr_t dynamic_value(const struct gp_elf_object *object, int tag) {
 }
 
 static void redirect_table(const struct gp_elf_object *object, int tag,
-	int size_tag, gp_elf_redirector choose, uintptr_t root) {
+	int size_tag, bool variables, gp_elf_redirector choose,
+	uintptr_t root) {
 	bool calls = tag == DT_JMPREL;
 	bool addends = calls ? dynamic_value(object, DT_PLTREL) == DT_RELA
 			     : tag == DT_RELA;
 	size_t step = addends ? sizeof(ElfW(Rela)) : sizeof(elf_relocation);
 	uintptr_t at = table_address(object, dynamic_value(object, tag));
-	for (uintptr_t end = at + dynamic_value(object, size_tag); at < end;
-		at += step) {
+	uintptr_t end = at + dynamic_value(object, size_tag);
+	if (!calls) {
+		/* Most name no symbol, and those come first. */
+		at += step *
+			dynamic_value(
+				object, addends ? DT_RELACOUNT : DT_RELCOUNT);
+	}
+	for (; at < end; at += step) {
 		const elf_relocation *relocation = (const elf_relocation *)at;
 		size_t index = RELOCATION_SYMBOL(relocation->r_info);
-		if (index == 0 ||
-			object->symbols[index].st_shndx != SHN_UNDEF ||
+		const gp_elf_symbol *symbol = &object->symbols[index];
+		bool wanted = variables
+			? ELF32_ST_TYPE(symbol->st_info) != STT_FUNC
+			: symbol->st_shndx == SHN_UNDEF;
+		if (index == 0 || !wanted ||
 			relocation->r_offset % sizeof(gp_function) != 0) {
 			continue;
 		}
 		gp_function *slot =
 			(gp_function *)(object->base + relocation->r_offset);
-		struct gp_elf_redirection change = choose(
-			object->strings + object->symbols[index].st_name, root);
+		struct gp_elf_redirection change =
+			choose(object->strings + symbol->st_name, root);
+		if (change.from && relocation->r_offset == symbol->st_value) {
+			/* The program has a copy of the variable, not its
+			 * address. */
+			memcpy((void *)&change.from, (void *)change.from,
+				sizeof(*slot));
+			memcpy((void *)&change.to, (void *)change.to,
+				sizeof(*slot));
+		}
 		/* A call may be unbound yet; data may have been changed since.
 		 */
 		if (change.from && (calls || *slot == change.from)) {
@@ -199,7 +223,16 @@ static void redirect_table(const struct gp_elf_object *object, int tag,
 void gp_elf_object_redirect(struct gp_elf_object *object,
 	gp_elf_redirector choose, uintptr_t root) {
 	gp_elf_object_read_tables(object);
-	redirect_table(object, DT_JMPREL, DT_PLTRELSZ, choose, root);
-	redirect_table(object, DT_RELA, DT_RELASZ, choose, root);
-	redirect_table(object, DT_REL, DT_RELSZ, choose, root);
+	redirect_table(object, DT_JMPREL, DT_PLTRELSZ, false, choose, root);
+	redirect_table(object, DT_RELA, DT_RELASZ, false, choose, root);
+	redirect_table(object, DT_REL, DT_RELSZ, false, choose, root);
+}
+
+void gp_elf_object_redirect_variables(
+	struct gp_elf_object *object, gp_elf_redirector choose) {
+	gp_elf_object_read_tables(object);
+	bool addends = dynamic_value(object, DT_RELASZ) != 0;
+	redirect_table(object, addends ? DT_RELA : DT_REL,
+		addends ? DT_RELASZ : DT_RELSZ, true, choose,
+		(uintptr_t)object->dynamic);
 }

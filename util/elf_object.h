@@ -29,10 +29,13 @@ void gp_elf_object_init(
 	struct gp_elf_object *object, const struct dl_phdr_info *info);
 void gp_elf_object_read_tables(struct gp_elf_object *object);
 
-/* NULL unless it defines a function of this name. */
-gp_function gp_elf_object_find(struct gp_elf_object *object, const char *name);
+/* NULL unless it defines this name. */
+gp_function gp_elf_object_find(
+	struct gp_elf_object *object, const char *name, bool variables_too);
 
 void gp_elf_object_redirect(
 	struct gp_elf_object *object, gp_elf_redirector choose, uintptr_t root);
+void gp_elf_object_redirect_variables(
+	struct gp_elf_object *object, gp_elf_redirector choose);
 
 #endif

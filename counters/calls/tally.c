@@ -76,6 +76,15 @@ void gp_tally_spoil(enum gp_total total) {
 	}
 }
 
+void gp_tally_abandon_call(bool spoil_all) {
+	for (enum gp_total total = 0; total < GP_TOTAL_COUNT; total++) {
+		if (spoil_all || is_timing(total)) {
+			gp_tally_spoil(total);
+			gp_tally_stop(total);
+		}
+	}
+}
+
 static void end_thread(void *value) {
 	struct gp_tally *tally = value;
 	/* It may have been cancelled inside a call. */

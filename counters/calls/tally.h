@@ -92,6 +92,9 @@ void gp_tally_stop(enum gp_total total);
 /* Something could not be measured, so this frame has no such total. */
 void gp_tally_spoil(enum gp_total total);
 
+/* A call never returned, so its time is unknown, or else every total is. */
+void gp_tally_abandon_call(bool spoil_all);
+
 /* Moves a context's swaps from one thread to another; either may be NULL. */
 void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to);
 

@@ -49,6 +49,7 @@ struct thread_source {
 struct edge {
 	uint32_t thread;
 	int64_t at_ns;
+	/* Each is negative if a sandbox has denied the call. */
 	int64_t cpu_ns;
 	long times_blocked;
 	long major_faults;
@@ -189,7 +190,7 @@ static void ask(struct thread_sampler *sampler, struct gp_frame *frame,
 }
 
 static struct edge read_edge(const struct gp_frame *frame) {
-	struct rusage usage;
+	struct rusage usage = {.ru_nvcsw = -1, .ru_majflt = -1};
 	getrusage(RUSAGE_THREAD, &usage);
 	return (struct edge){
 		.thread = frame->thread,
@@ -212,12 +213,18 @@ static void thread_swapped(struct gp_sampler *base, struct gp_frame *frame) {
 		ask(sampler, NULL, 0);
 		return;
 	}
-	set(sampler, frame, KEY_MAJOR_FAULTS,
-		gp_value_count(
-			(uint64_t)(end.major_faults - start.major_faults)));
+	bool counted = start.major_faults >= 0 && end.major_faults >= 0;
+	if (counted) {
+		set(sampler, frame, KEY_MAJOR_FAULTS,
+			gp_value_count((uint64_t)(end.major_faults -
+				start.major_faults)));
+	}
+	if (start.cpu_ns < 0 || end.cpu_ns < 0) {
+		return;
+	}
 	int64_t idle_ns = end.at_ns - start.at_ns - (end.cpu_ns - start.cpu_ns);
 	idle_ns = idle_ns > 0 ? idle_ns : 0;
-	bool blocked = end.times_blocked != start.times_blocked;
+	bool blocked = !counted || end.times_blocked != start.times_blocked;
 	if (!blocked) {
 		split_idle(sampler, frame, idle_ns, idle_ns);
 	}

@@ -8,6 +8,9 @@
 /* No driver takes a larger side, and the product of three cannot overflow. */
 #define LONGEST_SIDE (1 << 18)
 
+/* No driver takes more at once, and the sum of larger sizes could overflow. */
+#define MOST_BYTES (INT64_C(1) << 32)
+
 static int64_t unknown_size(void) {
 	gp_tally_spoil(GP_TOTAL_UPLOAD_BYTES);
 	return 0;
@@ -41,7 +44,9 @@ static bool has_unpack_buffers(const struct gp_gl *gl) {
 }
 
 void gp_uploaded(int64_t bytes) {
-	if (bytes > 0) {
+	if (bytes > MOST_BYTES) {
+		unknown_size();
+	} else if (bytes > 0) {
 		gp_tally_add(GP_TOTAL_UPLOAD_BYTES, bytes);
 	}
 }

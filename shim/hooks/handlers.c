@@ -1,7 +1,9 @@
 #include "shim/hooks/handlers.h"
 #include "shim/swap.h"
 
+/* Not on the stack, so that a swap that the game jumps out of can be ended. */
 static _Thread_local struct gp_swap swap;
+static _Thread_local const struct gp_route *swap_route; /* NULL between swaps */
 
 static bool is_measured(void) {
 	return gp_this_thread.context && gp_this_thread.context->measuring;
@@ -46,12 +48,18 @@ enum gp_total gp_hook_before_map(bool reads) {
 	return GP_TOTAL_SYNC_TIME;
 }
 
+/* However deep it is, only a swap that another swap passes on is let by. */
 bool gp_hook_enter_swap(const struct gp_route *route, uintptr_t stack) {
+	if (gp_this_thread.in_hook && (!swap_route || swap_route == route)) {
+		gp_hook_abandon();
+	}
 	return gp_hook_enter(stack);
 }
 
 void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
 	uintptr_t display, uintptr_t surface) {
+	gp_hook_after_swap(false);
+	swap_route = route;
 	swap = (struct gp_swap){.api = api,
 		.origin = route->origin,
 		.display = display,
@@ -60,5 +68,8 @@ void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
 }
 
 void gp_hook_after_swap(bool succeeded) {
-	gp_swap_after(&swap, succeeded);
+	if (swap_route) {
+		swap_route = NULL;
+		gp_swap_after(&swap, succeeded);
+	}
 }

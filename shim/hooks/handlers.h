@@ -14,6 +14,13 @@
 #include "shim/watch.h"
 #include "util/ticks.h"
 
+/* The loader complains if a program copies a variable from a larger symbol. */
+#if __SIZEOF_POINTER__ == 8
+#define GP_SIZE_AS_POINTER(symbol) __asm__(".size " symbol ", 8")
+#else
+#define GP_SIZE_AS_POINTER(symbol) __asm__(".size " symbol ", 4")
+#endif
+
 /* Part of each entry point of a draw, so that nothing moves its arguments. */
 static inline bool gp_plain_draw(uintptr_t stack) {
 	struct gp_tally *tally = gp_this_thread.plain_draws;

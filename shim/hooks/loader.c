@@ -35,12 +35,11 @@ static gp_dlsym find_next_dlsym(void) {
 	return next_dlsym;
 }
 
-/* The capital tells glBegin from glob, which sanitizers look up. */
-static bool may_be_hooked(const char *name) {
-	const char *rest = name + (name[0] == 'e');
-	return name[0] == 'X' ||
-		(rest[0] == 'g' && rest[1] == 'l' && rest[2] >= 'A' &&
-			rest[2] <= 'Z');
+static atomic_bool started;
+
+__attribute__((constructor)) static void start(void) {
+	started = true;
+	gp_lookup_restore_variables();
 }
 
 #define PASS_ON UINTPTR_MAX
@@ -51,10 +50,13 @@ __attribute__((noinline)) static uintptr_t answer_or_pass(
 	if (gp_deep_bind_pending) {
 		gp_deep_bind_redirect();
 	}
+	if (started || gp_may_be_hooked(name)) {
+		gp_lookup_restore_variables();
+	}
 	struct gp_symbol_query query = {handle, name, caller, deep, libc_dlsym,
 		deep ? libc_dlsym : next_dlsym};
 	void *symbol = NULL;
-	return may_be_hooked(name) && gp_lookup_symbol(&query, &symbol)
+	return gp_may_be_hooked(name) && gp_lookup_symbol(&query, &symbol)
 		? (uintptr_t)symbol
 		: PASS_ON;
 }
@@ -92,6 +94,7 @@ EXPORT void *dlopen(const char *file, int mode) {
 	void *(*next)(const char *, int) =
 		(void *(*)(const char *, int))find_next("dlopen");
 	settle_deep_bind();
+	gp_lookup_restore_variables();
 	if (file && mode & RTLD_DEEPBIND) {
 		gp_deep_bind_expect(file);
 		/* A plain path means the same whoever asks for it. */

@@ -4,8 +4,26 @@
 #include "shim/hooks/lookup.h"
 #include "shim/lifecycle.h"
 
+static struct gp_elf_redirection choose_variable(
+	const char *name, uintptr_t user) {
+	size_t hook =
+		gp_may_be_hooked(name) ? gp_hook_by_name(name) : gp_hook_count;
+	gp_function variable =
+		hook != gp_hook_count ? gp_elf_find_variable(name, user) : NULL;
+	return (struct gp_elf_redirection){
+		.from = variable ? gp_hook_entry(hook, 0) : NULL,
+		.to = variable};
+}
+
+void gp_lookup_restore_variables(void) {
+	int saved_errno = errno;
+	gp_elf_redirect_variables(choose_variable);
+	errno = saved_errno;
+}
+
 gp_function gp_lookup_proc_address(
 	const char *name, gp_function real, const struct gp_route *getter) {
+	gp_lookup_restore_variables();
 	size_t hook = real && name ? gp_hook_by_name(name) : gp_hook_count;
 	/* Drivers make up stubs outside any library: use the getter's. */
 	return hook != gp_hook_count ? gp_route_bind(hook, real, getter->origin)
@@ -63,7 +81,7 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 			gp_route_link(hook, query->caller);
 		}
 	}
-	if (real) {
+	if (real && !gp_elf_is_variable((uintptr_t)real)) {
 		bool made_up =
 			gp_elf_place_of((uintptr_t)real) == GP_ELF_UNLOADED;
 		real = gp_route_bind(

@@ -23,6 +23,12 @@ struct gp_symbol_query {
 /* False if the next dlsym must answer, with the caller as its own. */
 bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer);
 
+/*
+ * The loader binds a library's variable that is named like a hook to the hook.
+ * This binds it back. Call it wherever the game may be about to fill one.
+ */
+void gp_lookup_restore_variables(void);
+
 /* After dlclose. */
 void gp_lookup_forget_unloaded(void);
 

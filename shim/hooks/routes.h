@@ -33,6 +33,14 @@ gp_function gp_hook_entry(size_t hook, unsigned index);
 gp_function gp_hook_pick(unsigned index, gp_function e0, gp_function e1,
 	gp_function e2, gp_function e3, gp_function e4, gp_function e5);
 
+/* The capital tells glBegin from glob, which sanitizers look up. */
+static inline bool gp_may_be_hooked(const char *name) {
+	const char *rest = name + (name[0] == 'e');
+	return name[0] == 'X' ||
+		(rest[0] == 'g' && rest[1] == 'l' && rest[2] >= 'A' &&
+			rest[2] <= 'Z');
+}
+
 /* gp_hook_count if the function is not hooked. */
 size_t gp_hook_by_name(const char *name);
 

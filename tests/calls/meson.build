@@ -5,6 +5,7 @@ fixtures += executable(
 	'script.c',
 	'script_data.c',
 	'script_draws.c',
+	'script_hazards.c',
 	'script_programs.c',
 	'script_threads.c',
 	work,

@@ -28,6 +28,8 @@ static const struct {
 	{"contexts", play_contexts},
 	{"short_threads", play_short_threads},
 	{"fork", play_fork},
+	{"jumps", play_jumps},
+	{"sandbox", play_sandbox},
 	{"scheduling", play_scheduling},
 };
 

@@ -40,5 +40,7 @@ void play_contexts(void);
 void play_short_threads(void);
 void play_fork(void);
 void play_scheduling(void);
+void play_jumps(void);
+void play_sandbox(void);
 
 #endif

@@ -112,6 +112,16 @@ void play_buffers(void) {
 	require(!glMapBuffer(target, GL_WRITE_ONLY), "no second mapping");
 	require(glGetError() == GL_INVALID_VALUE, "the game's own error");
 	uploaded(0);
+
+	/* A size that no driver takes costs one cell, and no more. */
+	glBufferSubData(target, 0, PTRDIFF_MAX / 3 * 2, data);
+	require(glGetError() != GL_NO_ERROR, "a refusal");
+	expect_empty("upload_bytes");
+	expect_some("upload_ms");
+	next_frame();
+	bind_new_buffer(target);
+	glBufferData(target, 100, data, GL_STREAM_DRAW);
+	uploaded(100);
 }
 
 void play_waits(void) {

@@ -44,6 +44,8 @@ void play_draws(void) {
 	glBindFramebuffer(GL_FRAMEBUFFER, 0);
 	glBindFramebufferEXT(GL_FRAMEBUFFER, 0);
 	glDrawBuffer(GL_BACK);
+	glClear(GL_COLOR_BUFFER_BIT);
+	glCopyPixels(0, 0, 1, 1, GL_COLOR);
 	expect("framebuffer_switches", 2);
 }
 

@@ -37,9 +37,11 @@ static void check_claims(const struct table *log, const char *said) {
 	size_t frame;
 	char column[32];
 	double least, most;
-	for (int length; sscanf(said, "%zu %31s %lf %lf%n", &frame, column,
-				 &least, &most, &length) == 4;
-		said += length) {
+	cr_assert_str_not_empty(said);
+	for (int length = 0; *said != '\0'; said += length) {
+		cr_assert_eq(sscanf(said, "%zu %31s %lf %lf %n", &frame, column,
+				     &least, &most, &length),
+			4, "the script said: %s", said);
 		if (strcmp(column, "anything") != 0) {
 			double value = cell(log, frame - 1, column);
 			cr_expect(isnan(least)
@@ -113,6 +115,14 @@ Test(calls, texture_uploads_have_their_size) {
 
 Test(calls, buffer_uploads_have_their_size) {
 	play("glx", "buffers", NULL);
+}
+
+Test(calls, jumps_out_of_calls_end_nothing) {
+	cr_expect_eq(play("glx", "jumps", NULL).rows, 10);
+}
+
+Test(calls, a_denied_system_call_gives_empty_cells) {
+	play("glx", "sandbox", NULL);
 }
 
 Test(calls, waits_for_the_gpu_are_timed) {

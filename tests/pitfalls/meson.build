@@ -8,7 +8,11 @@ links_gl = '-DLINKS_GL'
 runpath = '-Wl,--enable-new-dtags'
 gl_headers = gl.partial_dependency(compile_args: true, includes: true)
 
+engine = shared_library('engine', 'games/engine.c', dependencies: dl)
+
 fixtures += [
+	executable('ported', 'games/ported.c', c_args: '-DLINKS_ENGINE', link_with: engine),
+	executable('ported-late', 'games/ported.c', dependencies: dl),
 	executable('linked', 'games/player_main.c', c_args: links_gl, dependencies: [player, gl]),
 	executable(
 		'linked-glvnd',
@@ -54,6 +58,7 @@ fixtures += [
 	shared_library('driver', 'layers/driver.c', dependencies: [egl, gl]),
 	shared_library('neighbour', 'layers/neighbour.c', dependencies: dl),
 	shared_library('reset', 'layers/reset.c', dependencies: [dl, gl_headers]),
+	shared_library('stuck', 'layers/stuck.c', dependencies: [dl, gl_headers]),
 	shared_library('tool', 'layers/tool.c', dependencies: [dl, gl_headers]),
 	shared_library(
 		'translator',
@@ -70,6 +75,7 @@ suites += {
 		'test_bystanders.c',
 		'test_contexts.c',
 		'test_routes.c',
+		'test_system_calls.c',
 		'test_tools.c',
 		'test_traces.c',
 	),

@@ -80,3 +80,14 @@ Test(routes, lookups_answer_as_without_the_shim, .disabled = SANITIZED) {
 	cr_assert(strstr(answers,
 		"neighbour: nothing\nby RUNPATH: found\nby $ORIGIN: found"));
 }
+
+Test(routes, variables_named_like_hooks_stay_variables) {
+	const char *expected = "started empty 1, loaded 1, found 1\n";
+	struct launch linked = {LIST(FIXTURE("ported"))};
+	cr_expect_str_eq(expect_same_output(linked), expected);
+	cr_expect_str_empty(run_profiled(linked).err);
+	cr_expect_str_eq(
+		expect_same_output((struct launch){
+			LIST(FIXTURE("ported-late"), FIXTURE("libengine.so"))}),
+		expected);
+}
