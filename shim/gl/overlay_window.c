@@ -31,7 +31,9 @@ bool gp_window_api_init(
 			winsys->origin),
 		.has_colour_spaces = egl && has_colour_spaces(winsys),
 	};
-	return api->get_current && api->get_read && api->query;
+	/* gl4es has no separate drawable for reading. */
+	api->get_read = api->get_read ? api->get_read : api->get_current;
+	return api->get_current && api->query;
 }
 
 uintptr_t gp_window_current(const struct gp_window_api *api) {

@@ -149,6 +149,15 @@ Test(drivers, no_harm_on_vc4_where_the_overlay_draws) {
 	});
 }
 
+Test(drivers, no_harm_on_lima_where_the_overlay_draws) {
+	expect_no_harm((struct gpu){
+		.name = "lima",
+		.api = "es2",
+		.renderer = "Mali450",
+		.shows_geometry = true,
+	});
+}
+
 /* Desktop GL, which alone has pipeline statistics. */
 Test(drivers, no_harm_on_freedreno) {
 	expect_no_harm(
