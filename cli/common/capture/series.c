@@ -16,6 +16,7 @@
 struct gp_series_block {
 	double scale; /* a power of ten; 0 if `bytes` holds plain doubles */
 	int64_t offset;
+	uint64_t mask;
 	unsigned code_bits;
 	unsigned char bytes[];
 };
@@ -61,6 +62,7 @@ static struct gp_series_block *pack_wholes(
 	block->scale = scale;
 	block->offset = offset;
 	block->code_bits = bits;
+	block->mask = (UINT64_C(1) << bits) - 1;
 
 	unsigned char *next = block->bytes;
 	uint64_t pending = 0;
@@ -121,34 +123,37 @@ void gp_series_finish(struct gp_series *series) {
 	*series = (struct gp_series){0};
 }
 
-static void unpack(const struct gp_series_block *block, size_t first,
-	size_t count, double *restrict values) {
+static inline double unpack(const struct gp_series_block *block, size_t index) {
+	double value;
 	if (block->scale == 0) {
-		memcpy(values, block->bytes + first * sizeof(*values),
-			count * sizeof(*values));
-		return;
+		memcpy(&value, block->bytes + index * sizeof(value),
+			sizeof(value));
+		return value;
 	}
-	uint64_t mask = (UINT64_C(1) << block->code_bits) - 1;
-	size_t bit = first * block->code_bits;
-	for (size_t i = 0; i < count; i++, bit += block->code_bits) {
-		uint64_t word;
-		memcpy(&word, block->bytes + bit / 8, sizeof(word));
-		int64_t code = (int64_t)(le64toh(word) >> bit % 8 & mask);
-		values[i] = code == 0
-			? NAN
-			: (double)(block->offset + code) / block->scale;
+	size_t bit = index * block->code_bits;
+	uint64_t word;
+	memcpy(&word, block->bytes + bit / 8, sizeof(word));
+	uint64_t code = le64toh(word) >> bit % 8 & block->mask;
+	value = (double)(block->offset + (int64_t)code);
+	if (block->scale != 1) {
+		value /= block->scale;
 	}
+	return code == 0 ? NAN : value;
 }
 
 void gp_series_read(const struct gp_series *series, size_t first, size_t count,
-	double *values) {
+	double *restrict values) {
 	while (count > 0) {
 		size_t block = first / GP_SERIES_BLOCK;
 		size_t start = first % GP_SERIES_BLOCK;
 		size_t part = GP_SERIES_BLOCK - start;
 		part = part < count ? part : count;
 		if (block < packed_blocks(series)) {
-			unpack(series->blocks[block], start, part, values);
+			const struct gp_series_block *packed =
+				series->blocks[block];
+			for (size_t i = 0; i < part; i++) {
+				values[i] = unpack(packed, start + i);
+			}
 		} else {
 			memcpy(values, series->tail + start,
 				part * sizeof(*values));
@@ -160,7 +165,8 @@ void gp_series_read(const struct gp_series *series, size_t first, size_t count,
 }
 
 double gp_series_at(const struct gp_series *series, size_t index) {
-	double value;
-	gp_series_read(series, index, 1, &value);
-	return value;
+	size_t block = index / GP_SERIES_BLOCK;
+	return block < packed_blocks(series)
+		? unpack(series->blocks[block], index % GP_SERIES_BLOCK)
+		: series->tail[index % GP_SERIES_BLOCK];
 }
