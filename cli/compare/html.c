@@ -84,7 +84,7 @@ static void write_chart(const struct gp_comparison *comparison, FILE *out) {
 	widen(&scale, &comparison->before);
 	widen(&scale, &comparison->after);
 	fputs("<section><h2>Frame time <span class=\"quiet\">ms, logarithmic</span></h2>\n"
-	      "<div class=\"legend\">\n",
+	      "<div id=\"sides\" class=\"legend\">\n",
 		out);
 	write_key(&comparison->before, "Before", "before", out);
 	write_key(&comparison->after, "After", "after", out);
@@ -116,7 +116,7 @@ static void write_row(struct gp_table_row row, FILE *out) {
 	fputs("<tr>", out);
 	write_element(out, "td", row.title);
 	fprintf(out,
-		"<td class=\"number\">%s<td class=\"number\">%s<td class=\"number\">%s%s<td class=\"number quiet\">%s%s%s\n",
+		"<td class=\"number\">%s<td class=\"number\">%s<td class=\"number\">%s%s<td class=\"number quiet spare\">%s%s%s\n",
 		row.before, row.after, row.significant ? "* " : "", row.change,
 		row.low, row.low[0] != '\0' ? " to " : "", row.high);
 }
@@ -124,7 +124,7 @@ static void write_row(struct gp_table_row row, FILE *out) {
 static void start_table(const char *title, FILE *out) {
 	fprintf(out,
 		"<section><h2>%s</h2><div class=\"scroll\"><table><thead><tr><th><th class=\"number\">Before"
-		"<th class=\"number\">After<th class=\"number\">Change<th class=\"number\">Interval</thead>\n",
+		"<th class=\"number\">After<th class=\"number\">Change<th class=\"number spare\">Interval</thead>\n",
 		title);
 }
 

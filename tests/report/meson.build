@@ -1,6 +1,7 @@
 suites += {
 	'name': 'report',
 	'files': files(
+		'browser.c',
 		'commands.c',
 		'test_compare.c',
 		'test_export.c',

@@ -1,7 +1,6 @@
 "use strict";
 
-// Added to an HTML report: uses it as a reader would, and replaces the page
-// with what it saw.
+// Run in an HTML report: uses it as a reader would, and ends with what it saw.
 
 const texts = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
 
@@ -32,7 +31,4 @@ byId("reset").click();
 seen.zoomedAfterReset = charts.some((chart) => chart.isZoomed("x"));
 seen.injected = document.querySelectorAll("img, i").length;
 seen.fetched = performance.getEntriesByType("resource").length;
-
-// Escaped, so that dumping the page as HTML leaves it as it is.
-document.documentElement.textContent = JSON.stringify(seen)
-	.replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
+seen;

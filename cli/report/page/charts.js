@@ -2,14 +2,50 @@
 
 // The frame-time chart and the counters' charts, which share one time axis.
 
-const FRAME_PARTS = { cpu_ms: "cpu", gpu_ms: "gpu", gpu_busy_ms: "sync", swap_ms: "present" };
+const FRAME_PARTS = { cpu_ms: "cpu-line", gpu_ms: "gpu-line", gpu_busy_ms: "busy-line", swap_ms: "swap-line" };
 
 const charts = [];
 let chartLink = null;
 
+// What each chart does to show the values of a row, or of none for -1.
+const readouts = new Map();
+
+// The row whose values stay when the mouse is elsewhere.
+let chosenRow = -1;
+
+const isPause = (row) => frameNumbers[row] === null;
+
+// The frame that was under way at this time.
+function rowAt(time) {
+	const row = times.findIndex((end) => end >= time - 1e-7);
+	return row < 0 ? times.length - 1 : row;
+}
+
+function startOf(row) {
+	return row > 0 && !isPause(row - 1) ? times[row - 1] : times[row] - frameMs[row] / 1000;
+}
+
+function showValues(row) {
+	readouts.forEach((readout) => readout(row >= 0 && !isPause(row) ? row : -1));
+}
+
+function choose(row) {
+	chosenRow = row;
+	const hitch = report.hitches.find((each) => Math.abs(each.time_s - times[row]) < 1e-7);
+	byId("chosen").textContent = hitch
+		? `Frame ${hitch.frame} took ${figure(hitch.frame_ms)} ms, not the usual ${figure(hitch.usual_ms)}: ${hitch.evidence}.`
+		: "";
+	showValues(row);
+	redraw();
+}
+
+function redraw() {
+	charts.forEach((chart) => chart.updateOptions({ axisLineColor: colourOf("line"), gridLineColor: colourOf("line") }));
+}
+
 function linkCharts() {
 	if (charts.length > 1) {
-		chartLink = Dygraph.synchronize(charts, { range: false });
+		chartLink = Dygraph.synchronize(charts, { range: false, selection: false });
 	}
 }
 
@@ -38,9 +74,17 @@ function drawMarks(context, area, chart, labelled) {
 	context.restore();
 }
 
+function drawChosen(context, area, chart) {
+	if (chosenRow >= 0) {
+		const left = chart.toDomXCoord(startOf(chosenRow));
+		context.fillStyle = colourOf("chosen");
+		context.fillRect(left - 1, area.y, chart.toDomXCoord(times[chosenRow]) - left + 2, area.h);
+	}
+}
+
 function drawHitches(context, chart) {
 	for (const hitch of report.hitches) {
-		const [x, y] = chart.toDomCoords(hitch.time_s, hitch.frame_ms);
+		const [x, y] = chart.toDomCoords(hitch.time_s - hitch.frame_ms / 2000, hitch.frame_ms);
 		context.fillStyle = colourOf(hitch.cause);
 		context.beginPath();
 		context.arc(x, y, 5, 0, 2 * Math.PI);
@@ -48,35 +92,85 @@ function drawHitches(context, chart) {
 	}
 }
 
-// Lines join a sensor's rare readings across null, but break at NaN.
-const isPause = (row) => frameNumbers[row] === null;
+// A value holds for the whole of the frame that ends at its time.
+function plotSteps({ drawingContext: context, dygraph: chart, points, plotArea: area }, line) {
+	context.save();
+	context.strokeStyle = colourOf(line.colour);
+	context.lineWidth = line.width ?? 1;
+	context.beginPath();
+	let joined = false;
+	for (const { idx: row } of points) {
+		const known = line.values[row] !== null;
+		if (known) {
+			// A logarithmic axis has no place for 0.
+			const y = chart.toDomYCoord(line.values[row]);
+			const level = Number.isFinite(y) ? y : area.y + area.h;
+			context[joined ? "lineTo" : "moveTo"](chart.toDomXCoord(startOf(row)), level);
+			context.lineTo(chart.toDomXCoord(times[row]), level);
+		}
+		joined = known;
+	}
+	context.stroke();
+	context.restore();
+}
 
-// dygraphs treats labels as HTML, so it gets numbers in place of names.
-function createChart(element, series, options) {
-	const rows = times.map((time, i) => [time, ...series.map((values) => isPause(i) ? NaN : values[i])]);
+function followPointer(element, chart, readout) {
+	const cursor = add(element, "div", "", "cursor");
+	readouts.set(chart, (row) => {
+		const area = chart.getArea();
+		const x = row < 0 ? NaN : chart.toDomXCoord((startOf(row) + times[row]) / 2);
+		cursor.hidden = !(x >= area.x && x <= area.x + area.w);
+		cursor.style.left = `${x}px`;
+		readout(row);
+	});
+	const rowUnder = (event) => rowAt(chart.toDataXCoord(event.clientX - element.getBoundingClientRect().left));
+	let pressedAt;
+	element.onpointerdown = (event) => (pressedAt = event.clientX);
+	element.onpointermove = (event) => event.pointerType === "touch" || showValues(rowUnder(event));
+	element.onpointerleave = () => showValues(chosenRow);
+	// A swipe ends in pointercancel, and a drag that zooms ends elsewhere.
+	element.onpointerup = (event) => Math.abs(event.clientX - pressedAt) < 3 && choose(rowUnder(event));
+}
+
+function createChart(element, lines, unit, readout, options) {
+	// Touches are left to the browser, so that a swipe scrolls the page.
+	const { touchstart, touchmove, touchend, ...mouseOnly } = Dygraph.defaultInteractionModel;
+	const rows = times.map((time, i) => [time, ...lines.map((line) => isPause(i) ? NaN : line.values[i])]);
 	const chart = new Dygraph(element, rows, {
-		labels: ["time", ...series.map((_, i) => String(i))],
+		// dygraphs treats labels as HTML, so it gets numbers in place of names.
+		labels: ["time", ...lines.map((_, i) => String(i))],
 		dateWindow: charts[0]?.isZoomed("x") ? charts[0].xAxisRange() : null,
-		legend: "always",
-		connectSeparatedPoints: true,
+		interactionModel: mouseOnly,
+		// The first line is drawn last, so that it lies on top.
+		plotter: (event) => plotSteps(event, lines.at(-1 - event.seriesIndex)),
+		legend: "never",
+		highlightCircleSize: 0,
 		axisLineColor: colourOf("line"),
 		gridLineColor: colourOf("line"),
 		axisLabelFontSize: 11,
 		xRangePad: 6,
 		axes: {
 			x: { drawGrid: false, axisLabelFormatter: (s) => `${+s.toFixed(4)} s` },
-			y: { axisLabelWidth: 50, pixelsPerLabel: Math.min(element.clientHeight / 6, 28), axisLabelFormatter: figure },
+			y: {
+				axisLabelWidth: 50,
+				pixelsPerLabel: Math.min(element.clientHeight / 6, 28),
+				axisLabelFormatter: (value) => figure(value, unit),
+			},
 		},
-		underlayCallback: (context, area, chart) => drawMarks(context, area, chart, false),
+		underlayCallback(context, area, chart) {
+			drawChosen(context, area, chart);
+			drawMarks(context, area, chart, false);
+		},
+		zoomCallback: () => showValues(chosenRow),
 		...options,
 	});
+	followPointer(element, chart, readout);
 	unlinkCharts();
 	charts.push(chart);
 	linkCharts();
+	showValues(chosenRow);
 	return chart;
 }
-
-const hoveredRow = (legend) => legend.x === undefined ? -1 : legend.dygraph.getRowForX(legend.x);
 
 // On a logarithmic scale, parts of a frame that are near 0 would take it all.
 function frameScale() {
@@ -91,65 +185,70 @@ function createFrameChart() {
 
 	const lines = report.counters
 		.filter((counter) => Object.hasOwn(FRAME_PARTS, counter.name) && counter.samples > 0)
-		.map((counter) => ({ ...counter, colour: colourOf(FRAME_PARTS[counter.name]) }));
-	lines.unshift({ name: "frame_ms", values: frameMs, colour: colourOf("accent") });
+		.map((counter) => ({ ...counter, colour: FRAME_PARTS[counter.name] }));
+	lines.unshift({ name: "frame_ms", values: frameMs, colour: "accent", width: 1.75 });
 
-	createChart(byId("frame-chart"), lines.map((line) => line.values), {
-		colors: lines.map((line, i) => i === 0 ? line.colour : `${line.colour}a0`),
-		series: { 0: { strokeWidth: 1.5, fillGraph: true } },
-		fillAlpha: 0.12,
+	function readout(row) {
+		const legend = byId("frame-legend");
+		legend.replaceChildren();
+		for (const line of lines) {
+			addKey(legend, row < 0 ? line.name : `${line.name} ${figure(line.values[row])}`, line.colour, "line");
+		}
+		if (row >= 0) {
+			add(legend, "b", `frame ${frameNumbers[row]}`);
+		}
+	}
+	createChart(byId("frame-chart"), lines, "ms", readout, {
 		...frameScale(),
-		labelsDiv: byId("frame-legend"),
 		underlayCallback(context, area, chart) {
+			drawChosen(context, area, chart);
 			drawMarks(context, area, chart, true);
 			drawHitches(context, chart);
 		},
-		legendFormatter(legend) {
-			const row = hoveredRow(legend);
-			const keys = document.createElement("div");
-			for (const line of lines) {
-				addKey(keys, row < 0 ? line.name : `${line.name} ${figure(line.values[row])}`, line.colour);
-			}
-			if (row >= 0 && !isPause(row)) {
-				add(keys, "b", `frame ${frameNumbers[row]}`);
-			}
-			return keys.innerHTML;
-		},
 	});
+
+	const causes = new Set(report.hitches.map((hitch) => hitch.cause));
+	if (causes.size > 0) {
+		add(byId("hitch-key"), "span", "Dots are hitches, by cause:", "quiet");
+		causes.forEach((cause) => addKey(byId("hitch-key"), cause, cause));
+	}
 }
 
-// Returns a function that removes the chart.
+// Returns the chart's box, and a function that removes it.
 function createCounterChart(counter) {
 	const box = add(byId("counter-charts"), "div", "", "counter");
 	const heading = add(box, "div", "", "heading");
 	add(add(heading, "h2", counter.name), "span", counter.unit, "quiet");
-	const chart = createChart(add(box, "div", "", "chart"), [counter.values], {
-		colors: [colourOf("accent")],
-		fillGraph: true,
-		includeZero: true,
-		labelsDiv: add(heading, "div", "", "legend"),
-		legendFormatter: (legend) => hoveredRow(legend) < 0 ? "" : figure(counter.values[hoveredRow(legend)]),
-	});
-	return () => {
+	const legend = add(heading, "div", "", "legend");
+	const readout = (row) => {
+		const value = figure(counter.values[row], counter.unit);
+		legend.textContent = row < 0 ? "" : `${value}${counter.held ? ", last read" : ""}`;
+	};
+	const line = { values: counter.values, colour: "accent", width: 1.25 };
+	const chart = createChart(add(box, "div", "", "chart"), [line], counter.unit, readout, { includeZero: true });
+	function remove() {
 		unlinkCharts();
 		charts.splice(charts.indexOf(chart), 1);
+		readouts.delete(chart);
 		linkCharts();
 		chart.destroy();
 		box.remove();
-	};
+	}
+	return { box, remove };
 }
 
 function jumpTo(time) {
-	const later = times.findIndex((other) => other >= time - 1e-7);
-	const row = later < 0 ? times.length - 1 : later;
+	const row = rowAt(time);
 	const reach = 25;
-	charts[0].updateOptions({
-		dateWindow: [times[Math.max(row - reach, 0)], times[Math.min(row + reach, times.length - 1)]],
-		...frameScale(),
-	});
-	charts.forEach((chart) => chart.setSelection(row));
-	byId("timeline").scrollIntoView({ block: "nearest" });
+	const from = Math.min(times[Math.max(row - reach, 0)], startOf(row));
+	charts[0].updateOptions({ dateWindow: [from, times[Math.min(row + reach, times.length - 1)]], ...frameScale() });
+	choose(row);
+	byId("frames").scrollIntoView({ block: "nearest" });
 }
 
-byId("reset").onclick = () => charts.forEach((chart, i) =>
-	chart.updateOptions({ dateWindow: null, valueRange: null, ...(i === 0 && frameScale()) }));
+byId("reset").onclick = () => {
+	charts.forEach((chart, i) => chart.updateOptions({ dateWindow: null, valueRange: null, ...(i === 0 && frameScale()) }));
+	showValues(chosenRow);
+};
+
+matchMedia("(prefers-color-scheme: dark)").onchange = redraw;

@@ -3,15 +3,21 @@
 // Fills in the page.
 
 const CHARTS_AT_FIRST = 3;
+const HITCHES_AT_FIRST = 8;
 
 function showHeader() {
 	const name = report.program ?? report.log;
 	document.title = `${name} – gpuprof report`;
 	byId("title").textContent = name;
 	byId("subtitle").textContent = [
-		`${report.frames.toLocaleString("en")} frames in ${report.duration_s.toFixed(1)} s`,
-		report.gpu, report.driver, report.start_time,
+		`${report.frames.toLocaleString("en")} ${report.sampled ? "samples" : "frames"} in ${report.duration_s.toFixed(1)} s`,
+		report.is_range && `only the part of the log from ${report.from_s.toFixed(1)} s to ${report.until_s.toFixed(1)} s`,
+		report.width && `${report.width}×${report.height}`,
+		report.gpu,
 	].filter(Boolean).join(" · ");
+	byId("machine").textContent = [report.driver, report.cpu, report.system, report.kernel, report.start_time]
+		.filter(Boolean).join(" · ");
+	byId("reset").textContent = report.is_range ? "Whole range" : "Whole capture";
 }
 
 function showTiles() {
@@ -21,7 +27,7 @@ function showTiles() {
 		["0.1% low", report.fps.low_0_1_percent, 1, "fps"],
 		["Median frame", report.frame_ms.p50, 2, "ms"],
 		["Longest frame", report.frame_ms.max, 1, "ms"],
-		["Hitches", report.hitch_count, 0, ""],
+		["Hitches", report.sampled ? null : report.hitch_count, 0, ""],
 	]) {
 		const tile = add(byId("tiles"), "div", "", "tile");
 		add(tile, "p", label, "quiet");
@@ -34,8 +40,8 @@ function showLimits() {
 	const names = { cpu: "CPU", gpu: "GPU", present: "Presentation", unknown: "Unknown" };
 	for (const [limit, name] of Object.entries(names)) {
 		const percent = report.limited_by_percent[limit];
-		Object.assign(add(byId("limit-bar"), "div").style, { width: `${percent}%`, background: colourOf(limit) });
-		addKey(byId("limit-key"), `${name} ${percent.toFixed(0)}%`, colourOf(limit));
+		Object.assign(add(byId("limit-bar"), "div").style, { width: `${percent}%`, background: `var(--${limit})` });
+		addKey(byId("limit-key"), `${name} ${percent.toFixed(0)}%`, limit);
 	}
 }
 
@@ -58,7 +64,7 @@ function showHistogram() {
 function addJumpRow(table, moment) {
 	const row = add(table, "tr", "", "link");
 	add(add(row, "td"), "button", moment.frame ?? "–");
-	add(row, "td", moment.time_s.toFixed(2), "number");
+	add(row, "td", moment.time_s.toFixed(2), table.id === "hitches" ? "number spare" : "number");
 	row.onclick = () => {
 		document.querySelector(".chosen")?.classList.remove("chosen");
 		row.classList.add("chosen");
@@ -70,14 +76,23 @@ function addJumpRow(table, moment) {
 function showHitches() {
 	const listed = report.hitches.length;
 	const which = listed < report.hitch_count ? `the worst ${listed}` : "worst first";
-	byId("hitch-note").textContent = listed ? `${which}; click one to jump to it` : "none";
+	byId("hitch-note").textContent = listed ? `${which}; choose one to see it` : report.sampled ? "not known from samples" : "none";
+	byId("hitch-table").hidden = listed === 0;
 	for (const hitch of report.hitches) {
 		const row = addJumpRow(byId("hitches"), hitch);
 		add(row, "td", hitch.frame_ms.toFixed(1), "number");
-		add(row, "td", hitch.usual_ms.toFixed(1), "number");
-		addKey(add(row, "td"), hitch.cause, colourOf(hitch.cause));
+		add(row, "td", hitch.usual_ms.toFixed(1), "number spare");
+		addKey(add(row, "td"), hitch.cause, hitch.cause);
 		add(row, "td", hitch.evidence);
+		row.hidden = byId("hitches").rows.length > HITCHES_AT_FIRST;
 	}
+	const more = byId("more-hitches");
+	more.hidden = listed <= HITCHES_AT_FIRST;
+	more.textContent = `Show ${listed - HITCHES_AT_FIRST} more`;
+	more.onclick = () => {
+		[...byId("hitches").rows].forEach((row) => (row.hidden = false));
+		more.hidden = true;
+	};
 }
 
 function showMarks() {
@@ -95,14 +110,20 @@ function firstCharted() {
 		.slice(0, CHARTS_AT_FIRST);
 }
 
+// Returns a function that ticks it.
 function addChartSwitch(label, counter) {
 	const box = add(label, "input");
-	let removeChart;
+	let chart;
 	box.type = "checkbox";
 	box.disabled = counter.samples === 0;
-	box.onchange = () => box.checked ? (removeChart = createCounterChart(counter)) : removeChart();
+	const show = () => {
+		box.checked = true;
+		chart = createCounterChart(counter);
+		return chart.box;
+	};
+	box.onchange = () => box.checked ? show().scrollIntoView({ block: "nearest" }) : chart.remove();
 	label.append(counter.name);
-	return box;
+	return show;
 }
 
 function showCounters() {
@@ -112,13 +133,13 @@ function showCounters() {
 		const row = add(byId("counters"), "tr");
 		switches.set(counter, addChartSwitch(add(add(row, "td"), "label"), counter));
 		for (const value of [counter.mean, counter.min, counter.max]) {
-			add(row, "td", figure(value), "number");
+			add(row, "td", figure(value, counter.unit), "number");
 		}
-		add(row, "td", counter.unit);
-		add(row, "td", counter.correlation?.toFixed(2) ?? "–", "number");
-		add(row, "td", counter.description, "quiet");
+		add(row, "td", counter.unit, "spare");
+		add(row, "td", counter.correlation?.toFixed(2) ?? "–", "number spare");
+		add(row, "td", counter.description, "quiet spare");
 	}
-	firstCharted().forEach((counter) => switches.get(counter).click());
+	firstCharted().forEach((counter) => switches.get(counter)());
 }
 
 showHeader();
