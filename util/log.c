@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include "util/fd.h"
 #include "util/hash.h"
 #include "util/log.h"
+#include "util/text.h"
 
 #define PREFIX "gpuprof: "
 
@@ -99,15 +101,12 @@ void gp_log(const char *format, ...) {
 	vsnprintf(line + length, sizeof(line) - length, format, arguments);
 	va_end(arguments);
 
-	for (; line[length] != '\0'; length++) {
-		unsigned char byte = (unsigned char)line[length];
-		/* U+0080 to U+009F steer a terminal as escape sequences do. */
-		if (byte == 0xc2 && (line[length + 1] & 0xe0) == 0x80) {
-			line[length++] = '?';
-			line[length] = '?';
-		} else if (byte < ' ' || byte == 0x7f) {
-			line[length] = '?';
+	while (line[length] != '\0') {
+		struct gp_character next = gp_character_at(line + length);
+		if (!next.is_plain) {
+			memset(line + length, '?', next.length);
 		}
+		length += next.length;
 	}
 	if (is_first_time(line)) {
 		line[length] = '\n';

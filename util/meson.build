@@ -6,5 +6,6 @@ core_files += files(
 	'fd.c',
 	'log.c',
 	'number.c',
+	'text.c',
 	'thread.c',
 )

@@ -63,10 +63,10 @@ struct json_object *gp_json_append_object(struct json_object *array) {
 }
 
 void gp_json_print(FILE *out, struct json_object *root) {
-	fputs(json_object_to_json_string_ext(root,
-		      JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-			      JSON_C_TO_STRING_NOSLASHESCAPE),
-		out);
+	gp_print_json_text(out,
+		json_object_to_json_string_ext(root,
+			JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+				JSON_C_TO_STRING_NOSLASHESCAPE));
 	fputc('\n', out);
 	json_object_put(root);
 }

@@ -1,57 +1,35 @@
-#include <stdbool.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
+#include "util/text.h"
 
 #define SCREEN_WIDTH 80
 #define REPLACEMENT "\xef\xbf\xbd"
 
-struct character {
-	size_t length; /* in bytes */
-	int width;
-	bool valid, printable;
-};
-
-/* These turn the direction of the rest of the line. */
-static bool is_direction_control(wchar_t code) {
-	return (code >= 0x202a && code <= 0x202e) ||
-		(code >= 0x2066 && code <= 0x2069);
-}
-
 /* main() sets a UTF-8 locale for this. */
-static struct character decode(const char *text) {
-	wchar_t code;
-	mbstate_t state = {0};
-	size_t length = mbrtowc(&code, text, strnlen(text, 4), &state);
-	if (length > 4 || code > 0x10ffff) {
-		return (struct character){.length = 1, .width = 1};
-	}
-	int width = is_direction_control(code) ? -1 : wcwidth(code);
-	return (struct character){
-		.length = length,
-		.width = width < 0 ? 1 : width,
-		.valid = true,
-		.printable = width >= 0,
-	};
+static int width_of(struct gp_character character) {
+	int width = character.is_plain ? wcwidth((wchar_t)character.code) : 1;
+	return width < 0 ? 1 : width;
 }
 
 /* Prints as much as fits in `room` columns, and returns what it took. */
 static int print_within(FILE *out, const char *text, int room) {
 	int used = 0;
 	while (*text != '\0') {
-		struct character next = decode(text);
-		if (next.width > room - used) {
+		struct gp_character next = gp_character_at(text);
+		if (width_of(next) > room - used) {
 			break;
 		}
-		if (next.printable) {
+		if (next.is_plain) {
 			fwrite(text, 1, next.length, out);
 		} else {
 			fputc('?', out);
 		}
-		used += next.width;
+		used += width_of(next);
 		text += next.length;
 	}
 	return used;
@@ -59,6 +37,29 @@ static int print_within(FILE *out, const char *text, int room) {
 
 void gp_print_text(FILE *out, const char *text) {
 	print_within(out, text, gp_text_width(text));
+}
+
+void gp_print_row(FILE *out, const char *row) {
+	for (struct gp_character next; *row != '\0'; row += next.length) {
+		next = gp_character_at(row);
+		if (next.is_plain || *row == '\t') {
+			fwrite_unlocked(row, 1, next.length, out);
+		} else {
+			fputc('?', out);
+		}
+	}
+	fputc('\n', out);
+}
+
+void gp_print_json_text(FILE *out, const char *json) {
+	for (struct gp_character next; *json != '\0'; json += next.length) {
+		next = gp_character_at(json);
+		if ((next.is_plain && *json != '<') || *json == '\n') {
+			fwrite_unlocked(json, 1, next.length, out);
+		} else {
+			fprintf(out, "\\u%04" PRIx32, next.code);
+		}
+	}
 }
 
 void gp_print_cell(FILE *out, const char *text, int width) {
@@ -95,8 +96,8 @@ void gp_print_paragraph(FILE *out, const char *prefix, const char *text) {
 int gp_text_width(const char *text) {
 	int width = 0;
 	while (*text != '\0') {
-		struct character next = decode(text);
-		width += next.width;
+		struct gp_character next = gp_character_at(text);
+		width += width_of(next);
 		text += next.length;
 	}
 	return width;
@@ -106,9 +107,9 @@ char *gp_text_to_utf8(const char *text) {
 	char *copy = gp_alloc(strlen(text) + 1, strlen(REPLACEMENT));
 	char *end = copy;
 	while (*text != '\0') {
-		struct character next = decode(text);
-		end = next.valid ? mempcpy(end, text, next.length)
-				 : stpcpy(end, REPLACEMENT);
+		struct gp_character next = gp_character_at(text);
+		end = next.is_valid ? mempcpy(end, text, next.length)
+				    : stpcpy(end, REPLACEMENT);
 		text += next.length;
 	}
 	return copy;

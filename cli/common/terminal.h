@@ -10,6 +10,15 @@
 
 void gp_print_text(FILE *out, const char *text);
 
+/* The same for a line of a CSV file, whose tabs stay. Adds the newline. */
+void gp_print_row(FILE *out, const char *row);
+
+/*
+ * In JSON such characters are escaped instead, so nothing is lost. So is '<',
+ * which could end a script element.
+ */
+void gp_print_json_text(FILE *out, const char *json);
+
 /* Takes exactly `width` columns: padded with spaces, or cut with a '~'. */
 void gp_print_cell(FILE *out, const char *text, int width);
 

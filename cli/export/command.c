@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/common/command.h"
 #include "cli/common/output.h"
@@ -6,6 +7,7 @@
 #include "cli/export/export.h"
 #include "counters/name.h"
 #include "util/array.h"
+#include "util/log.h"
 
 struct target {
 	const char *name;
@@ -32,6 +34,11 @@ static bool write_file(const struct gp_capture *capture,
 	}
 	job.out = gp_output_open(options->output_path, capture->path);
 	if (!job.out) {
+		return false;
+	}
+	if (target->write == gp_export_perfetto && isatty(fileno(job.out))) {
+		gp_log("a Perfetto trace is binary, and would garble the terminal; give -o a file");
+		gp_output_close(job.out, options->output_path);
 		return false;
 	}
 	target->write(&job);

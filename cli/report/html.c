@@ -3,6 +3,7 @@
 
 #include "cli/common/json.h"
 #include "cli/common/memory.h"
+#include "cli/common/terminal.h"
 #include "cli/report/report.h"
 
 /* What a browser draws smoothly, and what keeps the file to a few MB. */
@@ -149,17 +150,8 @@ static void write_report(struct gp_report *report, size_t stride, FILE *out) {
 	gp_json_set_count(root, "stride", stride);
 	add_histogram(root, report);
 
-	/* Only a '<' can end a script element, and it occurs only in strings.
-	 */
 	fputs("<script id=\"report\" type=\"application/json\">", out);
-	for (const char *next = json_object_to_json_string(root); *next;
-		next++) {
-		if (*next == '<') {
-			fputs("\\u003c", out);
-		} else {
-			fputc(*next, out);
-		}
-	}
+	gp_print_json_text(out, json_object_to_json_string(root));
 	fputs("</script>\n", out);
 	json_object_put(root);
 }

@@ -12,33 +12,12 @@
 #include "util/hash.h"
 #include "util/log.h"
 #include "util/number.h"
+#include "util/text.h"
 
 #define MAX_ARGUMENT_BYTES 65536
 
 /* Blanks at the end, so that there is room to say that the disk is full. */
 #define SPARE_BYTES 128
-
-/* The length of the UTF-8 character at `text`; 0 if it is not one. */
-static size_t character_length(const unsigned char *text) {
-	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-	if (text[0] < 0x80) {
-		return 1;
-	}
-	size_t length = (size_t)__builtin_clz(~((unsigned)text[0] << 24));
-	if (length < 2 || length > 4) {
-		return 0;
-	}
-	uint32_t code = text[0] & 0x7fU >> length;
-	for (size_t i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80) {
-			return 0;
-		}
-		code = code << 6 | (text[i] & 0x3fU);
-	}
-	bool surrogate = code >= 0xd800 && code < 0xe000;
-	return code < least[length] || code > 0x10ffff || surrogate ? 0
-								    : length;
-}
 
 static void put_string(FILE *out, const char *text) {
 	if (!text) {
@@ -46,16 +25,12 @@ static void put_string(FILE *out, const char *text) {
 		return;
 	}
 	putc_unlocked('"', out);
-	for (const unsigned char *c = (const unsigned char *)text;
-		*c != '\0';) {
-		size_t length = character_length(c);
-		if (length == 0 || *c < ' ' || *c == '"' || *c == '\\') {
-			fprintf(out, "\\u%04x", length == 0 ? 0xfffdU : *c);
-			c++;
-			continue;
-		}
-		for (; length > 0; length--) {
-			putc_unlocked(*c++, out);
+	for (struct gp_character next; *text != '\0'; text += next.length) {
+		next = gp_character_at(text);
+		if (next.is_plain && *text != '"' && *text != '\\') {
+			fwrite_unlocked(text, 1, next.length, out);
+		} else {
+			fprintf(out, "\\u%04" PRIx32, next.code);
 		}
 	}
 	putc_unlocked('"', out);

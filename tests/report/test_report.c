@@ -141,6 +141,36 @@ Test(report, names_cannot_steer_the_terminal) {
 		"e\033]0;f\xef\xbf\xbd");
 }
 
+Test(report, no_form_of_output_holds_a_control_character) {
+	/* ESC, DEL, CSI in UTF-8 and alone, and a right-to-left override. */
+	const char *controls[] = {
+		"\033", "\177", "\302\233", "\233", "\342\200\256"};
+	const char *name = "a\033b\177c\302\233d\233e\342\200\256f";
+	char *log = format("%s.csv", name);
+	write_file(log, format("frame_ms,%s\n1,1\n2,2\n", name));
+	struct run runs[] = {
+		COMMAND("report", log),
+		COMMAND("report", "--json", log),
+		COMMAND("report", "--html", "-", log),
+		COMMAND("compare", "--json", log, log),
+		COMMAND("top", log),
+		COMMAND("top", "--csv", log),
+		COMMAND("report", name),
+	};
+	for (size_t i = 0; i < sizeof(runs) / sizeof(*runs); i++) {
+		char *all = format("%s%s", runs[i].out, runs[i].err);
+		cr_expect(strstr(all, "a?b") || strstr(all, "a\\u001bb"), "%zu",
+			i);
+		for (size_t j = 0; j < sizeof(controls) / sizeof(*controls);
+			j++) {
+			cr_expect_null(
+				strstr(all, controls[j]), "%zu, %zu", i, j);
+		}
+	}
+	cr_expect_str_eq(text_at(json_of(runs[1]), "/counters/0/name"),
+		"a\033b\177c\302\233d\357\277\275e\342\200\256f");
+}
+
 Test(report, bad_usage_names_the_cause) {
 	write_game("quake", "boss");
 	expect_refusal(COMMAND("report"), "needs one log");
