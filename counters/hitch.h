@@ -58,6 +58,7 @@ const char *gp_cause_name(enum gp_cause cause);
 struct gp_hitch {
 	uint64_t index; /* how many frames were added before it */
 	uint64_t frame;
+	double time_s; /* left to the caller */
 	double frame_ms;
 	double usual_ms; /* the median of the frames around it */
 	enum gp_cause cause;

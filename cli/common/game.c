@@ -7,11 +7,17 @@
 
 #include "cli/common/game.h"
 #include "cli/common/memory.h"
+#include "cli/common/process.h"
+#include "util/clock.h"
 #include "util/log.h"
 
 #define SOCKET_LIST "/proc/net/unix"
 #define LISTENING 0x10000U
 #define REPLY_TIMEOUT_S 3
+
+/* A game that closes its descriptors listens again after 20 ms. */
+#define TRIES 8
+#define RETRY_NS (30 * GP_NS_PER_MS)
 
 /* Negative if the game has gone, or is another user's. */
 static int connect_to(struct gp_game *game) {
@@ -21,40 +27,72 @@ static int connect_to(struct gp_game *game) {
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
 	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
 	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
-	game->pid = connect(fd, (struct sockaddr *)&address, length) == 0
+	pid_t pid = connect(fd, (struct sockaddr *)&address, length) == 0
 		? gp_control_peer(fd)
 		: -1;
-	if (game->pid < 0) {
+	if (pid < 0) {
 		close(fd);
 		return -1;
 	}
+	struct gp_process_info process = {0};
+	gp_process_read(&process, pid);
+	game->pid = pid;
+	game->started = process.started;
 	return fd;
+}
+
+bool gp_game_lives(const struct gp_game *game) {
+	return gp_process_lives(game->pid, game->started);
+}
+
+/* Whether a reply came. */
+static bool exchange(int fd, const struct gp_control_request *request,
+	struct gp_control_reply *status) {
+	struct gp_control_reply reply;
+	errno = 0;
+	if (send(fd, request, sizeof(*request), MSG_NOSIGNAL) < 0 ||
+		recv(fd, &reply, sizeof(reply), 0) != sizeof(reply)) {
+		return false;
+	}
+	reply.error[sizeof(reply.error) - 1] = '\0';
+	reply.program[sizeof(reply.program) - 1] = '\0';
+	reply.log[sizeof(reply.log) - 1] = '\0';
+	*status = reply;
+	return true;
 }
 
 int gp_game_ask(struct gp_game *game, enum gp_control_action action,
 	const char *label) {
 	struct gp_control_request request = {action};
-	struct gp_control_reply reply;
 	snprintf(request.label, sizeof(request.label), "%s", label);
-	int fd = connect_to(game);
-	errno = 0;
-	if (fd >= 0 && send(fd, &request, sizeof(request), MSG_NOSIGNAL) > 0 &&
-		recv(fd, &reply, sizeof(reply), 0) == sizeof(reply)) {
-		reply.error[sizeof(reply.error) - 1] = '\0';
-		reply.program[sizeof(reply.program) - 1] = '\0';
-		reply.log[sizeof(reply.log) - 1] = '\0';
-		game->status = reply;
-	} else {
-		snprintf(game->status.error, sizeof(game->status.error), "%s",
-			errno == EAGAIN
-				? "it does not answer (it may be suspended, or its disk stuck)"
-				: "it has ended");
-	}
-	if (fd >= 0 && game->status.error[0] != '\0') {
+	const char *fault =
+		"it has closed its descriptors, and does not answer";
+	for (int try = 0; try < TRIES; try++) {
+		int fd = connect_to(game);
+		bool answered =
+			fd >= 0 && exchange(fd, &request, &game->status);
+		bool timed_out = fd >= 0 && !answered && errno == EAGAIN;
+		if (answered && game->status.error[0] == '\0') {
+			return fd;
+		}
 		close(fd);
-		return -1;
+		if (answered) {
+			return -1;
+		}
+		if (timed_out || !gp_game_lives(game)) {
+			fault = timed_out
+				? "it does not answer (it may be suspended, or its disk stuck)"
+				: "it has ended";
+			break;
+		}
+		/* The mark may have been set, and must not be set twice. */
+		if (fd >= 0 && action == GP_CONTROL_MARK) {
+			break;
+		}
+		gp_sleep_ns(RETRY_NS);
 	}
-	return fd;
+	snprintf(game->status.error, sizeof(game->status.error), "%s", fault);
+	return -1;
 }
 
 bool gp_game_tell(struct gp_game *game, enum gp_control_action action,
@@ -76,7 +114,8 @@ static bool read_socket_name(FILE *list, struct gp_game *game) {
 		if (name && sscanf(line, "%*s %*s %*s %x", &flags) == 1 &&
 			flags & LISTENING) {
 			name += strlen(" @");
-			*game = (struct gp_game){.status.program = "a game"};
+			*game = (struct gp_game){
+				.pid = -1, .status.program = "a game"};
 			snprintf(game->socket_name, sizeof(game->socket_name),
 				"%.*s", (int)strcspn(name, "\n"), name);
 			return true;
@@ -117,12 +156,18 @@ bool gp_game_find(struct gp_game *game, const char *wanted) {
 	}
 	size_t count = 0;
 	char *names = NULL;
-	for (struct gp_game candidate; read_socket_name(list, &candidate);) {
-		if (is_wanted(&candidate, wanted)) {
-			*game = candidate;
-			gp_append(&names, "%s%s (pid %d)",
-				count++ > 0 ? ", " : "", game->status.program,
-				(int)game->pid);
+	for (int try = 0; try < TRIES && count == 0; try++) {
+		gp_sleep_ns(try > 0 ? RETRY_NS : 0);
+		rewind(list);
+		for (struct gp_game candidate;
+			read_socket_name(list, &candidate);) {
+			if (is_wanted(&candidate, wanted)) {
+				*game = candidate;
+				gp_append(&names, "%s%s (pid %d)",
+					count > 0 ? ", " : "",
+					game->status.program, (int)game->pid);
+				count++;
+			}
 		}
 	}
 	fclose(list);

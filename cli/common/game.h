@@ -12,6 +12,7 @@
 struct gp_game {
 	char socket_name[sizeof(((struct sockaddr_un *)0)->sun_path)];
 	pid_t pid;
+	uint64_t started; /* tells it from a later process with that pid */
 	struct gp_control_reply status; /* as of the last request */
 };
 
@@ -20,6 +21,8 @@ struct gp_game {
  * a message if there is not exactly one, or it does not answer.
  */
 bool gp_game_find(struct gp_game *game, const char *wanted);
+
+bool gp_game_lives(const struct gp_game *game);
 
 /* Returns the connection, to be closed; -1, with why in `status.error`. */
 int gp_game_ask(

@@ -44,6 +44,11 @@ bool gp_process_read(struct gp_process_info *process, pid_t pid) {
 	return threads > 1 || (state != 'Z' && state != 'X');
 }
 
+bool gp_process_lives(pid_t pid, uint64_t started) {
+	struct gp_process_info process;
+	return gp_process_read(&process, pid) && process.started == started;
+}
+
 uint64_t gp_process_clock(void) {
 	return (uint64_t)(gp_clock_ns(CLOCK_BOOTTIME) /
 		(GP_NS_PER_S / sysconf(_SC_CLK_TCK)));

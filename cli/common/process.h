@@ -16,6 +16,8 @@ struct gp_process_info {
 /* False if it has ended. */
 bool gp_process_read(struct gp_process_info *process, pid_t pid);
 
+bool gp_process_lives(pid_t pid, uint64_t started);
+
 /* Now, on the clock of `started`. */
 uint64_t gp_process_clock(void);
 

@@ -93,10 +93,52 @@ size_t gp_keep_known(const double *values, size_t count, double *known) {
 	return kept;
 }
 
-static double low_fps(double *values, size_t count, size_t one_in) {
-	size_t slowest = (count + one_in - 1) / one_in;
-	select_rank(values, count, count - slowest);
-	return 1000 / gp_range_of(values + count - slowest, slowest).mean;
+static int compare_times(const void *left, const void *right) {
+	const struct gp_time_count *a = left, *b = right;
+	return compare_values(&b->ms, &a->ms);
+}
+
+void gp_time_tally_add(
+	struct gp_time_tally *tally, const double *frame_ms, size_t count) {
+	size_t length = tally->length;
+	struct gp_time_count *times =
+		gp_resize(tally->slowest_first, length + count, sizeof(*times));
+	for (size_t i = 0; i < count; i++) {
+		if (!isnan(frame_ms[i])) {
+			times[length++] =
+				(struct gp_time_count){frame_ms[i], 1};
+			tally->frame_count++;
+			tally->sum_ms += frame_ms[i];
+		}
+	}
+	qsort(times, length, sizeof(*times), compare_times);
+	tally->slowest_first = times;
+	tally->length = 0;
+	for (size_t i = 0; i < length; i++) {
+		if (i > 0 && times[i].ms == times[tally->length - 1].ms) {
+			times[tally->length - 1].count += times[i].count;
+		} else {
+			times[tally->length++] = times[i];
+		}
+	}
+}
+
+/* The fastest frame has rank 0. */
+static double time_at(const struct gp_time_tally *tally, size_t rank) {
+	const struct gp_time_count *time = tally->slowest_first;
+	for (size_t faster = tally->frame_count - time->count; faster > rank;) {
+		time++;
+		faster -= time->count;
+	}
+	return time->ms;
+}
+
+double gp_time_tally_percentile(
+	const struct gp_time_tally *tally, double percent) {
+	double rank = percent / 100 * (double)(tally->frame_count - 1);
+	size_t below = (size_t)rank;
+	double low = time_at(tally, below), high = time_at(tally, below + 1);
+	return low + (high - low) * (rank - (double)below);
 }
 
 struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count) {
@@ -107,10 +149,16 @@ struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count) {
 	times.p50 = gp_percentile(known, count, 50);
 	times.p90 = gp_percentile(known, count, 90);
 	times.p95 = gp_percentile(known, count, 95);
-	times.p99 = gp_percentile(known, count, 99);
 	times.p99_9 = gp_percentile(known, count, 99.9);
-	times.low_1_percent_fps = low_fps(known, count, 100);
-	times.low_0_1_percent_fps = low_fps(known, count, 1000);
+	times.p99 = gp_percentile(known, count, 99);
+	size_t first = count > 0 ? (count - 1) * 99 / 100 : 0;
+	select_rank(known, count, first);
+	struct gp_time_tally slowest = {0};
+	gp_time_tally_add(&slowest, known + first, count - first);
+	times.low_1_percent_fps = gp_low_fps(slowest.slowest_first, count, 100);
+	times.low_0_1_percent_fps =
+		gp_low_fps(slowest.slowest_first, count, 1000);
+	free(slowest.slowest_first);
 	free(known);
 	return times;
 }

@@ -1,7 +1,7 @@
 #ifndef GP_CLI_COMMON_STATISTICS_H
 #define GP_CLI_COMMON_STATISTICS_H
 
-#include <stddef.h>
+#include "counters/low.h"
 
 struct json_object;
 
@@ -24,11 +24,28 @@ struct gp_frame_times {
 	struct gp_range ms;
 	double p50, p90, p95, p99, p99_9;
 	double average_fps; /* 1000 over the mean */
-	/* 1000 over the mean of that share of slowest frames, rounded up. */
 	double low_1_percent_fps, low_0_1_percent_fps;
 };
 
 struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count);
+
+/*
+ * Frame times that come in parts. Each different time is kept once, and a log
+ * gives them in whole microseconds, so an hour cannot hold more than 85,000.
+ * All zero is empty. Free `slowest_first`.
+ */
+struct gp_time_tally {
+	struct gp_time_count *slowest_first;
+	size_t length, frame_count;
+	double sum_ms;
+};
+
+void gp_time_tally_add(
+	struct gp_time_tally *tally, const double *frame_ms, size_t count);
+
+/* As gp_percentile, of a tally that is not empty. */
+double gp_time_tally_percentile(
+	const struct gp_time_tally *tally, double percent);
 
 /* Adds the members "fps" and "frame_ms". */
 void gp_frame_times_to_json(

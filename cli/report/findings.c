@@ -74,15 +74,12 @@ static void add_hitches(struct gp_report *report) {
 				"No hitches: no frame is far longer than those around it."));
 		return;
 	}
-	size_t counts[GP_CAUSE_COUNT] = {0};
+	const size_t *counts = report->verdicts.caused;
+	double lost_ms = report->verdicts.lost_ms;
 	enum gp_cause commonest = GP_CAUSE_UNKNOWN;
-	double lost_ms = 0;
-	for (size_t i = 0; i < total; i++) {
-		const struct gp_hitch *hitch = &report->verdicts.hitches[i];
-		lost_ms += hitch->frame_ms - hitch->usual_ms;
-		if (++counts[hitch->cause] > counts[commonest]) {
-			commonest = hitch->cause;
-		}
+	for (enum gp_cause cause = 0; cause < GP_CAUSE_COUNT; cause++) {
+		commonest =
+			counts[cause] > counts[commonest] ? cause : commonest;
 	}
 	if (counts[commonest] * 2 > total) {
 		add_main_cause(report, commonest, counts[commonest]);

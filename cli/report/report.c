@@ -127,5 +127,5 @@ double gp_report_limit_percent(
 
 double gp_report_hitch_time_s(
 	const struct gp_report *report, const struct gp_hitch *hitch) {
-	return gp_span_time_s(&report->span)[hitch->index];
+	return hitch->time_s;
 }

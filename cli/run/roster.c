@@ -110,10 +110,8 @@ static bool receive(struct gp_roster *roster, int socket) {
 void gp_roster_update(struct gp_roster *roster) {
 	for (size_t i = 0; i < roster->count; i++) {
 		struct gp_run_game *game = &roster->games[i];
-		struct gp_process_info process;
 		game->ended = game->ended ||
-			!gp_process_read(&process, game->pid) ||
-			process.started != game->started;
+			!gp_process_lives(game->pid, game->started);
 	}
 	while (receive(roster, roster->inherited)) {
 	}

@@ -1,29 +1,245 @@
-#include "cli/run/summary.h"
-#include "cli/common/capture/sidecar.h"
-#include "cli/report/report.h"
+#include <stdlib.h>
+#include <string.h>
 
-static bool summarise(const struct gp_capture *capture, FILE *out) {
-	const struct gp_capture_surface *surface =
-		gp_capture_main_surface(capture);
-	if (!surface) {
-		return false;
-	}
-	struct gp_span span =
-		gp_span_of_surface(capture, surface, &GP_SPAN_REQUEST_ALL);
-	if (!gp_span_has_frame_time(&span)) {
-		return false;
-	}
+#include "cli/common/capture/order.h"
+#include "cli/common/capture/rows.h"
+#include "cli/common/capture/sidecar.h"
+#include "cli/common/memory.h"
+#include "cli/report/report.h"
+#include "cli/run/summary.h"
+#include "util/table.h"
+
+#define PART_CELLS (1 << 18)
+/* A hitch is judged against this many rows on each side, or fewer. */
+#define CONTEXT_ROWS (2 * GP_HITCH_REACH)
+#define HITCHES_KEPT 8
+
+struct window {
+	struct gp_capture_surface surface;
+	double first_s, first_ms, last_s;
+	UT_hash_handle hh;
+};
+
+struct summary {
+	FILE *log;
+	char *line;
+	size_t line_size;
+	struct window *windows;
+	struct gp_rows rows;
+	size_t judged; /* of `rows`, kept as the neighbours of the next */
+	struct gp_time_tally times;
+	struct gp_hitch longest[HITCHES_KEPT];
 	struct gp_report report;
-	gp_report_init(&report, &span);
-	gp_report_print_short(&report, out);
-	gp_report_finish(&report);
+};
+
+/* A kill may have cut the last line short. */
+static bool read_line(struct summary *summary) {
+	ssize_t length =
+		getline(&summary->line, &summary->line_size, summary->log);
+	if (length <= 0 || summary->line[length - 1] != '\n') {
+		return false;
+	}
+	summary->line[length - 1] = '\0';
 	return true;
 }
 
+/* Of the present line. NULL if it is no row. */
+static struct window *find_window(struct summary *summary) {
+	double cells[GP_FIRST_COUNTER];
+	if (!gp_row_parse(summary->line, cells, GP_FIRST_COUNTER)) {
+		return NULL;
+	}
+	uint64_t id = (uint64_t)cells[GP_COLUMN_SURFACE];
+	struct window *window;
+	HASH_FIND(hh, summary->windows, &id, sizeof(id), window);
+	if (!window) {
+		window = gp_alloc(1, sizeof(*window));
+		window->surface.id = id;
+		window->first_s = cells[GP_COLUMN_TIME_S];
+		window->first_ms = cells[GP_COLUMN_FRAME_MS];
+		HASH_ADD(hh, summary->windows, surface.id, sizeof(id), window);
+	}
+	window->last_s = cells[GP_COLUMN_TIME_S];
+	return window;
+}
+
+/* The first of two readings. */
+static void choose_timeline(struct summary *summary) {
+	while (read_line(summary)) {
+		struct window *window = find_window(summary);
+		if (window) {
+			window->surface.count++;
+		}
+	}
+	size_t count = 0;
+	struct gp_timeline_link *links =
+		gp_alloc(HASH_COUNT(summary->windows), sizeof(*links));
+	for (struct window *at = summary->windows; at; at = at->hh.next) {
+		links[count++] = gp_timeline_link_of(
+			&at->surface, at->first_s, at->first_ms, at->last_s);
+	}
+	gp_timeline_choose(links, count);
+	free(links);
+}
+
+static void keep_if_long(
+	struct summary *summary, const struct gp_hitch *hitch) {
+	struct gp_hitch *longest = summary->longest;
+	size_t place = HITCHES_KEPT - 1;
+	if (hitch->frame_ms <= longest[place].frame_ms) {
+		return;
+	}
+	for (; place > 0 && longest[place - 1].frame_ms < hitch->frame_ms;
+		place--) {
+		longest[place] = longest[place - 1];
+	}
+	longest[place] = *hitch;
+}
+
+static void add_verdicts(struct summary *summary, const struct gp_span *span) {
+	struct gp_verdicts part = gp_span_judge(span);
+	struct gp_verdicts *all = &summary->report.verdicts;
+	all->hitch_count += part.hitch_count;
+	all->lost_ms += part.lost_ms;
+	for (enum gp_cause cause = 0; cause < GP_CAUSE_COUNT; cause++) {
+		all->caused[cause] += part.caused[cause];
+	}
+	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
+		all->limited[limit] += part.limited[limit];
+	}
+	for (size_t i = 0; i < part.hitch_count; i++) {
+		keep_if_long(summary, &part.hitches[i]);
+	}
+	free(part.hitches);
+}
+
+static void add_means(struct summary *summary, size_t end) {
+	for (size_t row = summary->judged; row < end; row++) {
+		const double *cells =
+			gp_rows_at(&summary->rows, row) + GP_FIRST_COUNTER;
+		for (size_t i = 0; i < summary->report.counter_count; i++) {
+			struct gp_range *range =
+				&summary->report.counters[i].range;
+			if (!isnan(cells[i])) {
+				range->count++;
+				range->mean += (cells[i] - range->mean) /
+					(double)range->count;
+			}
+		}
+	}
+}
+
+/* Adds up the rows before `end`. */
+static void add_part(struct summary *summary, size_t end) {
+	gp_rows_fill_capture(&summary->rows);
+	struct gp_span span = {
+		.capture = summary->rows.capture,
+		.surface =
+			&(struct gp_capture_surface){
+				.count = summary->rows.count},
+		.first = summary->judged,
+		.count = end - summary->judged,
+	};
+	add_verdicts(summary, &span);
+	add_means(summary, end);
+	gp_time_tally_add(&summary->times, gp_span_frame_ms(&span), span.count);
+	summary->judged = end < CONTEXT_ROWS ? end : CONTEXT_ROWS;
+	gp_rows_forget_oldest(&summary->rows, end - summary->judged);
+	summary->report.span.count += span.count;
+}
+
+static void add_all_parts(struct summary *summary) {
+	struct gp_rows *rows = &summary->rows;
+	size_t part_rows =
+		PART_CELLS / rows->capture->column_count + 2 * CONTEXT_ROWS;
+	rewind(summary->log);
+	read_line(summary);
+	while (read_line(summary)) {
+		const struct window *window = find_window(summary);
+		if (!window || window->surface.in_timeline) {
+			gp_rows_add(rows, summary->line);
+		}
+		if (rows->count == part_rows) {
+			add_part(summary, rows->count - CONTEXT_ROWS);
+		}
+	}
+	add_part(summary, rows->count);
+}
+
+static struct gp_frame_times figures_of(const struct gp_time_tally *tally) {
+	size_t count = tally->frame_count;
+	double mean_ms = tally->sum_ms / (double)count;
+	return (struct gp_frame_times){
+		.ms = {.count = count,
+			.mean = mean_ms,
+			.max = tally->slowest_first->ms},
+		.p50 = gp_time_tally_percentile(tally, 50),
+		.p95 = gp_time_tally_percentile(tally, 95),
+		.p99 = gp_time_tally_percentile(tally, 99),
+		.average_fps = 1000 / mean_ms,
+		.low_1_percent_fps =
+			gp_low_fps(tally->slowest_first, count, 100),
+		.low_0_1_percent_fps =
+			gp_low_fps(tally->slowest_first, count, 1000),
+	};
+}
+
+/* The report gets only what its short form shows. */
+static void print(struct summary *summary, FILE *out) {
+	struct gp_report *report = &summary->report;
+	struct gp_capture *capture = summary->rows.capture;
+	for (struct window *at = summary->windows; at; at = at->hh.next) {
+		if (at->surface.in_timeline) {
+			capture->timeline.id = at->surface.id;
+			capture->timeline_surface_count++;
+		}
+	}
+	capture->surface_count = HASH_COUNT(summary->windows);
+	report->times = figures_of(&summary->times);
+	report->duration_s = summary->times.sum_ms / 1e3;
+	report->longest_hitches =
+		gp_alloc(HITCHES_KEPT, sizeof(*report->longest_hitches));
+	for (size_t i = 0; i < HITCHES_KEPT; i++) {
+		report->longest_hitches[i] = &summary->longest[i];
+	}
+	gp_report_add_findings(report);
+	gp_report_print_short(report, out);
+	capture->surface_count = 0;
+}
+
+static bool sum_up(struct summary *summary, const char *path, FILE *out) {
+	if (!read_line(summary) ||
+		!gp_rows_init(&summary->rows, summary->line, path) ||
+		!gp_capture_load_sidecar(summary->rows.capture)) {
+		return false;
+	}
+	struct gp_capture *capture = summary->rows.capture;
+	struct gp_report *report = &summary->report;
+	report->span = gp_span_of_surface(
+		capture, &capture->timeline, &GP_SPAN_REQUEST_ALL);
+	report->counter_count = capture->column_count - GP_FIRST_COUNTER;
+	report->counters =
+		gp_alloc(report->counter_count, sizeof(*report->counters));
+	choose_timeline(summary);
+	add_all_parts(summary);
+	if (summary->times.sum_ms > 0) {
+		print(summary, out);
+	}
+	return summary->times.sum_ms > 0;
+}
+
 bool gp_report_summary(FILE *log, const char *path, FILE *out) {
-	struct gp_capture *capture = gp_capture_read(log, path);
-	bool printed = capture && gp_capture_load_sidecar(capture) &&
-		summarise(capture, out);
-	gp_capture_destroy(capture);
+	struct summary summary = {.log = log};
+	bool printed = sum_up(&summary, path, out);
+	struct window *window = summary.windows, *next;
+	HASH_CLEAR(hh, summary.windows);
+	for (; window; window = next) {
+		next = window->hh.next;
+		free(window);
+	}
+	gp_report_finish(&summary.report);
+	gp_rows_finish(&summary.rows);
+	free(summary.times.slowest_first);
+	free(summary.line);
 	return printed;
 }

@@ -5,8 +5,9 @@
 #include <stdio.h>
 
 /*
- * Prints the short form of the report. False if the log is unreadable, which
- * gets a message, or has no frame times, which gets none.
+ * Prints the short form of the report, of a log that the shim wrote, in memory
+ * that does not grow with it. `path` leads to the sidecar. False if the log has
+ * no frame times.
  */
 bool gp_report_summary(FILE *log, const char *path, FILE *out);
 

@@ -4,9 +4,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "cli/common/capture/order.h"
+#include "cli/common/capture/rows.h"
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/command.h"
 #include "cli/common/memory.h"
+#include "cli/common/terminal.h"
 #include "cli/top/feed.h"
 #include "cli/top/full_screen.h"
 #include "cli/top/screen.h"
@@ -14,159 +17,180 @@
 #include "util/log.h"
 
 #define REDRAW_NS (500 * GP_NS_PER_MS)
-#define POLL_MS 50
-#define RECENT_BYTES (1 << 19)
+#define SILENCE_NS (2 * GP_NS_PER_S)
 
 struct top {
 	struct gp_feed feed;
+	struct gp_rows rows;
+	struct gp_capture
+		*whole; /* in place of `rows`, for a log not the shim's */
 	struct gp_screen screen;
-	bool once;
-	bool quit;
-	struct gp_full_screen full_screen;
+	bool once, is_full_screen, quit;
 	int64_t last_row_ns;
 };
 
-/* NULL, after a message, if the rows are not a log's. */
-static struct gp_capture *read_recent(const struct gp_feed *feed) {
-	char *text = gp_format("%s%.*s", feed->header,
-		(int)gp_feed_whole_length(feed), feed->text);
-	FILE *file = fmemopen(text, strlen(text), "r");
-	struct gp_capture *capture =
-		file ? gp_capture_read(file, feed->log) : NULL;
-	if (capture && feed->log[0] != '\0' &&
-		!gp_capture_load_sidecar(capture)) {
-		gp_capture_destroy(capture);
-		capture = NULL;
-	}
-	if (file) {
-		fclose(file);
-	}
-	free(text);
-	return capture;
-}
-
-/* False, after a message, once it is clear that this is no log. */
-static bool may_be_a_log(const struct gp_feed *feed) {
-	if (!feed->header && feed->ended) {
-		gp_log("%s has no header line",
-			feed->from_game ? feed->game.status.program
-					: feed->log);
-	}
-	struct gp_capture *trial = feed->header ? read_recent(feed) : NULL;
-	bool readable = trial || (!feed->header && !feed->ended);
-	gp_capture_destroy(trial);
-	return readable;
-}
-
-static const char *state_of(struct top *top) {
+/* Returns the first line. NULL, after a message, if this is no log. */
+static const char *read_header(struct top *top) {
 	struct gp_feed *feed = &top->feed;
-	if (feed->ended) {
-		return feed->from_game ? "ended" : "no game is writing it";
+	const char *header = NULL;
+	while (!header && !feed->ended) {
+		gp_feed_read(feed);
+		header = gp_feed_take_line(feed);
 	}
-	if (gp_now_ns() - top->last_row_ns > 4 * REDRAW_NS) {
-		return "no new frames";
+	if (!header) {
+		gp_log("%s has no header line", top->screen.title);
+		return NULL;
 	}
-	if (!feed->from_game) {
-		return "being written";
+	if (!feed->from_game && !gp_is_shim_header(header)) {
+		top->whole = gp_capture_open(feed->log);
+		return top->whole ? header : NULL;
 	}
-	gp_game_tell(&feed->game, GP_CONTROL_STATUS, "");
-	return feed->game.status.logging ? "logging" : "not logging";
+	bool readable = gp_rows_init(&top->rows, header, feed->log) &&
+		(feed->log[0] == '\0' ||
+			gp_capture_load_sidecar(top->rows.capture));
+	return readable ? header : NULL;
 }
 
-static bool draw(struct top *top) {
-	struct gp_capture *recent =
-		top->feed.header ? read_recent(&top->feed) : NULL;
-	if (top->feed.header && !recent) {
-		return false;
+/* Keeps what is shown, and the rows before it that its hitches are judged by.
+ */
+static void forget_old_rows(struct gp_rows *rows) {
+	size_t old = 0, context = 2 * GP_HITCH_REACH;
+	while (old + context < rows->count &&
+		gp_rows_at(rows, old + context)[GP_COLUMN_TIME_S] <
+			gp_rows_at(rows, rows->count - 1)[GP_COLUMN_TIME_S] -
+				GP_SCREEN_SHOWN_S) {
+		old++;
 	}
-	struct winsize size = {0};
-	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-	top->screen.columns = size.ws_col > 0 ? size.ws_col : 80;
-	top->screen.lines = top->full_screen.entered && size.ws_row > 0
-		? size.ws_row
-		: INT16_MAX;
-	top->screen.state = state_of(top);
-
-	char *text = NULL;
-	size_t length = 0;
-	FILE *page = open_memstream(&text, &length);
-	if (page) {
-		gp_screen_draw(&top->screen, recent, page);
-		fclose(page);
-		if (top->full_screen.entered) {
-			gp_full_screen_paint(text);
-		} else {
-			puts(text);
-		}
-	}
-	free(text);
-	gp_capture_destroy(recent);
-	return fflush(stdout) == 0;
+	gp_rows_forget_oldest(rows, old);
 }
 
 static void read_for_a_while(struct top *top) {
 	struct gp_feed *feed = &top->feed;
 	int64_t until = gp_now_ns() + REDRAW_NS;
 	while (!feed->ended && !top->quit && gp_now_ns() < until) {
-		size_t before = feed->length;
-		gp_feed_read(feed, POLL_MS);
-		if (feed->length != before) {
+		gp_feed_read(feed);
+		for (const char *line; (line = gp_feed_take_line(feed));) {
+			gp_rows_add(&top->rows, line);
 			top->last_row_ns = gp_now_ns();
 		}
-		if (feed->length > 2 * RECENT_BYTES) {
-			gp_feed_keep(feed, RECENT_BYTES);
+		top->quit = gp_full_screen_wants_to_quit();
+	}
+	forget_old_rows(&top->rows);
+}
+
+static const struct gp_capture *recent_capture(struct top *top) {
+	if (top->whole) {
+		return top->whole;
+	}
+	size_t repeated_row;
+	gp_rows_fill_capture(&top->rows);
+	gp_capture_order(top->rows.capture, &repeated_row);
+	gp_capture_join_timeline(top->rows.capture);
+	return top->rows.capture;
+}
+
+/* Free it. */
+static char *describe_state(struct top *top) {
+	struct gp_feed *feed = &top->feed;
+	int64_t silent_ns = gp_now_ns() - top->last_row_ns;
+	if (feed->ended) {
+		return gp_format("%s",
+			feed->from_game ? "ended" : "no game is writing it");
+	}
+	if (feed->fd < 0) {
+		return gp_format("%s", feed->game.status.error);
+	}
+	if (silent_ns > SILENCE_NS || top->rows.count == 0) {
+		return gp_format("%s, but no frame has come for %.1f s",
+			feed->from_game ? "running" : "open in a game",
+			gp_ns_to_ms(silent_ns) / 1e3);
+	}
+	if (!feed->from_game) {
+		return gp_format("being written");
+	}
+	gp_game_tell(&feed->game, GP_CONTROL_STATUS, "");
+	return gp_format("%slogging", feed->game.status.logging ? "" : "not ");
+}
+
+static bool draw(struct top *top) {
+	struct winsize size = {0};
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	top->screen.columns = size.ws_col > 0 ? size.ws_col : 80;
+	top->screen.lines = top->is_full_screen && size.ws_row > 0 ? size.ws_row
+								   : INT16_MAX;
+	char *state = describe_state(top);
+	top->screen.state = state;
+
+	char *text = NULL;
+	size_t length = 0;
+	FILE *page = open_memstream(&text, &length);
+	if (page) {
+		gp_screen_draw(&top->screen, recent_capture(top), page);
+		fclose(page);
+		if (top->is_full_screen) {
+			gp_full_screen_paint(text);
+		} else {
+			puts(text);
 		}
-		top->quit = gp_full_screen_wants_to_quit(&top->full_screen);
+	}
+	free(text);
+	free(state);
+	return fflush(stdout) == 0;
+}
+
+static void show(struct top *top) {
+	struct gp_feed *feed = &top->feed;
+	top->last_row_ns = gp_now_ns();
+	feed->ended |= top->whole != NULL;
+	gp_feed_skip_to_tail(feed);
+	read_for_a_while(top);
+	top->is_full_screen =
+		!top->once && !feed->ended && isatty(STDOUT_FILENO);
+	if (top->is_full_screen) {
+		gp_full_screen_enter();
+	}
+	while (!top->once && !feed->ended && !top->quit) {
+		top->quit = !draw(top);
+		read_for_a_while(top);
+	}
+	gp_full_screen_leave();
+	top->is_full_screen = false;
+	if (!top->quit) {
+		draw(top);
+	}
+	if (feed->ended && feed->from_game) {
+		gp_log("%s has ended", top->screen.title);
 	}
 }
 
-static int show(struct top *top) {
+static void copy_rows(struct gp_feed *feed, const char *header) {
+	gp_print_row(stdout, header);
+	while (!feed->ended && fflush(stdout) == 0) {
+		gp_feed_read(feed);
+		for (const char *line; (line = gp_feed_take_line(feed));) {
+			gp_print_row(stdout, line);
+		}
+	}
+}
+
+static int follow(struct top *top, bool csv) {
 	struct gp_feed *feed = &top->feed;
 	char *title = feed->from_game
 		? gp_format("%s (pid %d)", feed->game.status.program,
 			  (int)feed->game.pid)
 		: gp_format("%s", feed->log);
 	top->screen.title = title;
-	top->last_row_ns = gp_now_ns();
-	gp_feed_skip_to_tail(feed);
-	read_for_a_while(top);
-	/* A message about the log must not vanish with the full screen. */
-	bool readable = may_be_a_log(feed);
-
-	if (readable && !top->once && isatty(STDOUT_FILENO)) {
-		gp_full_screen_enter(&top->full_screen);
-	}
-	while (readable && !top->once && !feed->ended && !top->quit) {
-		readable = draw(top);
-		read_for_a_while(top);
-	}
-	gp_full_screen_leave(&top->full_screen);
-	if (readable && !top->quit) {
-		readable = draw(top);
-	}
-	if (readable && feed->ended && feed->from_game) {
-		gp_log("%s has ended", title);
+	const char *header = read_header(top);
+	if (header && csv) {
+		copy_rows(feed, header);
+	} else if (header) {
+		show(top);
 	}
 	free(title);
-	return readable ? EXIT_SUCCESS : GP_EXIT_USAGE;
-}
-
-static int copy_rows(struct gp_feed *feed) {
-	while (!feed->header && !feed->ended) {
-		gp_feed_read(feed, POLL_MS);
-	}
-	if (!may_be_a_log(feed)) {
-		return GP_EXIT_USAGE;
-	}
-	fputs(feed->header, stdout);
-	for (;;) {
-		fwrite(feed->text, 1, gp_feed_whole_length(feed), stdout);
-		gp_feed_keep(feed, 0);
-		if (feed->ended || fflush(stdout) != 0) {
-			return EXIT_SUCCESS;
-		}
-		gp_feed_read(feed, POLL_MS);
-	}
+	gp_capture_destroy(top->whole);
+	gp_rows_finish(&top->rows);
+	gp_feed_close(feed);
+	return header ? EXIT_SUCCESS : GP_EXIT_USAGE;
 }
 
 static int run_top(int argc, char *argv[]) {
@@ -200,13 +224,9 @@ static int run_top(int argc, char *argv[]) {
 		return gp_usage_error(
 			&gp_top_command, "give one log, or --pid, or neither");
 	}
-	if (!(optind < argc ? gp_feed_open_log(&top.feed, argv[optind])
-			    : gp_feed_open_game(&top.feed, wanted))) {
-		return GP_EXIT_USAGE;
-	}
-	int status = csv ? copy_rows(&top.feed) : show(&top);
-	gp_feed_close(&top.feed);
-	return status;
+	bool opened = optind < argc ? gp_feed_open_log(&top.feed, argv[optind])
+				    : gp_feed_open_game(&top.feed, wanted);
+	return opened ? follow(&top, csv) : GP_EXIT_USAGE;
 }
 
 const struct gp_command gp_top_command = {

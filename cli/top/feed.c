@@ -13,6 +13,7 @@
 
 /* A long log is joined this far from its end. */
 #define TAIL_BYTES (1 << 19)
+#define POLL_MS 50
 
 bool gp_feed_open_game(struct gp_feed *feed, const char *wanted) {
 	*feed = (struct gp_feed){
@@ -26,31 +27,6 @@ bool gp_feed_open_game(struct gp_feed *feed, const char *wanted) {
 			feed->game.status.error);
 	}
 	return feed->fd >= 0;
-}
-
-static void forget(struct gp_feed *feed, size_t bytes) {
-	feed->length -= bytes;
-	memmove(feed->text, feed->text + bytes, feed->length);
-}
-
-static size_t first_line_length(const char *text, size_t length) {
-	const char *end = memchr(text, '\n', length);
-	return end ? (size_t)(end - text) + 1 : 0;
-}
-
-static ssize_t take_in(struct gp_feed *feed) {
-	feed->text =
-		gp_resize(feed->text, feed->length + GP_CONTROL_PACKET_MAX, 1);
-	ssize_t got = read(
-		feed->fd, feed->text + feed->length, GP_CONTROL_PACKET_MAX);
-	feed->length += got > 0 ? (size_t)got : 0;
-	size_t header =
-		feed->header ? 0 : first_line_length(feed->text, feed->length);
-	if (header > 0) {
-		feed->header = gp_format("%.*s", (int)header, feed->text);
-		forget(feed, header);
-	}
-	return got;
 }
 
 bool gp_feed_open_log(struct gp_feed *feed, const char *path) {
@@ -75,17 +51,14 @@ void gp_feed_skip_to_tail(struct gp_feed *feed) {
 	struct stat status;
 	if (!feed->from_game && fstat(feed->fd, &status) == 0 &&
 		status.st_size > GP_CONTROL_PACKET_MAX + TAIL_BYTES) {
-		take_in(feed); /* for the header */
 		lseek(feed->fd, -TAIL_BYTES, SEEK_END);
-		feed->length = 0;
-		take_in(feed);
-		forget(feed, first_line_length(feed->text, feed->length));
+		feed->taken = feed->length;
+		feed->skips_line = true;
 	}
 }
 
 void gp_feed_close(struct gp_feed *feed) {
 	close(feed->fd);
-	free(feed->header);
 	free(feed->text);
 }
 
@@ -95,35 +68,64 @@ static bool is_being_written(int fd) {
 	return fcntl(fd, F_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
 }
 
-void gp_feed_read(struct gp_feed *feed, int timeout_ms) {
+static ssize_t take_in(struct gp_feed *feed) {
+	feed->length -= feed->taken;
+	if (feed->length > 0) {
+		memmove(feed->text, feed->text + feed->taken, feed->length);
+	}
+	feed->taken = 0;
+	feed->text =
+		gp_resize(feed->text, feed->length + GP_CONTROL_PACKET_MAX, 1);
+	ssize_t got = read(
+		feed->fd, feed->text + feed->length, GP_CONTROL_PACKET_MAX);
+	feed->length += got > 0 ? (size_t)got : 0;
+	return got;
+}
+
+/* A game that closes our connection with its other descriptors listens anew. */
+static void read_game(struct gp_feed *feed) {
+	if (poll(&(struct pollfd){feed->fd, POLLIN}, 1, POLL_MS) > 0 &&
+		take_in(feed) <= 0) {
+		close(feed->fd);
+		feed->fd = -1;
+	}
+	if (feed->fd < 0) {
+		feed->fd = gp_game_ask(&feed->game, GP_CONTROL_FOLLOW, "");
+		feed->skips_line = feed->has_header;
+		feed->ended = feed->fd < 0 && !gp_game_lives(&feed->game);
+	}
+}
+
+void gp_feed_read(struct gp_feed *feed) {
 	if (feed->from_game) {
-		feed->ended = poll(&(struct pollfd){feed->fd, POLLIN}, 1,
-				      timeout_ms) > 0 &&
-			take_in(feed) <= 0;
+		read_game(feed);
 		return;
 	}
 	bool written = is_being_written(feed->fd);
 	if (take_in(feed) <= 0) {
-		feed->ended = !written;
-		poll(NULL, 0, written ? timeout_ms : 0);
+		/* A game that closed the log takes it up again in 20 ms. */
+		poll(NULL, 0, written ? POLL_MS : 4 * POLL_MS);
+		feed->ended = !written && !is_being_written(feed->fd) &&
+			take_in(feed) <= 0;
 	}
-	if (feed->length - gp_feed_whole_length(feed) > GP_CSV_LINE_MAX) {
-		feed->ended = true;
-	}
+	feed->ended |= feed->length > GP_CSV_LINE_MAX + GP_CONTROL_PACKET_MAX;
 }
 
-size_t gp_feed_whole_length(const struct gp_feed *feed) {
-	const char *end = feed->length > 0
-		? memrchr(feed->text, '\n', feed->length)
-		: NULL;
-	return end ? (size_t)(end - feed->text) + 1 : 0;
-}
-
-void gp_feed_keep(struct gp_feed *feed, size_t bytes) {
-	size_t whole = gp_feed_whole_length(feed);
-	if (whole > bytes) {
-		size_t cut = whole - bytes - 1;
-		forget(feed,
-			cut + first_line_length(feed->text + cut, whole - cut));
+const char *gp_feed_take_line(struct gp_feed *feed) {
+	while (feed->taken < feed->length) {
+		char *line = feed->text + feed->taken;
+		char *end = memchr(line, '\n', feed->length - feed->taken);
+		if (!end) {
+			break;
+		}
+		feed->taken += (size_t)(end - line) + 1;
+		end -= end > line && end[-1] == '\r';
+		*end = '\0';
+		feed->has_header = true;
+		if (!feed->skips_line) {
+			return line;
+		}
+		feed->skips_line = false;
 	}
+	return NULL;
 }

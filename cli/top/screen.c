@@ -8,7 +8,6 @@
 #include "cli/report/report.h"
 #include "cli/top/screen.h"
 
-#define SHOWN_S 2.0
 #define GRAPH_LINES 4
 #define GRAPH_MARGIN 12
 #define COUNTER_WIDTH 39
@@ -58,8 +57,6 @@ static void put_last_hitch(struct page *page, struct gp_screen *screen,
 	if (verdicts->hitch_count > 0) {
 		screen->last_hitch =
 			verdicts->hitches[verdicts->hitch_count - 1];
-		screen->last_hitch_time_s =
-			gp_report_hitch_time_s(report, &screen->last_hitch);
 	}
 	const struct gp_hitch *hitch = &screen->last_hitch;
 	if (hitch->frame == 0) {
@@ -68,8 +65,8 @@ static void put_last_hitch(struct page *page, struct gp_screen *screen,
 	}
 	put_line(page, "Last hitch: %s ms, %.0f s ago: %s (%s)",
 		gp_figure_of(hitch->frame_ms).text,
-		report->until_s - screen->last_hitch_time_s,
-		gp_cause_name(hitch->cause), hitch->evidence);
+		report->until_s - hitch->time_s, gp_cause_name(hitch->cause),
+		hitch->evidence);
 }
 
 /* Each bar is the longest of the frames that it stands for. */
@@ -147,7 +144,7 @@ static struct gp_span recent_span(const struct gp_capture *capture) {
 	request.from_s =
 		gp_range_of(gp_capture_time_s(capture), capture->row_count)
 			.max -
-		SHOWN_S;
+		GP_SCREEN_SHOWN_S;
 	struct gp_span busiest =
 		gp_span_of_surface(capture, &capture->timeline, &request);
 	for (size_t i = 0; i < capture->surface_count; i++) {
@@ -162,10 +159,9 @@ void gp_screen_draw(
 	struct gp_screen *screen, const struct gp_capture *recent, FILE *out) {
 	struct page page = {out, screen->columns, screen->lines - 1};
 	put_line(&page, "%s: %s", screen->title, screen->state);
-	struct gp_span span =
-		recent ? recent_span(recent) : (struct gp_span){0};
+	struct gp_span span = recent_span(recent);
 	if (span.count == 0 || !gp_span_has_frame_time(&span)) {
-		put_line(&page, "No frames yet");
+		put_line(&page, "No frames to show");
 		return;
 	}
 	struct gp_report report;

@@ -4,6 +4,8 @@
 #include "cli/common/capture/capture.h"
 #include "counters/hitch.h"
 
+#define GP_SCREEN_SHOWN_S 2.0
+
 /* What 'gpuprof top' shows. */
 struct gp_screen {
 	int columns, lines;
@@ -11,10 +13,9 @@ struct gp_screen {
 	const char *state;
 	/* It outlasts the rows that it was found in. `frame` is 0 if none. */
 	struct gp_hitch last_hitch;
-	double last_hitch_time_s;
 };
 
-/* Shows the last seconds of `recent`, which may be NULL or have no rows. */
+/* Shows the last seconds of `recent`, which may have no rows. */
 void gp_screen_draw(
 	struct gp_screen *screen, const struct gp_capture *recent, FILE *out);
 

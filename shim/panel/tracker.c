@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "counters/low.h"
 #include "shim/panel/tracker.h"
 #include "util/array.h"
 #include "util/clock.h"
@@ -32,29 +33,24 @@ static double mean_take(struct gp_mean *mean, int64_t now_ns) {
 		: NAN;
 }
 
-/* As in the report: over the mean of the slowest 1%, rounded up. */
 static double low_fps(const struct gp_tracker *tracker) {
 	size_t count = tracker->timed_frames < GP_TRACKER_HISTORY
 		? (size_t)tracker->timed_frames
 		: GP_TRACKER_HISTORY;
-	size_t wanted = (count + 99) / 100;
-	float slowest[GP_TRACKER_HISTORY / 100] = {0}; /* in rising order */
+	struct gp_time_count slowest[GP_TRACKER_HISTORY / 100] = {0};
 	for (size_t i = 0; i < count; i++) {
-		float ms = tracker->history[i];
-		if (ms <= slowest[0]) {
+		struct gp_time_count frame = {tracker->history[i], 1};
+		size_t place = GP_LENGTH(slowest) - 1;
+		if (frame.ms < slowest[place].ms) {
 			continue;
 		}
-		size_t place = 0;
-		for (; place + 1 < wanted && slowest[place + 1] < ms; place++) {
-			slowest[place] = slowest[place + 1];
+		for (; place > 0 && slowest[place - 1].ms <= frame.ms;
+			place--) {
+			slowest[place] = slowest[place - 1];
 		}
-		slowest[place] = ms;
+		slowest[place] = frame;
 	}
-	double sum = 0;
-	for (size_t i = 0; i < wanted; i++) {
-		sum += slowest[i];
-	}
-	return 1000 * (double)wanted / sum;
+	return gp_low_fps(slowest, count, 100);
 }
 
 static enum gp_limit take_limit(struct gp_tracker *tracker) {

@@ -1,10 +1,12 @@
 /* start, stop, mark and top. Other games may be running, so each is named. */
 #include <criterion/criterion.h>
 #include <json-c/json.h>
+#include <pty.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -211,6 +213,101 @@ Test(live, a_request_that_failed_does_not_happen_later) {
 	EXPECT_IN(ask(&game, "mark", "").out, "marked; logging");
 	await_text("log.json", "\"label\"");
 	EXPECT_IN(read_file("log.json"), "\"label\": \"mark\"");
+	end_game(&game);
+}
+
+/* It draws, waits for the test, and then takes the steps. */
+static struct run start_waiting_game(const char *step) {
+	struct run game = run_start(
+		(struct launch){.argv = LIST(BUILD_DIR "/tests/shim/unruly",
+					"5", "await-test", step, "play-on"),
+			.preload = SHIM});
+	await_text("waiting", "");
+	await_text("/proc/net/unix", format("/%d/", game.pid));
+	gp_sleep_ns(100 * GP_NS_PER_MS);
+	return game;
+}
+
+Test(live, a_game_that_does_not_draw_has_room_for_follower_after_follower) {
+	struct run game = start_waiting_game("1");
+	for (int i = 0; i < 5; i++) {
+		struct run top = ask(&game, "top", "--once");
+		cr_expect_eq(top.status, 0, "%s", top.err);
+		EXPECT_IN(top.out, "running, but no frame has come");
+	}
+	end_game(&game);
+}
+
+Test(live, followers_outlast_a_game_closing_its_descriptors) {
+	struct run game = start_waiting_game("replace-descriptors");
+	struct run followers[] = {
+		run_start((struct launch){
+			.argv = LIST(GPUPROF, "top", "--csv", "--pid",
+				format("%d", game.pid))}),
+		run_start((struct launch){
+			.argv = LIST(GPUPROF, "top", "--csv", "log.csv")}),
+	};
+	await_text(followers[0].out_path, "frame_ms");
+	await_text(followers[1].out_path, "frame_ms");
+	unlink("waiting");
+	for (size_t i = 0; i < 2; i++) {
+		await_text(followers[i].out_path, "\n1000,");
+		cr_expect_eq(occurrences(read_file(followers[i].out_path),
+				     "frame_ms"),
+			1);
+	}
+	end_game(&game);
+	run_wait(&followers[0]);
+	run_wait(&followers[1]);
+	cr_expect_eq(followers[0].status, 0);
+}
+
+static bool has_own_modes(int terminal) {
+	struct termios modes;
+	cr_assert_eq(tcgetattr(terminal, &modes), 0);
+	return !(modes.c_lflag & ECHO);
+}
+
+Test(live, top_restores_the_terminal_after_any_signal) {
+	struct run game = start_game(NULL);
+	await_text("log.csv", "\n2,");
+	int signals[] = {
+		SIGHUP, SIGQUIT, SIGUSR1, SIGALRM, SIGPIPE, SIGTERM, SIGRTMIN};
+	enum {
+		COUNT = sizeof(signals) / sizeof(*signals)
+	};
+	int screens[COUNT];
+	pid_t tops[COUNT];
+	for (size_t i = 0; i < COUNT; i++) {
+		tops[i] = forkpty(&screens[i], NULL, NULL, NULL);
+		if (tops[i] == 0) {
+			signal(signals[i], SIG_DFL);
+			setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+			execl(GPUPROF, GPUPROF, "top", "log.csv", NULL);
+			_exit(127);
+		}
+	}
+	for (size_t i = 0; i < COUNT; i++) {
+		char shown[65536] = "";
+		size_t length = 0;
+		bool sent = false;
+		for (ssize_t got; (got = read(screens[i], shown + length,
+					   sizeof(shown) - 1 - length)) > 0;) {
+			length += (size_t)got;
+			if (!sent && strstr(shown, "q quits")) {
+				cr_expect(has_own_modes(screens[i]));
+				sent = kill(tops[i], signals[i]) == 0;
+			}
+		}
+		int status = 0;
+		waitpid(tops[i], &status, 0);
+		cr_expect_eq(
+			status & 0x7f, signals[i] == SIGTERM ? 0 : signals[i]);
+		cr_expect_not(
+			has_own_modes(screens[i]), "signal %d", signals[i]);
+		cr_expect(strstr(shown, "\033[?25h\033[?1049l"), "signal %d",
+			signals[i]);
+	}
 	end_game(&game);
 }
 

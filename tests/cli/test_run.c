@@ -3,9 +3,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/run/summary.h"
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
 #include "util/clock.h"
@@ -195,6 +197,61 @@ Test(run, ends_as_the_game_did_though_the_summary_fails) {
 			" glx 5; exit 3' 2>&1; "
 			"echo $? >status; } | { exec <&-; touch closed; }")});
 	cr_expect_str_eq(read_file("status"), "3\n", "%s", ran.err);
+}
+
+/* Adds made-up rows to the log of one real frame. Every 11th is a hitch. */
+static struct run sum_up_long_log(int rows) {
+	return COMMAND("run", "-o", "x.csv", "-c", "frame_ms", "sh", "-c",
+		format(TRIANGLES
+			" glx 1; LC_ALL=C awk 'BEGIN { t = 100; for (i = 2; i <= %d; i++) {"
+			"ms = i %% 11 ? 10 + i %% 997 / 1000 : 60 + i %% 1009 / 10; t += ms / 1000;"
+			"printf \"%%d,1,%%.6f,%%.3f,%%.3f,0.1\\n\", i, t, ms, ms - 0.2 } }' >>x.csv",
+			rows));
+}
+
+Test(run, a_long_summary_has_the_reports_figures) {
+	const char *summary = sum_up_long_log(110000).err;
+	EXPECT_IN(summary, "110000 frames");
+	EXPECT_IN(summary, "the worst 3 of 10000\n");
+	char *report = COMMAND("report", "x.csv").out, *line;
+	char *figures = format("%s", strstr(summary, "Frame rate"));
+	size_t compared = 0;
+	while ((line = strsep(&figures, "\n")) && !strstr(line, "gpuprof:")) {
+		if (!strstr(line, "the worst")) {
+			EXPECT_IN(report, line);
+			compared++;
+		}
+	}
+	cr_expect_geq(compared, 10);
+}
+
+static long summary_kib(int rows) {
+	FILE *log = fopen("long.csv", "w+e");
+	fputs("frame,surface,time_s,frame_ms,cpu_ms\n", log);
+	for (int i = 1; i <= rows; i++) {
+		fprintf(log, "%d,1,%d,%d.%d,9\n", i, i, i % 11 ? 10 : 90,
+			i % 1000);
+	}
+	rewind(log);
+	pid_t child = fork();
+	if (child == 0) {
+		_exit(!gp_report_summary(log, "long.csv", fopen("out", "we")));
+	}
+	int status = -1;
+	struct rusage usage;
+	wait4(child, &status, 0, &usage);
+	cr_expect_eq(status, 0);
+	fclose(log);
+	return usage.ru_maxrss;
+}
+
+Test(run, the_summarys_memory_does_not_grow_with_the_log) {
+#ifdef __SANITIZE_ADDRESS__
+	cr_skip_test("ASan keeps what is freed");
+#endif
+	scratch();
+	/* Each row's frame time alone would take 4,700 KiB more. */
+	cr_expect_lt(summary_kib(800000) - summary_kib(200000), 2000);
 }
 
 Test(run, names_the_games_own_failure_first) {

@@ -27,7 +27,10 @@ static void collect(struct judge *judge) {
 				judge->capacity, sizeof(hitch));
 		}
 		hitch.index = row - judge->span->first;
+		hitch.time_s = gp_span_time_s(judge->span)[hitch.index];
 		verdicts->hitches[verdicts->hitch_count++] = hitch;
+		verdicts->caused[hitch.cause]++;
+		verdicts->lost_ms += hitch.frame_ms - hitch.usual_ms;
 	}
 }
 

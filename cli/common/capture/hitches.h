@@ -8,6 +8,8 @@
 struct gp_verdicts {
 	struct gp_hitch *hitches; /* in order; `index` is the row in the span */
 	size_t hitch_count;
+	size_t caused[GP_CAUSE_COUNT]; /* hitches */
+	double lost_ms; /* what they took beyond the usual */
 	size_t limited[GP_LIMIT_COUNT]; /* frames that have a frame_ms */
 };
 

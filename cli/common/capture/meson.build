@@ -10,6 +10,7 @@ cli_files += files(
 	'order.c',
 	'presentmon.c',
 	'read.c',
+	'rows.c',
 	'series.c',
 	'sidecar.c',
 	'span.c',

@@ -24,6 +24,21 @@ void gp_capture_keep_rows(
 const struct gp_capture_surface *gp_capture_busiest_surface(
 	const struct gp_capture *capture);
 
+/* A surface, and the best chain of those that have ended by its end. */
+struct gp_timeline_link {
+	struct gp_capture_surface *surface;
+	double start_s, end_s;
+	size_t earlier; /* how many links end before this one starts */
+	size_t chain_rows;
+};
+
+/* From time_s and frame_ms of its first row, and time_s of its last. */
+struct gp_timeline_link gp_timeline_link_of(struct gp_capture_surface *surface,
+	double first_s, double first_ms, double last_s);
+
+/* Sets `in_timeline` for the chain with the most rows, and sorts the links. */
+void gp_timeline_choose(struct gp_timeline_link *links, size_t count);
+
 /* Finds the capture's timeline, and brings its rows together. */
 void gp_capture_join_timeline(struct gp_capture *capture);
 

@@ -10,14 +10,6 @@
 /* A game may draw to its new window shortly before it closes the old one. */
 #define OVERLAP_S 0.1
 
-/* A surface, and the best chain of those that have ended by its end. */
-struct link {
-	struct gp_capture_surface *surface;
-	double start_s, end_s;
-	size_t earlier; /* how many links end before this one starts */
-	size_t chain_rows;
-};
-
 /* PresentMon logs these beside the game, and they may present more often. */
 static bool is_compositor(const struct gp_capture_surface *surface) {
 	static const char *const names[] = {"dwm.exe", "csrss.exe",
@@ -48,14 +40,12 @@ const struct gp_capture_surface *gp_capture_busiest_surface(
 	return busiest;
 }
 
-static struct link link_of(
-	const struct gp_capture *capture, struct gp_capture_surface *surface) {
-	const double *time_s = gp_capture_time_s(capture) + surface->first;
-	double first_ms = gp_capture_frame_ms(capture)[surface->first];
-	double start_s = time_s[0] - fmax(first_ms, 0) / 1e3;
-	double end_s = fmax(time_s[surface->count - 1], start_s);
+struct gp_timeline_link gp_timeline_link_of(struct gp_capture_surface *surface,
+	double first_s, double first_ms, double last_s) {
+	double start_s = first_s - fmax(first_ms, 0) / 1e3;
+	double end_s = fmax(last_s, start_s);
 	double margin_s = fmin(OVERLAP_S, (end_s - start_s) / 8);
-	return (struct link){
+	return (struct gp_timeline_link){
 		.surface = surface,
 		.start_s = start_s + margin_s,
 		.end_s = end_s - margin_s,
@@ -63,14 +53,15 @@ static struct link link_of(
 }
 
 static int compare_ends(const void *left, const void *right) {
-	const struct link *a = left, *b = right;
+	const struct gp_timeline_link *a = left, *b = right;
 	if (a->end_s != b->end_s) {
 		return a->end_s < b->end_s ? -1 : 1;
 	}
 	return (a->surface > b->surface) - (a->surface < b->surface);
 }
 
-static size_t count_ended(const struct link *links, size_t count, double by_s) {
+static size_t count_ended(
+	const struct gp_timeline_link *links, size_t count, double by_s) {
 	size_t low = 0;
 	while (low < count) {
 		size_t middle = (low + count) / 2;
@@ -83,12 +74,12 @@ static size_t count_ended(const struct link *links, size_t count, double by_s) {
 	return low;
 }
 
-static size_t best_rows(const struct link *links, size_t count) {
+static size_t best_rows(const struct gp_timeline_link *links, size_t count) {
 	return count > 0 ? links[count - 1].chain_rows : 0;
 }
 
-/* Marks the chain with the most rows: weighted interval scheduling. */
-static void choose_chain(struct link *links, size_t count) {
+/* Weighted interval scheduling. */
+void gp_timeline_choose(struct gp_timeline_link *links, size_t count) {
 	qsort(links, count, sizeof(*links), compare_ends);
 	for (size_t i = 0; i < count; i++) {
 		links[i].earlier = count_ended(links, i, links[i].start_s);
@@ -98,7 +89,7 @@ static void choose_chain(struct link *links, size_t count) {
 		links[i].chain_rows = with > without ? with : without;
 	}
 	while (count > 0) {
-		struct link *last = &links[count - 1];
+		struct gp_timeline_link *last = &links[count - 1];
 		last->surface->in_timeline =
 			last->chain_rows > best_rows(links, count - 1);
 		count = last->surface->in_timeline ? last->earlier : count - 1;
@@ -113,8 +104,8 @@ static size_t *add_rows(
 	return next;
 }
 
-static void move_to_front(
-	struct gp_capture *capture, const struct link *links, size_t count) {
+static void move_to_front(struct gp_capture *capture,
+	const struct gp_timeline_link *links, size_t count) {
 	size_t *rows = gp_alloc(capture->row_count, sizeof(*rows));
 	size_t *next = rows;
 	for (size_t i = 0; i < count; i++) {
@@ -132,8 +123,8 @@ static void move_to_front(
 }
 
 /* False if the chain's rows are not together and in order. */
-static bool describe_timeline(
-	struct gp_capture *capture, const struct link *links, size_t count) {
+static bool describe_timeline(struct gp_capture *capture,
+	const struct gp_timeline_link *links, size_t count) {
 	struct gp_capture_surface *timeline = &capture->timeline;
 	size_t most = 0;
 	bool together = true;
@@ -160,16 +151,21 @@ static bool describe_timeline(
 void gp_capture_join_timeline(struct gp_capture *capture) {
 	const struct gp_capture_surface *busiest =
 		gp_capture_busiest_surface(capture);
-	struct link *links = gp_alloc(capture->surface_count, sizeof(*links));
+	struct gp_timeline_link *links =
+		gp_alloc(capture->surface_count, sizeof(*links));
 	size_t count = 0;
 	for (size_t i = 0; i < capture->surface_count; i++) {
 		struct gp_capture_surface *surface = &capture->surfaces[i];
 		if (!surface->label ||
 			strcmp(surface->label, busiest->label) == 0) {
-			links[count++] = link_of(capture, surface);
+			const double *time_s =
+				gp_capture_time_s(capture) + surface->first;
+			links[count++] = gp_timeline_link_of(surface, time_s[0],
+				gp_capture_frame_ms(capture)[surface->first],
+				time_s[surface->count - 1]);
 		}
 	}
-	choose_chain(links, count);
+	gp_timeline_choose(links, count);
 	if (!describe_timeline(capture, links, count)) {
 		move_to_front(capture, links, count);
 		capture->timeline.first = 0;
