@@ -7,6 +7,7 @@
 
 #include "amd/sensors.h"
 #include "counters/drm_device.h"
+#include "counters/empty.h"
 #include "counters/kernel/file.h"
 #include "counters/kernel/sensors.h"
 #include "util/array.h"
@@ -16,6 +17,27 @@
 #ifndef AMDGPU_INFO_SENSOR_GPU_INPUT_POWER
 #define AMDGPU_INFO_SENSOR_GPU_INPUT_POWER 0xc
 #endif
+
+#define OFFERED \
+	(GP_SENSOR_BIT(GP_SENSOR_CLOCK) | \
+		GP_SENSOR_BIT(GP_SENSOR_MEMORY_CLOCK) | \
+		GP_SENSOR_BIT(GP_SENSOR_TEMPERATURE) | \
+		GP_SENSOR_BIT(GP_SENSOR_POWER) | \
+		GP_SENSOR_BIT(GP_SENSOR_VOLTAGE) | \
+		GP_SENSOR_BIT(GP_SENSOR_LOAD) | GP_SENSOR_BIT(GP_SENSOR_VRAM))
+
+/*
+ * On these a reading of power sleeps for 0.5 to 5 s, and holds up all power
+ * management (smu7_get_gpu_power in the kernel).
+ */
+static const struct {
+	uint16_t first_id, last_id;
+} slow_power_chips[] = {
+	{0x6640, 0x665f}, /* Bonaire */
+	{0x67a0, 0x67bf}, /* Hawaii */
+	{0x6920, 0x693f}, /* Tonga */
+	{0x7300, 0x730f}, /* Fiji */
+};
 
 /* A sensor takes the first of its queries that answers. */
 static const struct query {
@@ -58,6 +80,7 @@ union metrics {
 };
 
 enum layout {
+	LAYOUT_UNREADABLE,
 	LAYOUT_UNKNOWN,
 	LAYOUT_V1_3,
 	LAYOUT_V2_2,
@@ -83,12 +106,16 @@ struct throttling {
 	/* Newer APUs count the time spent throttled, for each reason. */
 	uint32_t residencies[7];
 	bool has_residencies;
+	bool understood; /* at some reading */
 };
 
 static enum layout read_metrics(
 	struct gp_kernel_file *file, union metrics *metrics) {
 	size_t size =
 		gp_kernel_file_read_bytes(file, metrics, sizeof(*metrics));
+	if (size < sizeof(metrics->header)) {
+		return LAYOUT_UNREADABLE;
+	}
 	if (size < sizeof(metrics->v1_3)) {
 		return LAYOUT_UNKNOWN;
 	}
@@ -111,13 +138,6 @@ static enum layout read_metrics(
 	return LAYOUT_UNKNOWN;
 }
 
-static bool open_metrics(struct throttling *throttling, const char *device) {
-	union metrics metrics;
-	return gp_kernel_file_open(
-		       &throttling->metrics, device, "gpu_metrics") &&
-		read_metrics(&throttling->metrics, &metrics) != LAYOUT_UNKNOWN;
-}
-
 static void set_reasons(struct gp_sensor_reading *reading, uint64_t reasons) {
 	gp_sensor_set_throttling(reading, (reasons & THERMAL_REASONS) != 0,
 		(reasons & POWER_REASONS) != 0);
@@ -136,7 +156,8 @@ static void compare_residencies(const struct throttling *throttling,
 		(grown & POWER_RESIDENCIES) != 0);
 }
 
-static void read_throttling(
+/* False if this GPU never tells. */
+static bool read_throttling(
 	struct throttling *throttling, struct gp_sensor_reading *reading) {
 	union metrics metrics;
 	enum layout layout = read_metrics(&throttling->metrics, &metrics);
@@ -155,12 +176,15 @@ static void read_throttling(
 			sizeof(throttling->residencies));
 	}
 	throttling->has_residencies = layout == LAYOUT_V3_0;
+	throttling->understood |= layout > LAYOUT_UNKNOWN;
+	return throttling->understood || layout == LAYOUT_UNREADABLE;
 }
 
 struct source {
 	struct gp_sensor_source base;
 	const struct gp_drm_device *device;
 	struct gp_fd node;
+	struct gp_kernel_file power; /* finer than the ioctl's whole watts */
 	struct throttling throttling;
 };
 
@@ -172,88 +196,108 @@ static bool open_node(struct source *source) {
 				GP_DRM_OBSERVER_ACCESS | O_CLOEXEC));
 }
 
-static void read_query(int node, const struct query *query,
+static bool ask(
+	struct source *source, struct drm_amdgpu_info *info, void *answer) {
+	info->return_pointer = (uintptr_t)answer;
+	return open_node(source) &&
+		ioctl(source->node.number, DRM_IOCTL_AMDGPU_INFO, info) == 0;
+}
+
+static void read_query(struct source *source, enum gp_sensor sensor,
 	struct gp_sensor_reading *reading) {
-	int32_t value = 0;
-	struct drm_amdgpu_info info = {
-		.return_pointer = (uintptr_t)&value,
-		.return_size = sizeof(value),
-		.query = AMDGPU_INFO_SENSOR,
-		.sensor_info.type = query->type,
-	};
-	if (ioctl(node, DRM_IOCTL_AMDGPU_INFO, &info) == 0 && value >= 0) {
-		gp_sensor_set(reading, query->sensor,
-			(double)value / query->per_unit);
+	for (size_t i = 0; i < GP_LENGTH(queries); i++) {
+		int32_t value = 0;
+		struct drm_amdgpu_info info = {
+			.return_size = sizeof(value),
+			.query = AMDGPU_INFO_SENSOR,
+			.sensor_info.type = queries[i].type,
+		};
+		if (queries[i].sensor != sensor) {
+			continue;
+		}
+		bool answered = ask(source, &info, &value);
+		if (answered && value >= 0) {
+			gp_sensor_set(reading, sensor,
+				(double)value / queries[i].per_unit);
+			return;
+		}
+		if (!answered && errno == ENOENT) {
+			source->base.dropped |=
+				OFFERED & ~GP_SENSOR_BIT(GP_SENSOR_VRAM);
+			gp_explain_empty(&gp_amdgpu_source,
+				"%s refuses to read its sensors (is power "
+				"management off, as with amdgpu.dpm=0?)",
+				source->device->label);
+			return;
+		}
 	}
 }
 
-static void read_vram(int node, struct gp_sensor_reading *reading) {
+static void read_vram(
+	struct source *source, struct gp_sensor_reading *reading) {
 	uint64_t bytes = 0;
 	struct drm_amdgpu_info info = {
-		.return_pointer = (uintptr_t)&bytes,
 		.return_size = sizeof(bytes),
 		.query = AMDGPU_INFO_VRAM_USAGE,
 	};
-	if (ioctl(node, DRM_IOCTL_AMDGPU_INFO, &info) == 0) {
+	if (ask(source, &info, &bytes)) {
 		gp_sensor_set(reading, GP_SENSOR_VRAM, (double)bytes);
 	}
 }
 
-static void read_node(int node, struct gp_sensor_reading *reading) {
-	for (size_t i = 0; i < GP_LENGTH(queries); i++) {
-		unsigned missing = reading->wanted & ~reading->found;
-		if (missing & GP_SENSOR_BIT(queries[i].sensor)) {
-			read_query(node, &queries[i], reading);
-		}
-	}
-	if (gp_sensor_is_wanted(reading, GP_SENSOR_VRAM)) {
-		read_vram(node, reading);
+static void read_power(
+	struct source *source, struct gp_sensor_reading *reading) {
+	char text[32];
+	uint64_t microwatts;
+	if (gp_kernel_file_read(&source->power, text, sizeof(text)) &&
+		gp_kernel_number(text, &microwatts)) {
+		gp_sensor_set(
+			reading, GP_SENSOR_POWER, (double)microwatts / 1e6);
 	}
 }
 
-static void read_sensors(
-	struct gp_sensor_source *base, struct gp_sensor_reading *reading) {
+static void read_sensor(struct gp_sensor_source *base, enum gp_sensor sensor,
+	struct gp_sensor_reading *reading) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
-	if (open_node(source)) {
-		read_node(source->node.number, reading);
-	}
-	if (reading->wanted & GP_SENSORS_THROTTLING) {
-		read_throttling(&source->throttling, reading);
+	if (sensor == GP_SENSOR_VRAM) {
+		read_vram(source, reading);
+	} else if (sensor == GP_SENSOR_POWER && source->power.fd.open) {
+		read_power(source, reading);
+	} else if (sensor != GP_SENSOR_THROTTLED) {
+		read_query(source, sensor, reading);
+	} else if (!read_throttling(&source->throttling, reading)) {
+		gp_sensor_drop(base, sensor,
+			"this GPU does not tell of throttling (watch "
+			"gpu_clock_mhz fall under load)");
 	}
 }
 
-/* Only asking tells which sensors a chip has, and the header cannot wait. */
-static bool probe(struct source *source, struct gp_status *status) {
+static void offer_sensors(struct source *source) {
 	const struct gp_drm_device *device = source->device;
-	if (!open_node(source)) {
-		status->curable = errno == EACCES;
-		gp_status_set(status, "cannot open %s: %s%s",
-			device->render_node, strerror(errno),
-			status->curable ? " (join the group that owns it)"
-					: "");
-		return false;
-	}
-	struct gp_sensor_reading reading = {.wanted = ~0U};
-	read_node(source->node.number, &reading);
-	if ((reading.found & ~GP_SENSOR_BIT(GP_SENSOR_VRAM)) == 0) {
-		gp_status_set(status,
-			"%s refuses to read its sensors: %s (is power "
-			"management off, as with amdgpu.dpm=0?)",
-			device->label, strerror(errno));
-		status->curable = true;
-		return false;
-	}
-	source->base.offered = reading.found;
-	if (open_metrics(&source->throttling, device->sysfs)) {
+	source->base.offered = OFFERED;
+	if (gp_kernel_file_open(&source->throttling.metrics, device->sysfs,
+		    "gpu_metrics")) {
 		source->base.offered |= GP_SENSORS_THROTTLING;
 	}
-	gp_status_set(status, "sensors of %s", device->label);
-	return true;
+	char hwmon[GP_KERNEL_PATH_MAX] = "";
+	gp_kernel_find_folder(hwmon, device->sysfs, "hwmon", "hwmon*", NULL);
+	if (hwmon[0] != '\0' &&
+		!gp_kernel_file_open(&source->power, hwmon, "power1_average")) {
+		gp_kernel_file_open(&source->power, hwmon, "power1_input");
+	}
+	for (size_t i = 0; i < GP_LENGTH(slow_power_chips); i++) {
+		if (device->device_id >= slow_power_chips[i].first_id &&
+			device->device_id <= slow_power_chips[i].last_id) {
+			source->base.on_request =
+				GP_SENSOR_BIT(GP_SENSOR_POWER);
+		}
+	}
 }
 
 static void destroy(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
 	gp_fd_close(&source->throttling.metrics.fd);
+	gp_fd_close(&source->power.fd);
 	gp_fd_close(&source->node);
 	free(source);
 }
@@ -271,11 +315,18 @@ static struct gp_source *create(
 		return NULL;
 	}
 	source->device = device;
-	source->base.read = read_sensors;
-	if (!probe(source, status)) {
-		destroy(&source->base.base);
+	source->base.read = read_sensor;
+	if (!open_node(source)) {
+		status->curable = errno == EACCES;
+		gp_status_set(status, "cannot open %s: %s%s",
+			device->render_node, strerror(errno),
+			status->curable ? " (join the group that owns it)"
+					: "");
+		free(source);
 		return NULL;
 	}
+	offer_sensors(source);
+	gp_status_set(status, "sensors of %s", device->label);
 	return &source->base.base;
 }
 

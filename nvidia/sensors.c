@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "counters/drm_device.h"
+#include "counters/empty.h"
 #include "counters/gl.h"
 #include "counters/kernel/sensors.h"
 #include "nvidia/sensors.h"
 #include "util/array.h"
-#include "util/log.h"
 
 /* The part of NVIDIA's management library that we call. */
 
@@ -33,6 +33,19 @@ struct nvml_utilization {
 	unsigned gpu, memory;
 };
 
+#define NVML_FIELD_POWER_INSTANT 186
+#define NVML_TYPE_UNSIGNED_INT 1
+
+struct nvml_field {
+	unsigned id, scope;
+	long long timestamp_us, latency_us;
+	int type, error;
+	union {
+		unsigned narrow;
+		unsigned long long wide;
+	};
+};
+
 struct nvml_memory {
 	unsigned long long total, free, used;
 };
@@ -50,6 +63,8 @@ struct nvml {
 	int (*get_clock)(nvml_handle device, int kind, unsigned *mhz);
 	int (*get_temperature)(nvml_handle device, int kind, unsigned *celsius);
 	int (*get_power)(nvml_handle device, unsigned *milliwatts);
+	int (*get_fields)(
+		nvml_handle device, int count, struct nvml_field *fields);
 	int (*get_power_limit)(nvml_handle device, unsigned *milliwatts);
 	int (*get_utilization)(
 		nvml_handle device, struct nvml_utilization *percent);
@@ -83,14 +98,16 @@ static bool load(struct nvml *nvml, struct setup *setup) {
 		!LOAD(setup->by_index, "nvmlDeviceGetHandleByIndex_v2") ||
 		!LOAD(setup->count, "nvmlDeviceGetCount_v2") ||
 		!LOAD(nvml->shutdown, "nvmlShutdown")) {
-		gp_log("%s, " CONSEQUENCE
-		       " (install the driver's %zu-bit " LIBRARY ")",
+		gp_explain_empty(&gp_nvml_source,
+			"%s, " CONSEQUENCE
+			" (install the driver's %zu-bit " LIBRARY ")",
 			dlerror(), sizeof(long) * 8);
 		return false;
 	}
 	LOAD(nvml->get_clock, "nvmlDeviceGetClockInfo");
 	LOAD(nvml->get_temperature, "nvmlDeviceGetTemperature");
 	LOAD(nvml->get_power, "nvmlDeviceGetPowerUsage");
+	LOAD(nvml->get_fields, "nvmlDeviceGetFieldValues");
 	LOAD(nvml->get_power_limit, "nvmlDeviceGetEnforcedPowerLimit");
 	LOAD(nvml->get_utilization, "nvmlDeviceGetUtilizationRates");
 	LOAD(nvml->get_memory, "nvmlDeviceGetMemoryInfo");
@@ -122,14 +139,16 @@ static bool open_nvml(struct nvml *nvml, const struct nvml_identity *identity) {
 	}
 	int error = setup.init();
 	if (error != NVML_SUCCESS) {
-		gp_log("NVML does not start: %s, " CONSEQUENCE
-		       " (check that nvidia-smi works)",
+		gp_explain_empty(&gp_nvml_source,
+			"NVML does not start: %s, " CONSEQUENCE
+			" (check that nvidia-smi works)",
 			setup.describe(error));
 		return false;
 	}
 	if (!find_device(&setup, identity, &nvml->device)) {
-		gp_log("NVML does not find the game's GPU, " CONSEQUENCE
-		       " (set GPUPROF_DEVICE to its PCI address)");
+		gp_explain_empty(&gp_nvml_source,
+			"NVML does not find the game's GPU, " CONSEQUENCE
+			" (set GPUPROF_DEVICE to its PCI address)");
 		nvml->shutdown();
 		return false;
 	}
@@ -145,6 +164,9 @@ static bool open_nvml(struct nvml *nvml, const struct nvml_identity *identity) {
 		GP_SENSOR_BIT(GP_SENSOR_LOAD) | \
 		GP_SENSOR_BIT(GP_SENSOR_VRAM) | GP_SENSORS_THROTTLING)
 
+/* The others go to the firmware, under locks that the game needs too. */
+#define HARMLESS (GP_SENSOR_BIT(GP_SENSOR_LOAD) | GP_SENSOR_BIT(GP_SENSOR_VRAM))
+
 /* Calls one of the library's `get`s, if it has it. */
 #define GET(nvml, function, ...) \
 	((nvml)->function ? (nvml)->function((nvml)->device, __VA_ARGS__) \
@@ -154,18 +176,35 @@ struct source {
 	struct gp_sensor_source base;
 	struct nvml_identity identity;
 	struct nvml nvml;
-	bool tried, open;
-	unsigned unsupported;
+	bool open;
 };
 
-static bool is_throttled(enum gp_sensor sensor, unsigned long long reasons) {
-	unsigned thermal = NVML_SOFTWARE_THERMAL | NVML_HARDWARE_THERMAL;
-	unsigned power = NVML_POWER_CAP | NVML_POWER_BRAKE;
-	if (sensor == GP_SENSOR_THROTTLED) {
-		return reasons & (thermal | power | NVML_HARDWARE_SLOWDOWN);
+static int read_throttling(
+	const struct nvml *nvml, struct gp_sensor_reading *reading) {
+	unsigned long long reasons = 0;
+	int error = GET(nvml, get_throttle_reasons, &reasons);
+	if (error == NVML_SUCCESS) {
+		gp_sensor_set_throttling(reading,
+			reasons &
+				(NVML_SOFTWARE_THERMAL | NVML_HARDWARE_THERMAL),
+			reasons & (NVML_POWER_CAP | NVML_POWER_BRAKE));
+		if (reasons & NVML_HARDWARE_SLOWDOWN) {
+			gp_sensor_set(reading, GP_SENSOR_THROTTLED, 1);
+		}
 	}
-	return reasons &
-		(sensor == GP_SENSOR_THROTTLED_THERMAL ? thermal : power);
+	return error;
+}
+
+/* From Ampere on, the older call gives the mean of the last second. */
+static int read_power(const struct nvml *nvml, unsigned *milliwatts) {
+	struct nvml_field field = {.id = NVML_FIELD_POWER_INSTANT};
+	int error = GET(nvml, get_fields, 1, &field);
+	if (error != NVML_SUCCESS || field.error != NVML_SUCCESS ||
+		field.type != NVML_TYPE_UNSIGNED_INT) {
+		return GET(nvml, get_power, milliwatts);
+	}
+	*milliwatts = field.narrow;
+	return NVML_SUCCESS;
 }
 
 static int read_level(
@@ -178,20 +217,16 @@ static int read_level(
 	case GP_SENSOR_TEMPERATURE:
 		return GET(nvml, get_temperature, NVML_TEMPERATURE_GPU, level);
 	case GP_SENSOR_POWER:
-		return GET(nvml, get_power, level);
+		return read_power(nvml, level);
 	default:
 		return GET(nvml, get_power_limit, level);
 	}
 }
 
-static int read_sensor(
+static int read_value(
 	const struct nvml *nvml, enum gp_sensor sensor, double *value) {
 	int error;
-	if (GP_SENSOR_BIT(sensor) & GP_SENSORS_THROTTLING) {
-		unsigned long long reasons = 0;
-		error = GET(nvml, get_throttle_reasons, &reasons);
-		*value = is_throttled(sensor, reasons);
-	} else if (sensor == GP_SENSOR_LOAD) {
+	if (sensor == GP_SENSOR_LOAD) {
 		struct nvml_utilization percent = {0};
 		error = GET(nvml, get_utilization, &percent);
 		*value = percent.gpu;
@@ -209,28 +244,25 @@ static int read_sensor(
 	return error;
 }
 
-static void read_sensors(
-	struct gp_sensor_source *base, struct gp_sensor_reading *reading) {
+static void read_sensor(struct gp_sensor_source *base, enum gp_sensor sensor,
+	struct gp_sensor_reading *reading) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
-	if (!source->tried) {
-		source->tried = true;
+	if (!source->open) {
 		source->open = open_nvml(&source->nvml, &source->identity);
 	}
-	reading->wanted &= source->open ? ~source->unsupported : 0;
-	for (unsigned sensor = 0; sensor < GP_SENSOR_COUNT; sensor++) {
-		if (!gp_sensor_is_wanted(reading, sensor)) {
-			continue;
-		}
-		double value = 0;
-		int error = read_sensor(&source->nvml, sensor, &value);
-		if (error == NVML_SUCCESS) {
-			gp_sensor_set(reading, sensor, value);
-		} else if (error == NVML_NOT_SUPPORTED) {
-			source->unsupported |= GP_SENSOR_BIT(sensor);
-			gp_log("%s stays empty: NVML does not support it on "
-			       "this GPU",
-				gp_sensor_name(sensor));
-		}
+	if (!source->open) {
+		base->dropped = OFFERED;
+		return;
+	}
+	double value = 0;
+	int error = sensor == GP_SENSOR_THROTTLED
+		? read_throttling(&source->nvml, reading)
+		: read_value(&source->nvml, sensor, &value);
+	if (error == NVML_NOT_SUPPORTED) {
+		gp_sensor_drop(
+			base, sensor, "NVML does not support it on this GPU");
+	} else if (error == NVML_SUCCESS && sensor != GP_SENSOR_THROTTLED) {
+		gp_sensor_set(reading, sensor, value);
 	}
 }
 
@@ -278,7 +310,8 @@ static struct gp_source *create(
 	}
 	source->identity = identity;
 	source->base.offered = OFFERED;
-	source->base.read = read_sensors;
+	source->base.on_request = OFFERED & ~HARMLESS;
+	source->base.read = read_sensor;
 	return &source->base.base;
 }
 

@@ -17,7 +17,8 @@
  */
 #define PERIOD_NS (200 * GP_NS_PER_MS)
 #define READINGS_PER_PERIOD 100
-#define CPU_US_PER_PERIOD 20000
+/* 2% of a core: some kernels write the file under a lock that submits need. */
+#define CPU_US_PER_PERIOD 4000
 
 /* How far the time between two readings may be from the frame's length. */
 #define SKEW_DIVISOR 4

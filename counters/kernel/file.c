@@ -99,6 +99,25 @@ const char *gp_kernel_next_name(DIR *folder, const char *glob) {
 	return NULL;
 }
 
+void gp_kernel_find_folder(char found[GP_KERNEL_PATH_MAX], const char *parent,
+	const char *child, const char *glob, bool (*accept)(const char *path)) {
+	char folder_path[GP_KERNEL_PATH_MAX], path[GP_KERNEL_PATH_MAX];
+	DIR *folder = gp_kernel_path(folder_path, parent, child)
+		? opendir(folder_path)
+		: NULL;
+	if (!folder) {
+		return;
+	}
+	for (const char *name; (name = gp_kernel_next_name(folder, glob));) {
+		if (gp_kernel_path(path, folder_path, name) &&
+			(found[0] == '\0' || strverscmp(path, found) < 0) &&
+			(!accept || accept(path))) {
+			memcpy(found, path, strlen(path) + 1);
+		}
+	}
+	closedir(folder);
+}
+
 bool gp_kernel_drm_minor(int descriptor, unsigned *minor_number) {
 	struct stat status;
 	if (fstat(descriptor, &status) != 0 || !S_ISCHR(status.st_mode) ||

@@ -49,6 +49,13 @@ const char *gp_kernel_number(const char *text, uint64_t *number);
 /* The next name in `folder`, which may be NULL, that matches `glob`. */
 const char *gp_kernel_next_name(DIR *folder, const char *glob);
 
+/*
+ * The lowest-numbered entry of "parent/child" that matches, which the kernel
+ * made first. `found` must start empty. `accept` may be NULL.
+ */
+void gp_kernel_find_folder(char found[GP_KERNEL_PATH_MAX], const char *parent,
+	const char *child, const char *glob, bool (*accept)(const char *path));
+
 /* Whether the process's descriptor is a DRM node, and then its minor. */
 bool gp_kernel_drm_minor(int descriptor, unsigned *minor_number);
 

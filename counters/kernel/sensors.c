@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "counters/catalogue.h"
+#include "counters/empty.h"
 #include "counters/kernel/sensors.h"
 #include "counters/name.h"
 #include "util/array.h"
@@ -8,6 +9,12 @@
 
 /* Firmware averages over about this long, and each reading interrupts it. */
 #define INTERVAL_NS (200 * GP_NS_PER_MS)
+
+/*
+ * A reading holds locks that the game's submits may need. One this slow can be
+ * a busy machine's fault, but not two in a row.
+ */
+#define SLOW_NS (50 * GP_NS_PER_MS)
 
 static const struct column {
 	char name[24];
@@ -73,8 +80,12 @@ void gp_sensor_set_throttling(
 	gp_sensor_set(reading, GP_SENSOR_THROTTLED_POWER, power);
 }
 
-const char *gp_sensor_name(enum gp_sensor sensor) {
-	return columns[sensor].name;
+void gp_sensor_drop(struct gp_sensor_source *source, enum gp_sensor sensor,
+	const char *why) {
+	source->dropped |= GP_SENSOR_BIT(sensor);
+	gp_explain_empty(source->base.impl, "%s%s stays empty: %s",
+		columns[sensor].name, sensor == GP_SENSOR_THROTTLED ? "*" : "",
+		why);
 }
 
 bool gp_sensors_list(struct gp_source *base, struct gp_catalogue *catalogue,
@@ -90,7 +101,9 @@ bool gp_sensors_list(struct gp_source *base, struct gp_catalogue *catalogue,
 			.type = column->type,
 			.scope = GP_SCOPE_GPU,
 			.attribution = GP_ATTRIBUTION_SAMPLE,
-			.presets = column->presets,
+			.presets = source->on_request & GP_SENSOR_BIT(sensor)
+				? 0
+				: column->presets,
 			.key = sensor,
 		};
 		if (source->offered & GP_SENSOR_BIT(sensor)) {
@@ -120,17 +133,40 @@ static struct gp_value value_of(
 		: gp_value_count((uint64_t)value);
 }
 
+static void read_sensor(struct gp_sensor_source *source, enum gp_sensor sensor,
+	struct gp_sensor_reading *reading) {
+	unsigned bit = GP_SENSOR_BIT(sensor);
+	int64_t start_ns = gp_now_ns();
+	source->read(source, sensor, reading);
+	if (gp_now_ns() - start_ns <= SLOW_NS) {
+		source->slow &= ~bit;
+	} else if (source->slow & bit) {
+		gp_sensor_drop(source, sensor,
+			"reading it is so slow that the game could stutter");
+	} else {
+		source->slow |= bit;
+	}
+}
+
 static void poll_sensors(struct gp_poller *poller) {
 	struct gp_sensor_source *source =
 		GP_CONTAINER_OF(poller, struct gp_sensor_source, poller);
 	const struct gp_input *inputs = source->request->inputs;
 	size_t input_count = source->request->input_count;
 
-	struct gp_sensor_reading reading = {0};
+	unsigned wanted = 0;
 	for (size_t i = 0; i < input_count; i++) {
-		reading.wanted |= GP_SENSOR_BIT(inputs[i].counter->key);
+		unsigned bit = GP_SENSOR_BIT(inputs[i].counter->key);
+		wanted |= bit & GP_SENSORS_THROTTLING
+			? GP_SENSOR_BIT(GP_SENSOR_THROTTLED)
+			: bit;
 	}
-	source->read(source, &reading);
+	struct gp_sensor_reading reading = {0};
+	for (enum gp_sensor sensor = 0; sensor < GP_SENSOR_COUNT; sensor++) {
+		if (wanted & ~source->dropped & GP_SENSOR_BIT(sensor)) {
+			read_sensor(source, sensor, &reading);
+		}
+	}
 
 	for (size_t slot = 0; slot < GP_POLLER_SLOTS; slot++) {
 		struct gp_frame *frame = gp_poller_take(poller, slot);

@@ -32,15 +32,9 @@ enum gp_sensor {
 
 /* One look at the sensors, in their columns' units. */
 struct gp_sensor_reading {
-	unsigned wanted;
 	unsigned found;
 	double values[GP_SENSOR_COUNT];
 };
-
-static inline bool gp_sensor_is_wanted(
-	const struct gp_sensor_reading *reading, enum gp_sensor sensor) {
-	return (reading->wanted & GP_SENSOR_BIT(sensor)) != 0;
-}
 
 void gp_sensor_set(
 	struct gp_sensor_reading *reading, enum gp_sensor sensor, double value);
@@ -49,19 +43,30 @@ void gp_sensor_set(
 void gp_sensor_set_throttling(
 	struct gp_sensor_reading *reading, bool thermal, bool power);
 
-const char *gp_sensor_name(enum gp_sensor sensor);
-
-/* Embed it, zeroed, and set `offered` and `read`. */
+/*
+ * Embed it, zeroed, and set the first three. Offer sensors without reading
+ * them: a reading can sleep for seconds, so only the poller makes one.
+ */
 struct gp_sensor_source {
 	struct gp_source base;
 	unsigned offered;
-	/* Sets the wanted sensors that answer. It may take its time. */
-	void (*read)(struct gp_sensor_source *source,
+	unsigned on_request; /* reading these can make the game stutter */
+	/*
+	 * Sets the sensor if it answers. For GP_SENSOR_THROTTLED it sets all
+	 * the throttling sensors, and it is not called for the other two.
+	 */
+	void (*read)(struct gp_sensor_source *source, enum gp_sensor sensor,
 		struct gp_sensor_reading *reading);
 
 	struct gp_poller poller;
 	const struct gp_request *request;
+	unsigned dropped; /* never read again */
+	unsigned slow; /* at their last reading */
 };
+
+/* Stops reading the sensor, and tells the user why. */
+void gp_sensor_drop(struct gp_sensor_source *source, enum gp_sensor sensor,
+	const char *why);
 
 /* For a gp_source_impl, which adds `name`, `create` and `destroy`. */
 #define GP_SENSOR_SOURCE_FUNCTIONS \

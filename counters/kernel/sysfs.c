@@ -112,41 +112,21 @@ static bool is_gpu_zone(const char *zone) {
 	return gp_name_matches("*gpu*", type) || gp_name_matches("g3d*", type);
 }
 
-/* The lowest-numbered entry that matches, which the kernel made first. */
-static void find_folder(char found[GP_KERNEL_PATH_MAX], const char *parent,
-	const char *child, const char *glob, bool (*accept)(const char *path)) {
-	char folder_path[GP_KERNEL_PATH_MAX], path[GP_KERNEL_PATH_MAX];
-	DIR *folder = gp_kernel_path(folder_path, parent, child)
-		? opendir(folder_path)
-		: NULL;
-	if (!folder) {
-		return;
-	}
-	for (const char *name; (name = gp_kernel_next_name(folder, glob));) {
-		if (gp_kernel_path(path, folder_path, name) &&
-			(found[0] == '\0' || strverscmp(path, found) < 0) &&
-			(!accept || accept(path))) {
-			memcpy(found, path, strlen(path) + 1);
-		}
-	}
-	closedir(folder);
-}
-
 static void find_places(struct places *places, const char *device, bool pci) {
 	char(*folders)[GP_KERNEL_PATH_MAX] = places->folders;
 	gp_kernel_path(folders[DEVICE], device, ".");
-	find_folder(folders[HWMON], device, "hwmon", "hwmon*", NULL);
-	find_folder(folders[CARD], device, "drm", "card*", NULL);
-	find_folder(folders[DEVFREQ], device, "devfreq", "*", NULL);
+	gp_kernel_find_folder(folders[HWMON], device, "hwmon", "hwmon*", NULL);
+	gp_kernel_find_folder(folders[CARD], device, "drm", "card*", NULL);
+	gp_kernel_find_folder(folders[DEVFREQ], device, "devfreq", "*", NULL);
 	if (pci) {
 		return;
 	}
 	/* msm's DRM device is the display controller, not the GPU beside it. */
 	if (folders[DEVFREQ][0] == '\0') {
-		find_folder(folders[DEVFREQ], "/sys/class", "devfreq", "*.gpu",
-			NULL);
+		gp_kernel_find_folder(folders[DEVFREQ], "/sys/class", "devfreq",
+			"*.gpu", NULL);
 	}
-	find_folder(folders[THERMAL_ZONE], "/sys/class", "thermal",
+	gp_kernel_find_folder(folders[THERMAL_ZONE], "/sys/class", "thermal",
 		"thermal_zone*", is_gpu_zone);
 }
 
@@ -294,29 +274,32 @@ static void read_reasons(
 	}
 }
 
-static void read_sensors(
-	struct gp_sensor_source *base, struct gp_sensor_reading *reading) {
-	struct source *source = GP_CONTAINER_OF(base, struct source, base);
-	struct sensor_files *files = &source->files;
-	if (reading->wanted & GP_SENSORS_THROTTLING) {
-		reading->wanted |= GP_SENSOR_BIT(GP_SENSOR_CLOCK_LIMIT);
-		read_reasons(files, reading);
-	}
-	for (size_t i = 0; i < files->count; i++) {
-		struct sensor_file *file = &files->files[i];
+static void read_level(struct source *source, enum gp_sensor sensor,
+	struct gp_sensor_reading *reading) {
+	for (size_t i = 0; i < source->files.count; i++) {
+		struct sensor_file *file = &source->files.files[i];
 		double value = 0;
-		if (file->meaning != MEANS_REASON &&
-			gp_sensor_is_wanted(reading, file->sensor) &&
-			read_file(source, file, &value)) {
-			gp_sensor_set(reading, file->sensor, value);
+		if (file->sensor == sensor && read_file(source, file, &value)) {
+			gp_sensor_set(reading, sensor, value);
 		}
 	}
-	if (files->top_clock_mhz > 0 &&
-		(reading->found & GP_SENSOR_BIT(GP_SENSOR_CLOCK_LIMIT))) {
+}
+
+static void read_sensor(struct gp_sensor_source *base, enum gp_sensor sensor,
+	struct gp_sensor_reading *reading) {
+	struct source *source = GP_CONTAINER_OF(base, struct source, base);
+	double top_mhz = source->files.top_clock_mhz;
+	if (sensor != GP_SENSOR_THROTTLED) {
+		read_level(source, sensor, reading);
+	} else if (top_mhz == 0) {
+		read_reasons(&source->files, reading);
+	} else {
+		read_level(source, GP_SENSOR_CLOCK_LIMIT, reading);
 		/* The kernel rounds limits down to whole kHz. */
 		double limit_mhz = reading->values[GP_SENSOR_CLOCK_LIMIT];
-		gp_sensor_set(reading, GP_SENSOR_THROTTLED,
-			limit_mhz + 1 < files->top_clock_mhz);
+		if (limit_mhz > 0) {
+			gp_sensor_set(reading, sensor, limit_mhz + 1 < top_mhz);
+		}
 	}
 }
 
@@ -356,7 +339,7 @@ static struct gp_source *create(
 	}
 	gp_status_set(status, "sensor files of %s", device->label);
 	source->base.offered = source->files.sensors;
-	source->base.read = read_sensors;
+	source->base.read = read_sensor;
 	return &source->base.base;
 }
 

@@ -61,14 +61,32 @@ Test(amdgpu, a_reset_empties_the_cells_while_it_lasts) {
 	expect_cell(&log, 3, "gpu_temp_c", 55);
 }
 
-Test(amdgpu, hwmon_stands_in_for_a_refused_ioctl) {
+Test(amdgpu, sensors_without_power_management_are_explained_once) {
 	make_tree();
-	put("resetting", "");
-	put(DEVICE "/hwmon/hwmon1/temp1_input", "61000\n");
-	struct outcome game = play_on_rig("glx", 1, NULL);
-	expect_cell(&game.log, 1, "gpu_temp_c", 61);
-	cr_expect(!table_has(&game.log, "gpu_power_w"));
-	expect_text(game.messages, "refuses to read its sensors");
+	put("no-dpm", "");
+	struct outcome game = play_on_rig("glx", 2, NULL);
+	cr_expect_eq(table_filled(&game.log, "gpu_temp_c"), 0);
+	cr_expect_eq(table_filled(&game.log, "gpu_vram_used_bytes"), 2);
+	cr_expect_eq(
+		occurrences(game.messages, "refuses to read its sensors"), 1);
+}
+
+Test(amdgpu, power_has_hwmons_fractions_of_a_watt) {
+	make_tree();
+	put(DEVICE "/hwmon/hwmon1/power1_input", "4750000\n");
+	struct table log = play_on_rig("glx", 1, NULL).log;
+	expect_cell(&log, 1, "gpu_power_w", 4.75);
+}
+
+Test(amdgpu, a_fiji_gives_its_power_only_on_request) {
+	make_tree();
+	put(DEVICE "/device", "0x7300\n");
+	put(DEVICE "/hwmon/hwmon1/power1_input", "150000000\n");
+	struct table log = play_on_rig("egl", 1, NULL).log;
+	expect_cell(&log, 1, "gpu_temp_c", 55);
+	cr_expect_not(table_has(&log, "gpu_power_w"));
+	log = play_on_rig("egl", 1, "GPUPROF_COUNTERS=gpu_power_w").log;
+	expect_cell(&log, 1, "gpu_power_w", 150);
 }
 
 #define TWIN "root/sys/class/drm/renderD127/device"
@@ -145,6 +163,14 @@ Test(amdgpu, throttling_is_read_from_each_layout_of_gpu_metrics) {
 		expect_cell(
 			&log, i + 1, "gpu_throttled_power", frames[i].power);
 	}
+}
+
+Test(amdgpu, a_layout_without_throttling_is_explained_once) {
+	make_tree();
+	put_metrics(1, &(struct metrics){2, 1, 120, 112});
+	struct outcome game = play_on_rig("glx", 2, NULL);
+	cr_expect_eq(table_filled(&game.log, "gpu_throttled_power"), 0);
+	cr_expect_eq(occurrences(game.messages, "not tell of throttling"), 1);
 }
 
 Test(amdgpu, the_game_always_gets_the_lowest_free_descriptor) {

@@ -2,6 +2,7 @@
  * A stand-in for libnvidia-ml.so.1. Each GPU is a folder, nvml/0 or nvml/1,
  * with a file for each value. A missing file is "not supported", and one that
  * holds no number is "the GPU is lost". nvml/init holds what starting returns.
+ * Each reading adds its file's name to nvml-calls.
  * Starting makes the file nvml-started, and must not be on the main thread.
  */
 #include <stdbool.h>
@@ -39,6 +40,9 @@ static int read_wide(
 	if (gettid() == getpid()) {
 		abort();
 	}
+	FILE *calls = fopen("nvml-calls", "ae");
+	fprintf(calls, "%s\n", name);
+	fclose(calls);
 	if (!read_line(folder, name, line)) {
 		return NOT_SUPPORTED;
 	}
@@ -115,6 +119,23 @@ int nvmlDeviceGetTemperature(
 
 int nvmlDeviceGetPowerUsage(const struct device *device, unsigned *milliwatts) {
 	return read_value(device->folder, "milliwatts", milliwatts);
+}
+
+/* nvmlFieldValue_t */
+struct field {
+	unsigned id, scope;
+	long long timestamp, latency;
+	int type, error;
+	unsigned long long value;
+};
+
+int nvmlDeviceGetFieldValues(
+	const struct device *device, int count, struct field *field) {
+	field->type = 1;
+	field->error = field->id == 186
+		? read_wide(device->folder, "instant_milliwatts", &field->value)
+		: NOT_SUPPORTED;
+	return SUCCESS;
 }
 
 int nvmlDeviceGetEnforcedPowerLimit(

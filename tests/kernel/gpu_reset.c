@@ -1,11 +1,14 @@
 /*
  * Preloaded before the amdgpu rig, it refuses to read sensors while the file
- * "resetting" exists, as the kernel does during a GPU reset.
+ * "resetting" exists, as the kernel does during a GPU reset, and while
+ * "no-dpm" does. It ends a game whose main thread reads one.
  */
 #include <amdgpu_drm.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -17,10 +20,15 @@ int ioctl(int descriptor, unsigned long request, ...) {
 	va_end(arguments);
 
 	if (request == DRM_IOCTL_AMDGPU_INFO &&
-		info->query == AMDGPU_INFO_SENSOR &&
-		access("resetting", F_OK) == 0) {
-		errno = EPERM;
-		return -1;
+		info->query == AMDGPU_INFO_SENSOR) {
+		if (gettid() == getpid()) {
+			abort();
+		}
+		bool resetting = access("resetting", F_OK) == 0;
+		if (resetting || access("no-dpm", F_OK) == 0) {
+			errno = resetting ? EPERM : ENOENT;
+			return -1;
+		}
 	}
 	/* Once only, since dlsym wipes the game's dlerror(). */
 	static __typeof__(ioctl) *next;

@@ -15,6 +15,9 @@ static void add_card(int index, const char *celsius) {
 static struct outcome play_nvidia(struct play settings) {
 	settings.renderer = "NVIDIA GeForce RTX 3070/PCIe/SSE2";
 	settings.vendor = "NVIDIA Corporation";
+	if (!settings.counters) {
+		settings.counters = "default,gpu_temp_c";
+	}
 	return play(settings);
 }
 
@@ -22,11 +25,11 @@ Test(nvml, logs_sensors_and_throttling_until_the_gpu_is_lost) {
 	add_card(0, "83");
 	put_at_frame(2, "nvml/0/reasons", "0x20");
 	put_at_frame(3, "nvml/0/reasons", "0x4");
+	put_at_frame(3, "nvml/0/instant_milliwatts", "90250");
 	put_at_frame(3, "nvml/0/celsius", "lost");
-	struct table log = play_nvidia(
-		(struct play){.counters = "default,gpu_power_limit_w",
-			.frames = 3,
-			.pause_ms = SENSOR_PAUSE_MS})
+	struct table log = play_nvidia((struct play){.counters = "gpu_*",
+					       .frames = 3,
+					       .pause_ms = SENSOR_PAUSE_MS})
 				   .log;
 	expect_cell(&log, 1, "gpu_clock_mhz", 1905);
 	expect_cell(&log, 1, "gpu_mem_clock_mhz", 7001);
@@ -41,6 +44,17 @@ Test(nvml, logs_sensors_and_throttling_until_the_gpu_is_lost) {
 		expect_cell(&log, frame, "gpu_throttled_power", frame == 3);
 	}
 	expect_cell(&log, 3, "gpu_temp_c", EMPTY);
+	expect_cell(&log, 3, "gpu_power_w", 90.25);
+	const char *calls = read_file("nvml-calls");
+	cr_expect_eq(occurrences(calls, "reasons"), occurrences(calls, "load"));
+}
+
+Test(nvml, the_presets_ask_only_for_load_and_memory) {
+	add_card(0, "83");
+	struct table log =
+		play_nvidia((struct play){.counters = "default,light"}).log;
+	expect_cell(&log, 1, "gpu_load_percent", 97);
+	cr_expect_str_eq(read_file("nvml-calls"), "init\nload\nused_bytes\n");
 }
 
 Test(nvml, is_loaded_only_for_its_own_gpu_and_counters) {
@@ -71,6 +85,8 @@ Test(nvml, finds_the_second_card_by_the_contexts_uuid) {
 	run_profiled((struct launch){
 		.argv = LIST(ON_RIG_DESKTOP, SCRIPTED, "glx", "1", "0"),
 		.env = LIST("force_gl_vendor=NVIDIA Corporation",
+			"force_gl_renderer=NVIDIA GeForce RTX 3070/PCIe/SSE2",
+			"GPUPROF_COUNTERS=gpu_temp_c",
 			"LD_LIBRARY_PATH=" KERNEL_TESTS),
 	});
 	struct table log = table_read("log.csv");

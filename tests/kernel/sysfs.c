@@ -164,6 +164,18 @@ Test(sysfs, a_slow_sensor_fills_the_last_row_and_not_the_first) {
 	}
 }
 
+Test(sysfs, a_sensor_that_is_slow_twice_is_dropped) {
+	add_gpu_at_50_c();
+	struct outcome game = play((struct play){.renderer = "NV134",
+		.counters = "gpu_temp_c",
+		.frames = 4,
+		.pause_ms = 2 * SENSOR_PAUSE_MS,
+		.variable = "FAKE_KERNEL_DELAY_MS=60"});
+	cr_expect_eq(table_filled(&game.log, "gpu_temp_c"), 2);
+	expect_cell(&game.log, 4, "gpu_temp_c", EMPTY);
+	cr_expect_eq(occurrences(game.messages, "so slow"), 1);
+}
+
 Test(sysfs, each_window_gets_its_own_readings) {
 	add_gpu_at_50_c();
 	struct table log = play((struct play){.renderer = "NV134",
@@ -171,7 +183,7 @@ Test(sysfs, each_window_gets_its_own_readings) {
 					.frames = 3,
 					.pause_ms = 2 * SENSOR_PAUSE_MS,
 					.windows = 2,
-					.variable = "FAKE_KERNEL_DELAY_MS=100"})
+					.variable = "FAKE_KERNEL_DELAY_MS=10"})
 				   .log;
 	cr_expect_eq(table_filled(&log, "gpu_temp_c"), 3 * 2);
 }

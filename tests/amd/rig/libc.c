@@ -129,7 +129,7 @@ static int open_node(const struct node *node, int flags) {
 	return fd;
 }
 
-/* Opens the files whose text is made on demand; -1 for any other path. */
+/* Makes the text of fdinfo, and of a blank device id; -1 for any other path. */
 static int open_generated(const char *path) {
 	char buf[PATH_MAX];
 	struct stat st;
@@ -140,7 +140,7 @@ static int open_generated(const char *path) {
 		(redirect(path, buf) == path ||
 			strcmp(basename(path), "device") != 0 ||
 			syscall(SYS_newfstatat, AT_FDCWD, buf, &st, 0) ||
-			!S_ISREG(st.st_mode))) {
+			!S_ISREG(st.st_mode) || st.st_size > 1)) {
 		return -1;
 	}
 	snprintf(buf, sizeof(buf), "%s%s", fdinfo ? FDINFO_NAME : "amdrig-",
