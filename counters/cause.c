@@ -142,9 +142,10 @@ static bool blame_gpu(const struct inquiry *inquiry, size_t back, double ms) {
 		inquiry->suspects->frames[back]->frame);
 }
 
-/* The kernel's figure has no idle gaps, so it needs no second witness. */
+/* One cell can be a lump that belongs to the frames beside it. */
 static bool blame_busy_gpu(const struct inquiry *inquiry) {
 	return explains(inquiry, excess(inquiry, 0, GP_FACT_GPU_BUSY_MS)) &&
+		explains(inquiry, inquiry->suspects->busy_rise_ms) &&
 		blame_gpu(inquiry, 0, inquiry->value[GP_FACT_GPU_BUSY_MS]);
 }
 
@@ -154,7 +155,8 @@ static bool may_have_been_busy(const struct inquiry *inquiry, size_t back) {
 	for (size_t i = 0; i <= back; i++) {
 		ms += excess(inquiry, i, GP_FACT_GPU_BUSY_MS);
 	}
-	return isnan(ms) || explains(inquiry, ms);
+	return isnan(ms) || explains(inquiry, ms) ||
+		explains(inquiry, inquiry->suspects->busy_rise_ms);
 }
 
 /*

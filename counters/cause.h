@@ -17,6 +17,9 @@ struct gp_suspects {
 	const struct gp_facts *frames[1 + GP_QUEUED_FRAMES];
 	size_t frame_count;
 	struct gp_facts usual; /* each column's median */
+	/* The busy time of the hitch and the frames beside it, above the usual.
+	 */
+	double busy_rise_ms;
 };
 
 /* Fills in the hitch's cause and evidence. */

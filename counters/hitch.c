@@ -15,6 +15,10 @@
 #define MOST 0.8
 #define SOME 0.25
 
+/* A busy window's length, and how much of it must be filled. */
+#define BUSY_WINDOW_MS 250.0
+#define LEAST_BUSY_WINDOW_MS 100.0
+
 /* The frames from `first` up to `end`, counted as they were added. */
 struct window {
 	const struct gp_hitch_finder *finder;
@@ -124,6 +128,30 @@ static bool is_hitch(const struct window *window, double frame_ms) {
 		frame_ms - usual_ms >= LEAST_EXCESS_SPREADS * spread_ms;
 }
 
+/* Other hitches are left out, since their busy time is their own. */
+static double busy_rise_ms(
+	const struct window *window, uint64_t index, double usual_ms) {
+	double near_ms = 0, near_count = 0, far_ms = 0, far_count = 0;
+	for (uint64_t i = window->first; i < window->end; i++) {
+		const double *value = frame_at(window->finder, i)->values;
+		double busy_ms = value[GP_FACT_GPU_BUSY_MS];
+		bool slow =
+			usual_ms <= longest_usual_ms(value[GP_FACT_FRAME_MS]);
+		if (isnan(busy_ms) || (slow && i != index)) {
+			continue;
+		}
+		if (i + GP_QUEUED_FRAMES >= index &&
+			i <= index + GP_QUEUED_FRAMES) {
+			near_ms += busy_ms;
+			near_count++;
+		} else {
+			far_ms += busy_ms;
+			far_count++;
+		}
+	}
+	return far_count > 0 ? near_ms - near_count * far_ms / far_count : NAN;
+}
+
 static void describe(
 	const struct window *window, uint64_t index, struct gp_hitch *hitch) {
 	struct gp_suspects suspects = {0};
@@ -143,6 +171,7 @@ static void describe(
 		.frame_ms = facts->values[GP_FACT_FRAME_MS],
 		.usual_ms = suspects.usual.values[GP_FACT_FRAME_MS],
 	};
+	suspects.busy_rise_ms = busy_rise_ms(window, index, hitch->usual_ms);
 	gp_find_cause(&suspects, hitch);
 }
 
@@ -181,12 +210,29 @@ static double or_zero(double value) {
 	return isnan(value) ? 0 : value;
 }
 
+/* The frame's part of the recent busy time. */
+static double smooth_busy_ms(
+	struct gp_busy_window *window, const double *value) {
+	double frame_ms = value[GP_FACT_FRAME_MS];
+	double busy_ms = value[GP_FACT_GPU_BUSY_MS];
+	if (!(frame_ms > 0) || isnan(busy_ms)) {
+		return NAN;
+	}
+	double kept = BUSY_WINDOW_MS / (BUSY_WINDOW_MS + frame_ms);
+	window->busy_ms = kept * window->busy_ms + busy_ms;
+	window->frame_ms = kept * window->frame_ms + frame_ms;
+	return window->frame_ms >= LEAST_BUSY_WINDOW_MS
+		? frame_ms * window->busy_ms / window->frame_ms
+		: NAN;
+}
+
 /* Every comparison with an unknown value is false. */
-enum gp_limit gp_frame_limit(const struct gp_facts *facts) {
+enum gp_limit gp_frame_limit(
+	struct gp_busy_window *window, const struct gp_facts *facts) {
 	const double *value = facts->values;
 	double frame_ms = value[GP_FACT_FRAME_MS];
 	double swap_ms = value[GP_FACT_SWAP_MS];
-	double busy_ms = value[GP_FACT_GPU_BUSY_MS];
+	double busy_ms = smooth_busy_ms(window, value);
 	double latency_ms = value[GP_FACT_GPU_LATENCY_MS];
 	double sync_ms = or_zero(value[GP_FACT_SYNC_MS]) -
 		or_zero(value[GP_FACT_SYNC_BACKGROUND_MS]);

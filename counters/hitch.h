@@ -100,7 +100,19 @@ enum gp_limit {
 /* "unknown", "cpu", "gpu" or "present". */
 const char *gp_limit_name(enum gp_limit limit);
 
-/* What kept this frame from being shorter. For a stretch, count the answers. */
-enum gp_limit gp_frame_limit(const struct gp_facts *facts);
+/*
+ * The kernel's busy time is right only over several frames. These are sums in
+ * which older frames fade. All zero is a fresh one.
+ */
+struct gp_busy_window {
+	double busy_ms, frame_ms;
+};
+
+/*
+ * What kept this frame from being shorter. Call it for each of a surface's
+ * frames in order. For a stretch, count the answers.
+ */
+enum gp_limit gp_frame_limit(
+	struct gp_busy_window *window, const struct gp_facts *facts);
 
 #endif

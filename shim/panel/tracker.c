@@ -166,7 +166,8 @@ void gp_tracker_add(struct gp_tracker *tracker, int64_t ended_ns,
 	plot(tracker, frame_ms, facts->values[GP_FACT_GPU_MS]);
 	tracker->history[tracker->timed_frames++ % GP_TRACKER_HISTORY] =
 		(float)frame_ms;
-	tracker->limited_ms[gp_frame_limit(facts)] += frame_ms;
+	enum gp_limit limit = gp_frame_limit(&tracker->busy, facts);
+	tracker->limited_ms[limit] += frame_ms;
 	mean_add(&tracker->frame_ms, frame_ms);
 	mean_add(&tracker->cpu_ms, facts->values[GP_FACT_CPU_MS]);
 	mean_add(&tracker->gpu_ms, facts->values[GP_FACT_GPU_MS]);

@@ -22,6 +22,7 @@ struct gp_tracker {
 	struct gp_figures figures;
 
 	struct gp_hitch_finder finder;
+	struct gp_busy_window busy;
 	int64_t refreshed_ns;
 	int64_t hitch_ns;
 	struct gp_mean frame_ms, cpu_ms, gpu_ms, gpu_busy_ms;

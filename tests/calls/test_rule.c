@@ -52,6 +52,15 @@ static size_t find(size_t frames) {
 	return count;
 }
 
+/* The limit of a frame after many like it. */
+static enum gp_limit steady_limit(const struct gp_facts *facts) {
+	struct gp_busy_window window = {0};
+	for (size_t i = 0; i < FRAMES; i++) {
+		gp_frame_limit(&window, facts);
+	}
+	return gp_frame_limit(&window, facts);
+}
+
 TestSuite(rule, .init = steady_game);
 
 Test(rule, finds_a_hitch_anywhere_in_a_capture_of_any_length) {
@@ -238,7 +247,7 @@ Test(rule, frame_times_alone_give_no_cause_and_no_limit) {
 	FACT(AT, FRAME_MS) = 100;
 	cr_assert_eq(find(FRAMES), 1);
 	cr_expect_eq(found[0].cause, GP_CAUSE_UNKNOWN);
-	cr_expect_eq(gp_frame_limit(&capture[0]), GP_LIMIT_UNKNOWN);
+	cr_expect_eq(steady_limit(&capture[0]), GP_LIMIT_UNKNOWN);
 }
 
 Test(rule, names_what_limits_a_frame) {
@@ -264,7 +273,48 @@ Test(rule, names_what_limits_a_frame) {
 		FACT(0, SYNC_MS) = frames[i].sync;
 		FACT(0, GPU_LATENCY_MS) = frames[i].latency;
 		FACT(0, GPU_BUSY_MS) = frames[i].busy;
-		cr_expect_str_eq(gp_limit_name(gp_frame_limit(&capture[0])),
+		cr_expect_str_eq(gp_limit_name(steady_limit(&capture[0])),
 			frames[i].limit, "frame %zu", i);
 	}
+}
+
+/* amdgpu charges a waiting job too, and takes that back in the next frame. */
+Test(rule, uneven_busy_time_still_shows_the_gpu_as_the_limit) {
+	struct gp_busy_window window = {0};
+	for (size_t i = 0; i < FRAMES; i++) {
+		FACT(i, GPU_LATENCY_MS) = 30;
+		FACT(i, GPU_BUSY_MS) = i % 2 * 2 * 16.7;
+		cr_assert_eq(gp_frame_limit(&window, &capture[i]), GP_LIMIT_GPU,
+			"frame %zu", i);
+	}
+}
+
+/* i915 tells of 5 ms a frame only when it switches the context out. */
+static void lumpy_game(void) {
+	for (size_t i = 0; i < FRAMES; i++) {
+		FACT(i, GPU_BUSY_MS) = i % 4 == AT % 4 ? 20 : 0;
+	}
+}
+
+Test(rule, a_lump_of_busy_time_is_no_limit_and_no_cause) {
+	lumpy_game();
+	struct gp_busy_window window = {0};
+	for (size_t i = 0; i < FRAMES; i++) {
+		cr_assert_eq(gp_frame_limit(&window, &capture[i]),
+			GP_LIMIT_PRESENT, "frame %zu", i);
+	}
+	FACT(AT, FRAME_MS) += 20;
+	FACT(AT, SWAP_MS) += 20;
+	cr_assert_eq(find(FRAMES), 1);
+	cr_expect_eq(found[0].cause, GP_CAUSE_PRESENT);
+}
+
+Test(rule, busy_time_that_is_told_late_still_counts) {
+	lumpy_game();
+	FACT(AT + 2, FRAME_MS) += 100;
+	FACT(AT + 2, SWAP_MS) += 100;
+	FACT(AT + 2, GPU_LATENCY_MS) += 100;
+	FACT(AT + 4, GPU_BUSY_MS) += 100;
+	cr_assert_eq(find(FRAMES), 1);
+	cr_expect_eq(found[0].cause, GP_CAUSE_GPU);
 }

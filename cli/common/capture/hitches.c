@@ -5,6 +5,7 @@ struct judge {
 	const struct gp_span *span;
 	const struct gp_capture_column *columns[GP_FACT_COUNT];
 	struct gp_hitch_finder finder;
+	struct gp_busy_window busy;
 	struct gp_verdicts verdicts;
 	size_t capacity;
 };
@@ -56,9 +57,10 @@ static void judge_block(struct judge *judge, size_t first, size_t count) {
 		for (size_t i = 0; i < known_count; i++) {
 			facts.values[known[i]] = values[i][row];
 		}
+		enum gp_limit limit = gp_frame_limit(&judge->busy, &facts);
 		if (contains(judge->span, first + row) &&
 			!isnan(facts.values[GP_FACT_FRAME_MS])) {
-			judge->verdicts.limited[gp_frame_limit(&facts)]++;
+			judge->verdicts.limited[limit]++;
 		}
 		if (!capture->sampled) {
 			gp_hitch_finder_add(&judge->finder, &facts);
