@@ -391,6 +391,7 @@ static void monitor_destroy(struct gp_source *base) {
 
 const struct gp_source_impl gp_monitor_source = {
 	.name = "monitor",
+	.runs_monitors = true,
 	.create = monitor_create,
 	.list = monitor_list,
 	.knows = monitor_knows,

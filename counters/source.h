@@ -74,7 +74,7 @@ struct gp_sampler {
  * A sampler's functions run with its context current, on one thread at a
  * time. In steady play they neither allocate nor, except under GPUPROF_SYNC,
  * wait; `open` and `close` may wait briefly. They leave the game no GL error:
- * one that must risk an error reads it back, as amd/trial.h does.
+ * one that must risk an error reads it back, as amd/rotation.c does.
  *
  * Each swap calls: end, presenting, the real swap, swapped, collect, begin.
  * After a swap that failed the last three are left out, and the frame is never
@@ -85,6 +85,10 @@ struct gp_source_impl {
 
 	/* Its counters mean the same on whatever GPU a later context has. */
 	bool any_gpu;
+
+	/* GL performance monitors slow the GPU, so the capture tells of them.
+	 */
+	bool runs_monitors;
 
 	/* NULL if it cannot work here. Fills `status`; prints nothing. */
 	struct gp_source *(*create)(

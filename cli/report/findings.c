@@ -30,6 +30,8 @@ static const struct cause_words cause_words[GP_CAUSE_COUNT] = {
 };
 
 static void add(struct gp_report *report, char *finding) {
+	report->findings = gp_resize(report->findings,
+		report->finding_count + 1, sizeof(*report->findings));
 	report->findings[report->finding_count++] = finding;
 }
 
@@ -183,6 +185,12 @@ static void add_caveats(struct gp_report *report) {
 			gp_format(
 				"The log was cut short: it %s, so later frames are missing.",
 				capture->cut_short));
+	}
+	if (capture->monitors) {
+		add(report,
+			gp_format(
+				"GPU performance monitors were on, which costs some frame rate and power. "
+				"Record with GPUPROF_COUNTERS=light to measure those."));
 	}
 	add_empty_columns(report);
 	if (capture->dropped_rows > 0) {

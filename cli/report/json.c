@@ -24,6 +24,7 @@ static void add_capture(struct json_object *root, const struct gp_span *span) {
 	gp_json_set_text(root, "start_time", capture->start_time);
 	gp_json_set_count(root, "dropped_rows", capture->dropped_rows);
 	gp_json_set_text(root, "cut_short", capture->cut_short);
+	gp_json_set_flag(root, "monitors", capture->monitors);
 	gp_json_set_flag(root, "sampled", capture->sampled);
 	struct json_object *surfaces = gp_json_add_array(root, "surfaces");
 	for (size_t i = 0; i < capture->surface_count; i++) {

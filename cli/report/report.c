@@ -114,6 +114,7 @@ void gp_report_finish(struct gp_report *report) {
 	for (size_t i = 0; i < report->finding_count; i++) {
 		free(report->findings[i]);
 	}
+	free(report->findings);
 	free(report->counters);
 	free(report->longest_hitches);
 	free(report->verdicts.hitches);

@@ -5,7 +5,6 @@
 #include "cli/common/statistics.h"
 
 #define GP_MOVERS_MAX 5
-#define GP_FINDINGS_MAX 8
 
 struct gp_counter_summary {
 	const struct gp_capture_column *column;
@@ -32,7 +31,7 @@ struct gp_report {
 	size_t counter_count;
 	struct gp_mover movers[GP_MOVERS_MAX];
 	size_t mover_count;
-	char *findings[GP_FINDINGS_MAX];
+	char **findings;
 	size_t finding_count;
 };
 

@@ -111,6 +111,15 @@ static const char *item_start(size_t index) {
 	return index == 0 ? "\n    {" : ",\n    {";
 }
 
+static bool uses_monitors(const struct gp_plan *plan) {
+	bool used = false;
+	for (size_t i = 0; i < plan->catalogue->probe_count; i++) {
+		used |= plan->catalogue->probes[i].impl->runs_monitors &&
+			plan->requests[i].input_count > 0;
+	}
+	return used;
+}
+
 static void put_sources(FILE *out, const struct gp_catalogue *catalogue) {
 	fputs(",\n  \"sources\": [", out);
 	for (size_t i = 0; i < catalogue->probe_count; i++) {
@@ -157,6 +166,8 @@ static void put_beginning(FILE *out, const struct gp_sidecar *sidecar) {
 	put_member(out, ",\n  ", "vendor", sidecar->origin->vendor);
 	put_member(out, ",\n  ", "driver", sidecar->origin->driver);
 	put_settings(out, sidecar->settings);
+	fprintf(out, ",\n  \"monitors\": %s",
+		boolean(uses_monitors(sidecar->plan)));
 	put_sources(out, sidecar->plan->catalogue);
 	put_columns(out, sidecar->plan);
 	fputs(",\n  \"marks\": [", out);

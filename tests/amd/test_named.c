@@ -218,3 +218,24 @@ Test(named, a_frame_long_enough_to_wrap_a_count_is_empty) {
 	cr_expect_eq(table_filled(&log, "gpu_active_cycles"), 0);
 	cr_expect_eq(table_filled(&log, "SQ.4"), 0);
 }
+
+Test(named, the_sidecar_and_the_report_say_when_monitors_were_on) {
+	static const char *const selections[] = {
+		"default", "x=2*SQ.4", "light"};
+	for (size_t i = 0; i < 3; i++) {
+		struct run ended;
+		play_triangles("glx", 3,
+			LIST(format("GPUPROF_COUNTERS=%s", selections[i])),
+			&ended);
+		bool on = i < 2;
+		cr_expect(strstr(read_file("log.json"),
+			on ? "\"monitors\": true" : "\"monitors\": false"));
+		ended = run((struct launch){
+			.argv = LIST(GPUPROF, "report", "log.csv")});
+		cr_expect_eq(occurrences(ended.out, "monitors were on"), on,
+			"%s", ended.out);
+	}
+	struct run compared = run((struct launch){
+		.argv = LIST(GPUPROF, "compare", "log.1.csv", "log.csv")});
+	cr_expect(strstr(compared.err, "monitors"), "%s", compared.err);
+}

@@ -66,7 +66,7 @@ struct gp_capture {
 	uint64_t ram_bytes, width, height;
 	char *counters; /* as they were asked for */
 	char *cut_short; /* why it ended early: "reached the size limit" */
-	bool sync, overlay;
+	bool sync, overlay, monitors;
 	uint64_t pid, dropped_rows;
 	uint64_t realtime_ns, monotonic_ns, boottime_ns; /* at time_s = 0 */
 	struct gp_capture_mark *marks;

@@ -55,6 +55,9 @@ static void take_columns(
 		i++) {
 		struct json_object *entry =
 			json_object_array_get_idx(columns, i);
+		/* Format 1 tells of monitors in no other way. */
+		const char *source = text_of(entry, "source");
+		capture->monitors |= source && strcmp(source, "monitor") == 0;
 		const char *name = text_of(entry, "name");
 		struct gp_capture_column *column =
 			name ? gp_capture_find(capture, name) : NULL;
@@ -94,6 +97,7 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 	take_text(&capture->counters, root, "counters");
 	capture->sync = flag_of(root, "sync");
 	capture->overlay = flag_of(root, "overlay");
+	capture->monitors = flag_of(root, "monitors");
 	take_text(&capture->program, root, "program");
 	take_text(&capture->cpu, root, "cpu");
 	take_text(&capture->system, root, "system");
