@@ -363,6 +363,12 @@ static void give_way_for_good(struct sampler *sampler) {
 static void monitor_game_call(
 	struct gp_sampler *base, struct gp_game_call *call) {
 	struct sampler *sampler = sampler_from(base);
+	GLenum *games_error = &sampler->rotation.games_error;
+	/* As in GL, the first error hides any that came after it. */
+	if (call->kind == GP_GAME_READ_ERROR && *games_error != GL_NO_ERROR) {
+		call->answer = (GLint)*games_error;
+		*games_error = GL_NO_ERROR;
+	}
 	if (call->kind != GP_GAME_BEGINS_MONITOR) {
 		return;
 	}

@@ -12,6 +12,7 @@ enum set_state {
 };
 
 struct planner {
+	struct gp_rotation *rotation;
 	const struct gp_request *request;
 	const struct gp_groups *groups;
 	const struct gp_monitor_api *api;
@@ -143,18 +144,6 @@ bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 	return true;
 }
 
-/* Reading an error clears it, so the game's own is caused once more. */
-static void raise_again(GLenum error, const struct gp_monitor_api *api,
-	const struct gp_gl *gl, GLuint idle_monitor) {
-	if (error == GL_INVALID_ENUM) {
-		GP_GL_FUNCTION(gl, glGetIntegerv)(GL_NONE, &(GLint){0});
-	} else if (error == GL_INVALID_VALUE) {
-		api->select(0, GL_TRUE, 0, 0, &(GLuint){0});
-	} else if (error != GL_NO_ERROR) {
-		api->end(idle_monitor);
-	}
-}
-
 static bool has_debug_output_on(const struct gp_gl *gl) {
 	return (gp_gl_has_version(gl, 43, 32) ||
 		       gp_gl_has_extension(gl, "GL_KHR_debug")) &&
@@ -162,30 +151,30 @@ static bool has_debug_output_on(const struct gp_gl *gl) {
 }
 
 /*
- * Whether the driver agrees to begin the turn. It may refuse counters that fit
+ * Whether the driver agrees to begin the draft. It may refuse counters that fit
  * their slots (nouveau's take several each, Intel's need a permission), and
  * only a GL error says so. The game sees nothing of that error.
- *
- * An error that the game has pending is read and raised again. One that cannot
- * be caused at will, such as GL_OUT_OF_MEMORY, becomes GL_INVALID_OPERATION.
  */
-static bool driver_accepts(const struct gp_turn *turn,
-	const struct gp_monitor_api *api, const struct gp_gl *gl) {
+static bool driver_accepts(const struct planner *planner) {
+	const struct gp_monitor_api *api = planner->api;
+	const struct gp_gl *gl = planner->gl;
 	PFNGLGETERRORPROC get_error = GP_GL_FUNCTION(gl, glGetError);
 	bool debugging = has_debug_output_on(gl);
 	if (debugging) {
 		GP_GL_FUNCTION(gl, glDisable)(GL_DEBUG_OUTPUT);
 	}
-	GLenum games_error = get_error();
+	GLenum pending = get_error();
+	if (planner->rotation->games_error == GL_NO_ERROR) {
+		planner->rotation->games_error = pending;
+	}
 
-	GLuint monitor = gp_turn_create_monitor(turn, api);
+	GLuint monitor = gp_turn_create_monitor(&planner->draft, api);
 	bool selected = get_error() == GL_NO_ERROR;
 	api->begin(monitor);
 	bool begun = get_error() == GL_NO_ERROR;
 	if (begun) {
 		api->end(monitor);
 	}
-	raise_again(games_error, api, gl, monitor);
 	if (monitor != 0) {
 		api->delete_monitors(1, &monitor);
 	}
@@ -246,8 +235,7 @@ static const struct gp_group *draft_inputs(
 }
 
 static bool driver_accepts_draft(const struct planner *planner) {
-	return planner->groups->radeon ||
-		driver_accepts(&planner->draft, planner->api, planner->gl);
+	return planner->groups->radeon || driver_accepts(planner);
 }
 
 /* Adds all of the set or none. With `ask`, the driver has a say. */
@@ -356,7 +344,8 @@ static void add_clock(struct gp_turn *turn, const struct planner *planner) {
 	}
 }
 
-static bool add_turn(struct gp_rotation *rotation, struct planner *planner) {
+static bool add_turn(struct planner *planner) {
+	struct gp_rotation *rotation = planner->rotation;
 	draft_turn(planner, false);
 	if (planner->draft.count > 0 && !driver_accepts_draft(planner)) {
 		draft_turn(planner, true);
@@ -386,8 +375,7 @@ static bool add_turn(struct gp_rotation *rotation, struct planner *planner) {
 	return true;
 }
 
-static void fill_rotation(
-	struct gp_rotation *rotation, struct planner *planner) {
+static void fill_rotation(struct planner *planner) {
 	const struct gp_request *request = planner->request;
 	for (size_t i = 0; i < request->input_count; i++) {
 		const struct gp_input *input = &request->inputs[i];
@@ -405,8 +393,8 @@ static void fill_rotation(
 		}
 	}
 	/* Each turn places at least one set. */
-	while (rotation->count < request->set_count &&
-		add_turn(rotation, planner)) {
+	while (planner->rotation->count < request->set_count &&
+		add_turn(planner)) {
 	}
 }
 
@@ -417,6 +405,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 	*rotation =
 		(struct gp_rotation){calloc(sets, sizeof(*rotation->turns))};
 	struct planner planner = {
+		.rotation = rotation,
 		.request = request,
 		.groups = groups,
 		.api = api,
@@ -430,7 +419,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 	if (rotation->turns && planner.entries && planner.states &&
 		planner.draft.entries && planner.drafted &&
 		planner.slots_used) {
-		fill_rotation(rotation, &planner);
+		fill_rotation(&planner);
 	}
 	free(planner.entries);
 	free(planner.states);

@@ -35,6 +35,11 @@ bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 struct gp_rotation {
 	struct gp_turn *turns;
 	size_t count;
+	/*
+	 * Planning may have to read GL errors. This is one that the game had
+	 * pending, which its next glGetError must return.
+	 */
+	GLenum games_error;
 };
 
 /*

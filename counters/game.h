@@ -34,6 +34,7 @@ enum gp_game_call_kind {
 	/* Told after the driver has answered. */
 	GP_GAME_READ_CURRENT_QUERY, /* of `target`; `answer` may be changed */
 	GP_GAME_READ_DISJOINT, /* `answer` is 0 or 1 and may be changed */
+	GP_GAME_READ_ERROR, /* `answer` may be changed */
 	GP_GAME_ENDED_DISPLAY_LIST,
 };
 

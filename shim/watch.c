@@ -63,6 +63,11 @@ bool gp_watch_disjoint(bool answer) {
 		!answer;
 }
 
+GLenum gp_watch_error(GLenum answer) {
+	return (GLenum)tell((struct gp_game_call){
+		.kind = GP_GAME_READ_ERROR, .answer = (GLint)answer});
+}
+
 void gp_watch_feedback(bool open) {
 	if (gp_this_thread.context) {
 		count_open(&gp_this_thread.context->game.open_feedbacks, open);

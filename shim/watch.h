@@ -18,6 +18,9 @@ void gp_watch_query_state(GLenum target, GLenum parameter, GLint *answer);
 /* Whether the driver answered "no" only because we had read the flag first. */
 bool gp_watch_disjoint(bool answer);
 
+/* What glGetError returns, since we may have read the game's error first. */
+GLenum gp_watch_error(GLenum answer);
+
 void gp_watch_feedback(bool open);
 void gp_watch_conditional_render(bool open);
 void gp_watch_subroutines(void);

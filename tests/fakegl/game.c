@@ -7,7 +7,7 @@
  *	disjoint   prints the disjoint flag
  *	monitor    measures one more draw with a monitor, and prints the count
  *	debug      turns debug output on
- *	bad-enum, bad-value, bad-operation   cause that error
+ *	bad-enum, bad-value, bad-operation, no-memory   cause that error
  *
  * and before its draws:
  *
@@ -57,6 +57,8 @@ static void act(const char *argument, int frame) {
 		glGetPerfMonitorGroupStringAMD(1000, 0, &value, NULL);
 	} else if (is_due(argument, "bad-operation", frame)) {
 		glQueryCounterEXT(1000, GL_TIMESTAMP_EXT);
+	} else if (is_due(argument, "no-memory", frame)) {
+		fake_error(GL_OUT_OF_MEMORY);
 	}
 }
 

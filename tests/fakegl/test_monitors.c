@@ -156,8 +156,9 @@ Test(refusals, the_games_pending_error_outlives_the_trial) {
 		{"bad-value@1", "debug message: 0x501\nframe 1: error 0x501\n"},
 		{"bad-operation@1",
 			"debug message: 0x502\nframe 1: error 0x502\n"},
+		{"no-memory@1", "debug message: 0x505\nframe 1: error 0x505\n"},
 	};
-	for (size_t i = 0; i < 3; i++) {
+	for (size_t i = 0; i < 4; i++) {
 		struct run ended;
 		struct table log = play(
 			LIST(FAKE_GAME, "3", "debug@1", cases[i][0]),
