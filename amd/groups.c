@@ -116,7 +116,7 @@ void gp_safe_name(char *safe, size_t size, const char *name) {
 
 bool gp_groups_init(struct gp_groups *groups, const struct gp_gl *gl) {
 	*groups = (struct gp_groups){
-		.intel = strstr(gl->vendor, "Intel") && gl->mesa != 0,
+		.intel = strcmp(gl->driver.name, "iris") == 0,
 	};
 	return gp_monitor_api_init(&groups->api, gl);
 }

@@ -24,17 +24,6 @@ static struct monitor_source *source_from(struct gp_source *base) {
 	return GP_CONTAINER_OF(base, struct monitor_source, base);
 }
 
-/* What a user can do about a driver that offers few counters or none. */
-static const char *advice(const struct gp_gl *gl) {
-	if (strstr(gl->vendor, "freedreno")) {
-		return "; freedreno's hardware counters need FD_MESA_DEBUG=perfcntrs";
-	}
-	if (strstr(gl->vendor, "AMD") && strstr(gl->renderer, "DRM ")) {
-		return "; named counters need GFX8 to GFX10.3, and Mesa has none from RDNA 3 on (use gpu_busy_ms)";
-	}
-	return "";
-}
-
 static struct gp_source *monitor_create(
 	const struct gp_host *host, struct gp_status *status) {
 	const struct gp_gl *gl = host->gl;
@@ -43,10 +32,12 @@ static struct gp_source *monitor_create(
 		gp_status_set(status, "there is no GL context");
 		return NULL;
 	}
+	const char *advice = gl->driver.monitor_advice;
+	const char *separator = advice[0] != '\0' ? "; " : "";
 	if (!gp_groups_init(&groups, gl)) {
 		gp_status_set(status,
-			"the driver for %.100s lacks " EXTENSION "%s",
-			gl->renderer, advice(gl));
+			"the driver for %.100s lacks " EXTENSION "%s%s",
+			gl->renderer, separator, advice);
 		return NULL;
 	}
 	struct monitor_source *source = calloc(1, sizeof(*source));
@@ -62,8 +53,8 @@ static struct gp_source *monitor_create(
 			gp_radeon_generation_name(source->chip.generation));
 	} else {
 		gp_status_set(status,
-			EXTENSION " with the driver's own counters%s",
-			advice(gl));
+			EXTENSION " with the driver's own counters%s%s",
+			separator, advice);
 	}
 	return &source->base;
 }

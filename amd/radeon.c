@@ -68,11 +68,10 @@ void gp_radeon_chip_init(
 		.every_slice_read =
 			host->gl->mesa == 0 || host->gl->mesa >= 2303,
 	};
-	/* Zink names the chip too, but not the kernel driver. */
-	const char *text = host->gl->renderer;
-	if (!strstr(text, "DRM ")) {
+	if (strcmp(host->gl->driver.name, "radeonsi") != 0) {
 		return;
 	}
+	const char *text = host->gl->renderer;
 	while (*text != '\0') {
 		size_t length = gp_name_span(text);
 		char word[sizeof(chips[0].name)];

@@ -6,7 +6,7 @@
 
 #define AMD " amdgpu radeon "
 #define INTEL " i915 xe "
-#define MALI " panfrost panthor lima tyr "
+#define MALI " panfrost panthor lima tyr kbase "
 #define NVIDIA " nvidia nouveau "
 #define BROADCOM " v3d vc4-drm "
 

@@ -13,7 +13,7 @@
 /* Bit n stands for gp_gpus.devices[n]. */
 typedef uint32_t gpu_set;
 
-bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GP_UUID_SIZE]) {
+static bool read_uuid(const struct gp_gl *gl, uint8_t uuid[GP_UUID_SIZE]) {
 	if (!gp_gl_has_extension(gl, "GL_EXT_memory_object")) {
 		return false;
 	}
@@ -95,7 +95,7 @@ static gpu_set by_egl_device(
 /* Mesa's UUID for a Radeon is its PCI address, as four words. */
 static gpu_set by_uuid(const struct gp_gpus *gpus, const struct gp_gl *gl) {
 	uint32_t words[GP_UUID_SIZE / sizeof(uint32_t)] = {0};
-	if (!gp_gl_device_uuid(gl, (uint8_t *)words)) {
+	if (!read_uuid(gl, (uint8_t *)words)) {
 		return 0;
 	}
 	char address[40];
@@ -205,6 +205,10 @@ void gp_gpu_find(struct gp_gpu *gpu, const struct gp_gl *gl) {
 	struct gp_gpus gpus;
 	gp_gpus_list(&gpus);
 	*gpu = (struct gp_gpu){0};
+	if (gl) {
+		gpu->driver = gl->driver;
+		gpu->has_uuid = read_uuid(gl, gpu->uuid);
+	}
 	const char *wanted = gp_drm_device_override();
 	gpu_set set = wanted ? named(&gpus, wanted)
 			     : choose(&gpus, gl, &gpu->why_not);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "counters/driver.h"
 #include "counters/source.h"
 
 #define GP_UUID_SIZE 16
@@ -31,6 +32,11 @@ struct gp_gpu {
 	bool found;
 	struct gp_drm_device device; /* all zero unless found */
 	struct gp_status why_not;
+
+	/* What the context says of it; all zero without one. */
+	struct gp_driver driver;
+	bool has_uuid;
+	uint8_t uuid[GP_UUID_SIZE];
 };
 
 /*
@@ -53,8 +59,5 @@ const char *gp_drm_device_override(void);
 
 /* Whether a descriptor of this process is open on one of the device's nodes. */
 bool gp_drm_device_owns(const struct gp_drm_device *device, int descriptor);
-
-/* The UUID that the current context gives for its GPU, if it gives one. */
-bool gp_gl_device_uuid(const struct gp_gl *gl, uint8_t uuid[GP_UUID_SIZE]);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "counters/drm_device.h"
 #include "counters/empty.h"
-#include "counters/gl.h"
 #include "counters/kernel/sensors.h"
 #include "nvidia/sensors.h"
 #include "util/array.h"
@@ -280,20 +279,19 @@ static bool identify(struct nvml_identity *identity, const struct gp_host *host,
 	struct gp_status *status) {
 	const struct gp_drm_device *device = &host->gpu->device;
 	bool in_drm = gp_gpu_under(host->gpu, "nvidia", status) != NULL;
-	bool own_gl = host->gl && strstr(host->gl->vendor, "NVIDIA");
+	bool own_gl = strcmp(host->gpu->driver.name, "NVIDIA") == 0;
 	if (!in_drm && (host->gpu->found || !own_gl)) {
 		return false;
 	}
 	const char *chosen = gp_drm_device_override();
 	snprintf(identity->pci_address, sizeof(identity->pci_address), "%s",
 		in_drm || !chosen ? device->pci_address : chosen);
-	uint8_t uuid[GP_UUID_SIZE];
-	if (!chosen && host->gl && gp_gl_device_uuid(host->gl, uuid)) {
-		write_uuid(identity, uuid);
+	if (!chosen && host->gpu->has_uuid) {
+		write_uuid(identity, host->gpu->uuid);
 	}
 	const char *name = in_drm ? device->label : chosen;
 	gp_status_set(status, "sensors of %s; NVML is loaded when one is read",
-		name ? name : host->gl->renderer);
+		name ? name : "the NVIDIA GPU");
 	return true;
 }
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "counters/drm_device.h"
-#include "counters/gl.h"
 #include "counters/kernel/file.h"
 #include "counters/kernel/sensors.h"
 #include "counters/kernel/sysfs.h"
@@ -313,7 +312,7 @@ static const struct gp_drm_device *device_of(const struct gp_host *host) {
 	if (host->gpu->found) {
 		return &host->gpu->device;
 	}
-	bool mali = host->gl && strstr(host->gl->renderer, "Mali");
+	bool mali = strstr(host->gpu->driver.kernel_drivers, " kbase ");
 	return mali && !host->gpu->why_not.curable ? &kbase : NULL;
 }
 

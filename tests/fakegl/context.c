@@ -59,8 +59,8 @@ static const char *string(GLenum name) {
 	case GL_VENDOR:
 		return fake_is_driver("intel") ? "Intel" : "Fake";
 	case GL_RENDERER:
-		return radeon ? "Fake (radeonsi, navi21, ACO, DRM 3.61)"
-			      : "Fake";
+		return radeon ? "AMD Fake (radeonsi, navi21, ACO, DRM 3.61)"
+			      : "Mesa Fake";
 	case GL_VERSION:
 		return getenv("FAKEGL_VERSION") ?: "OpenGL ES 3.0 Mesa 25.0.7";
 	case GL_EXTENSIONS:
