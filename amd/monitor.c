@@ -5,6 +5,7 @@
 #include "amd/radeon.h"
 #include "amd/raw.h"
 #include "amd/rotation.h"
+#include "counters/empty.h"
 #include "util/array.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -149,9 +150,10 @@ static bool claim_hardware(struct sampler *sampler) {
 static void tell_of_owner(struct sampler *sampler) {
 	if (!sampler->told_of_owner) {
 		sampler->told_of_owner = true;
-		gp_log("Intel's hardware counters serve one context at a time; "
-		       "they stay empty in other contexts' frames until the "
-		       "first is destroyed");
+		gp_explain_empty(&gp_monitor_source,
+			"Intel's hardware counters serve one context at a time; "
+			"they stay empty in other contexts' frames until the "
+			"first is destroyed");
 	}
 }
 
@@ -241,9 +243,10 @@ static void read_result(struct sampler *sampler, struct pending *pending) {
 		return;
 	}
 	sampler->unsampled++;
-	gp_log("the driver does not sample the hardware counters, so their "
-	       "cells stay empty (Mesa has this fault on Vega, Raven and "
-	       "Renoir after 25.0)");
+	gp_explain_empty(&gp_monitor_source,
+		"the driver does not sample the hardware counters, so their "
+		"cells stay empty (Mesa has this fault on Vega, Raven and "
+		"Renoir after 25.0)");
 }
 
 static bool is_lost(const struct pending *pending) {
@@ -294,8 +297,9 @@ static bool has_room(const struct sampler *sampler) {
 static void tell_of_games_monitors(struct sampler *sampler) {
 	if (!sampler->told_of_game) {
 		sampler->told_of_game = true;
-		gp_log("the game uses performance monitors itself; the hardware "
-		       "counters stay empty while it does");
+		gp_explain_empty(&gp_monitor_source,
+			"the game uses performance monitors itself; the hardware "
+			"counters stay empty while it does");
 	}
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "amd/rotation.h"
+#include "counters/empty.h"
 #include "util/array.h"
 #include "util/log.h"
 
@@ -13,6 +14,7 @@ enum set_state {
 
 struct planner {
 	struct gp_rotation *rotation;
+	const struct gp_source_impl *source;
 	const struct gp_request *request;
 	const struct gp_groups *groups;
 	const struct gp_monitor_api *api;
@@ -258,14 +260,16 @@ static bool fits_alone(
 	clear_draft(planner);
 	const struct gp_group *group = draft_inputs(planner, set);
 	if (group && clashes(planner, group)) {
-		gp_log("column '%s' stays empty: groups %s and %s cannot be "
-		       "measured in the same frame; log its counters as columns "
-		       "of their own, which take turns",
+		gp_explain_empty(planner->source,
+			"column '%s' stays empty: groups %s and %s cannot be "
+			"measured in the same frame; log its counters as columns "
+			"of their own, which take turns",
 			set->column, planner->mode_setter->name, group->name);
 	} else if (group) {
-		gp_log("column '%s' stays empty: group %s measures only %zu "
-		       "counters in a frame; log its counters as columns of "
-		       "their own, which take turns",
+		gp_explain_empty(planner->source,
+			"column '%s' stays empty: group %s measures only %zu "
+			"counters in a frame; log its counters as columns of "
+			"their own, which take turns",
 			set->column, group->name, group->slots);
 	}
 	return !group;
@@ -281,8 +285,9 @@ static void draft_sets(
 		if (!draft_set(planner, set, ask) &&
 			planner->draft.count == 0) {
 			planner->states[i] = SET_IMPOSSIBLE;
-			gp_log("the driver refuses to measure column '%s', which "
-			       "stays empty%s",
+			gp_explain_empty(planner->source,
+				"the driver refuses to measure column '%s', which "
+				"stays empty%s",
 				set->column,
 				planner->groups->intel
 					? " (try 'sysctl dev.i915.perf_stream_paranoid=0', with no other profiler running)"
@@ -406,6 +411,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 		(struct gp_rotation){calloc(sets, sizeof(*rotation->turns))};
 	struct planner planner = {
 		.rotation = rotation,
+		.source = request->inputs[0].counter->source->impl,
 		.request = request,
 		.groups = groups,
 		.api = api,

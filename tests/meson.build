@@ -16,6 +16,7 @@ subdir('games')
 
 # Each suite adds to `suites`: its name, its sources and optionally 'deps' and
 # a 'wrapper' to run it in place of with-display.
+# With 'runs' it runs once for each ending of its name, in that environment.
 # What the suites run is built first through `fixtures`.
 suites = []
 foreach folder : [
@@ -48,15 +49,19 @@ all_fixtures = custom_target(
 )
 
 foreach suite : suites
-	test(
-		suite['name'],
-		suite.get('wrapper', find_program('support/with-display')),
-		args: executable(
-			'test-' + suite['name'],
-			suite['files'],
-			dependencies: [support, suite.get('deps', [])],
-		),
-		depends: all_fixtures,
-		timeout: 600,
+	program = executable(
+		'test-' + suite['name'],
+		suite['files'],
+		dependencies: [support, suite.get('deps', [])],
 	)
+	foreach suffix, env : suite.get('runs', {'': []})
+		test(
+			suite['name'] + suffix,
+			suite.get('wrapper', find_program('support/with-display')),
+			args: program,
+			depends: all_fixtures,
+			env: env,
+			timeout: 600,
+		)
+	endforeach
 endforeach

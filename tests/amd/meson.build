@@ -39,8 +39,14 @@ foreach game : monitor_games
 	)
 endforeach
 
+amd_runs = {'': []}
+if not sanitized and host_machine.cpu_family() == 'x86_64'
+	on_new_mesa = meson.project_source_root() / 'tests/drivers/on-new-mesa'
+	amd_runs += {'-new-mesa': ['AMDRIG_WRAPPER=' + on_new_mesa]}
+endif
+
 suites += {
 	'name': 'amd',
-	'also_on_new_mesa': true,
+	'runs': amd_runs,
 	'files': files('play.c', 'test_monitors.c', 'test_named.c'),
 }
