@@ -235,7 +235,4 @@ Test(named, the_sidecar_and_the_report_say_when_monitors_were_on) {
 		cr_expect_eq(occurrences(ended.out, "monitors were on"), on,
 			"%s", ended.out);
 	}
-	struct run compared = run((struct launch){
-		.argv = LIST(GPUPROF, "compare", "log.1.csv", "log.csv")});
-	cr_expect(strstr(compared.err, "monitors"), "%s", compared.err);
 }

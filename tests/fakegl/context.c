@@ -64,7 +64,9 @@ static const char *string(GLenum name) {
 	case GL_VERSION:
 		return getenv("FAKEGL_VERSION") ?: "OpenGL ES 3.0 Mesa 25.0.7";
 	case GL_EXTENSIONS:
-		return "GL_AMD_performance_monitor GL_EXT_disjoint_timer_query GL_KHR_debug";
+		return radeon
+			? "GL_AMD_performance_monitor"
+			: "GL_AMD_performance_monitor GL_EXT_disjoint_timer_query GL_KHR_debug";
 	default:
 		fake_error(GL_INVALID_ENUM);
 		return NULL;

@@ -133,9 +133,9 @@ Test(names, nothing_is_enumerated_unless_it_is_needed) {
 	play(LIST(FAKE_GAME, "3"), LIST("FAKEGL_NO_ENUMERATION=1"), &ended);
 	struct table log = play(LIST(FAKE_GAME, "3"),
 		LIST("FAKEGL_NO_ENUMERATION=1", "FAKEGL_DRIVER=radeon",
-			COUNTERS "light,twice=2*gpu_ms,no_such_counter"),
+			COUNTERS "light,twice=2*frame,no_such_counter"),
 		&ended);
-	expect_column(&log, "twice", 2, ".xx");
+	expect_column(&log, "twice", 2, "xxx");
 }
 
 Test(refusals, counters_that_the_driver_will_not_combine_take_turns) {
