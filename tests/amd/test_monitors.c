@@ -71,12 +71,14 @@ static void expect_harmless(const char *api, const char *setting) {
 	cr_expect_leq(rig_count(&ended, "blocking_waits"),
 		rig_count(&alone, "blocking_waits") + 1, "%s", ended.err);
 	cr_expect_lt(rig_count(&ended, "catch_ups"), 5);
-	/* Its start and its end may each submit once more. */
+	/* The start and the end submit, as does making the overlay's objects.
+	 */
+	bool overlay = strstr(setting, "OVERLAY");
 	cr_expect_leq(rig_count(&ended, "submits"),
-		rig_count(&alone, "submits") + 2, "%s", ended.err);
-	/* Only the overlay draws. */
+		rig_count(&alone, "submits") + (overlay ? 10 : 2), "%s",
+		ended.err);
 	cr_expect_eq(rig_count(&ended, "draws") > rig_count(&alone, "draws"),
-		strstr(setting, "OVERLAY") != NULL, "%s", ended.err);
+		overlay, "%s", ended.err);
 }
 
 Test(no_wait_is_added, under_default) {
