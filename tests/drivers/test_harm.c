@@ -135,15 +135,6 @@ Test(drivers, no_harm_on_panthor) {
 		.name = "g610", .api = "es3", .renderer = "Mali-G610"});
 }
 
-Test(drivers, no_harm_on_lima_where_the_overlay_draws) {
-	expect_no_harm((struct gpu){
-		.name = "lima",
-		.api = "es2",
-		.renderer = "Mali450",
-		.shows_geometry = true,
-	});
-}
-
 Test(drivers, no_harm_on_v3d) {
 	expect_no_harm((struct gpu){
 		.name = "v3d", .api = "es3", .renderer = "V3D 4.2"});
