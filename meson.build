@@ -76,6 +76,3 @@ endif
 if get_option('tests')
 	subdir('tests')
 endif
-if get_option('tests') and get_option('cli')
-	subdir('bench')
-endif

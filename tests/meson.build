@@ -11,6 +11,7 @@ endif
 criterion = dependency('criterion')
 
 subdir('support')
+subdir('bench')
 subdir('fuzz')
 subdir('games')
 

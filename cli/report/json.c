@@ -62,8 +62,7 @@ struct json_object *gp_report_hitch_to_json(
 	gp_json_set_count(entry, "surface",
 		(uint64_t)gp_span_at(
 			&report->span, GP_COLUMN_SURFACE, hitch->index));
-	gp_json_set_real(
-		entry, "time_s", gp_report_hitch_time_s(report, hitch));
+	gp_json_set_real(entry, "time_s", hitch->time_s);
 	gp_json_set_real(entry, "frame_ms", hitch->frame_ms);
 	gp_json_set_real(entry, "usual_ms", hitch->usual_ms);
 	gp_json_set_text(entry, "cause", gp_cause_name(hitch->cause));

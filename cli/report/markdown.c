@@ -53,7 +53,7 @@ static void print_findings(const struct gp_report *report, FILE *out) {
 		const struct gp_hitch *hitch = report->longest_hitches[i];
 		fprintf(out,
 			"- A hitch of %.0f ms at %.1f s: ", hitch->frame_ms,
-			gp_report_hitch_time_s(report, hitch));
+			hitch->time_s);
 		gp_markdown_text(out, hitch->evidence);
 		fputs(".\n", out);
 	}

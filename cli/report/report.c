@@ -125,8 +125,3 @@ double gp_report_limit_percent(
 	return 100 * (double)report->verdicts.limited[limit] /
 		(double)report->times.ms.count;
 }
-
-double gp_report_hitch_time_s(
-	const struct gp_report *report, const struct gp_hitch *hitch) {
-	return hitch->time_s;
-}

@@ -40,8 +40,6 @@ void gp_report_finish(struct gp_report *report);
 
 double gp_report_limit_percent(
 	const struct gp_report *report, enum gp_limit limit);
-double gp_report_hitch_time_s(
-	const struct gp_report *report, const struct gp_hitch *hitch);
 
 /* Part of gp_report_init: puts the figures into sentences. */
 void gp_report_add_findings(struct gp_report *report);

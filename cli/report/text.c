@@ -83,9 +83,9 @@ static void print_hitches(
 	for (size_t i = 0; i < count && i < most; i++) {
 		const struct gp_hitch *hitch = report->longest_hitches[i];
 		fprintf(out, "  %7" PRIu64 " %8.2f %7.1f %6.1f  %-8s%s\n",
-			hitch->frame, gp_report_hitch_time_s(report, hitch),
-			hitch->frame_ms, hitch->usual_ms,
-			gp_cause_name(hitch->cause), hitch->evidence);
+			hitch->frame, hitch->time_s, hitch->frame_ms,
+			hitch->usual_ms, gp_cause_name(hitch->cause),
+			hitch->evidence);
 	}
 }
 

@@ -104,6 +104,16 @@ static void put_graph(struct page *page, const struct gp_report *report) {
 	free(text);
 }
 
+static void put_counter(
+	struct page *page, const struct gp_counter_summary *counter) {
+	int width =
+		page->columns < COUNTER_WIDTH ? page->columns : COUNTER_WIDTH;
+	gp_print_cell(
+		page->out, counter->column->name, width > 19 ? width - 18 : 1);
+	fprintf(page->out, " %8s ", gp_figure_of(counter->range.mean).text);
+	gp_print_cell(page->out, counter->column->unit, 8);
+}
+
 static void put_counters(struct page *page, const struct gp_report *report) {
 	size_t across = page->columns > COUNTER_WIDTH
 		? (size_t)(page->columns + 1) / (COUNTER_WIDTH + 1)
@@ -116,25 +126,16 @@ static void put_counters(struct page *page, const struct gp_report *report) {
 				report->counter_count - line * across);
 			return;
 		}
-		char *text = NULL;
-		size_t size = 0;
-		FILE *cells = open_memstream(&text, &size);
-		for (size_t i = line * across; cells &&
+		if (page->lines_left-- <= 0) {
+			return;
+		}
+		for (size_t i = line * across;
 			i < (line + 1) * across && i < report->counter_count;
 			i++) {
-			const struct gp_counter_summary *counter =
-				&report->counters[i];
-			gp_print_cell(cells, counter->column->name,
-				COUNTER_WIDTH - 18);
-			fprintf(cells, " %8s ",
-				gp_figure_of(counter->range.mean).text);
-			gp_print_cell(cells, counter->column->unit, 8);
-			fputc(' ', cells);
+			fputs(i > line * across ? " " : "", page->out);
+			put_counter(page, &report->counters[i]);
 		}
-		if (cells && fclose(cells) == 0) {
-			put_line(page, "%.*s", (int)size - 1, text);
-		}
-		free(text);
+		fputc('\n', page->out);
 	}
 }
 
