@@ -19,7 +19,8 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 
 *run* [*-o*|*--output* _log_] [*-c*|*--counters* _counters_] [*--overlay*] [*--hold*] [*--sync*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
 	Runs the program, prints a summary on standard error, and ends as the
-	program did. Each option sets the variable of its name in
+	program did. It also waits for a game that the program leaves in the
+	background. Each option sets the variable of its name in
 	*libgpuprof*(7).
 
 *list* [*--json*] [*--device* _node_] [_glob_]
@@ -79,7 +80,8 @@ standard output.
 	answers.
 
 *run* ends with the program's status or signal, and with 126 or 127 if it cannot
-start it.
+start it. If that status is 0 and a game in the background failed, it ends as that
+game did.
 
 # EXAMPLES
 
