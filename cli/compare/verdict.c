@@ -89,6 +89,12 @@ static char *list_gates(const struct gp_comparison *comparison, bool exceeded) {
 			append_change(&text, comparison, gate->compared, 2);
 			gp_append(&text, ", and --fail-above allows %g%%",
 				gate->percent);
+			const struct gp_change *change =
+				&gate->compared->change;
+			if (exceeded && change->low < 0) {
+				gp_append(&text,
+					" (the noise alone could do that)");
+			}
 		}
 	}
 	return text;

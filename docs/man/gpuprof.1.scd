@@ -50,18 +50,21 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 *overlay* [*-p*|*--pid* _game_] *full*|*line*|*hidden*
 	Changes the form of the overlay in a game that was run with *--overlay*.
 
-*report* [*--json* | *--html* _file_] [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _log_
+*report* [*--json* | *--markdown* | *--html* _file_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
 	Frame rate, what limits it, hitches with their causes, and counters.
 	_log_ is a CSV file from gpuprof, MangoHud or PresentMon.
 
-*compare* [*--json*] [*--fail-above* _percent_] [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _before_ _after_
-	What changed, with an interval for each change.
+*compare* [*--json* | *--markdown* | *--html* _file_] [*--fail-above* [_figure_=]_percent_]... [*--from* _time_] [*--until* _time_] [*--surface* _number_] _before_... [*--vs*] _after_...
+	Whether the game became faster or slower, and why. *--vs* stands between
+	the sides when either has several runs. _figure_ is *mean*, *p50*, *p99*,
+	*hitches* or a column; without one it is the mean time of all frames.
 
-*export* *--to* *perfetto*|*mangohud*|*presentmon* *-o*|*--output* _file_ [*--from* _seconds_] [*--until* _seconds_] [*--surface* _number_] _log_
+*export* *--to* *perfetto*|*mangohud*|*presentmon* *-o*|*--output* _file_ [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
 	The capture, for other tools.
 
-*--from* and *--until* keep the frames whose *time_s* is in that range.
-*--surface* picks a window other than the one with the most frames. To *report*,
+*--from* and *--until* keep the frames whose *time_s* is in that range. A
+_time_ is in seconds, or is a mark's label. Windows that follow one another are
+one timeline, and *--surface* picks a single window. To *report*,
 *compare* and *export*, a _log_ of *-* is standard input and a _file_ of *-* is
 standard output.
 
@@ -71,7 +74,8 @@ standard output.
 	Success.
 
 *1*
-	*compare*: the mean frame time grew by more than *--fail-above*.
+	*compare* with *--fail-above*: a figure grew by more, or a run after
+	froze, crashed or was much shorter.
 	*doctor*: a check failed, or none could be made. *list*: nothing
 	matches.
 

@@ -139,6 +139,10 @@ Test(compare, several_runs_get_students_interval) {
 		COMMAND("compare", "--json", "a", "b", "--vs", "d", "e", "f"));
 	cr_expect_float_eq(number_at(result, "/frame_ms/change_high"),
 		3.5 + 3.1824 * sqrt(2.5 / 3 * 5 / 6), 1e-4);
+	struct run noisy = COMMAND(
+		"compare", "--fail-above=5", "a", "c", "--vs", "b", "d");
+	cr_expect_eq(noisy.status, 1);
+	EXPECT_IN(noisy.err, "the noise alone could do that");
 	expect_refusal(COMMAND("compare", "a", "b", "c"), "--vs");
 	expect_refusal(COMMAND("compare", "a", "b", "--vs"), "each side");
 	expect_refusal(COMMAND("compare", "--html", "d", "a", "--vs", "c", "d"),

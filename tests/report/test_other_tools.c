@@ -232,6 +232,11 @@ Test(other_tools, a_junk_cell_does_not_spoil_a_mean) {
 	}
 }
 
+Test(other_tools, a_frame_of_no_length_is_unknown) {
+	write_file("log.csv", "fps,frametime\ninf,0\n50,20\n50,20\n");
+	expect_number(REPORT("log.csv"), "/fps/average", 50);
+}
+
 Test(other_tools, a_compositor_is_not_the_game) {
 	write_file("log.csv",
 		"Application,MsBetweenPresents\ndwm.exe,5\ndwm.exe,5\ndwm.exe,5\ngame.exe,20\n");

@@ -154,6 +154,11 @@ static bool leave_out_junk(const struct gp_capture *capture,
 
 void gp_capture_check_foreign(
 	struct gp_capture *capture, const struct gp_log_format *format) {
+	/* These tools write 0 until they have seen two frames. */
+	double *frame_ms = gp_capture_frame_ms(capture);
+	for (size_t row = 0; row < capture->row_count; row++) {
+		frame_ms[row] = frame_ms[row] > 0 ? frame_ms[row] : NAN;
+	}
 	capture->sampled = is_sampled(capture);
 	leave_out_impossible_rows(capture);
 	double last_s = 0;

@@ -35,7 +35,7 @@ struct gp_log_format {
 	/* From this column on, only the first row has cells, and any number. */
 	const char *machine_heading;
 	/* What the tool writes for an unknown value. */
-	const char *blanks[3];
+	const char *blanks[4];
 	bool zero_is_missing; /* a sensor that always reads 0 */
 	/* Cells whose text tells surfaces apart, the first being the label. */
 	const char *surface_headings[3];

@@ -180,7 +180,7 @@ const struct gp_log_format gp_format_presentmon = {
 	.rule_count = GP_LENGTH(rules),
 	.only_ruled_columns = true,
 	.machine_heading = "Motherboard",
-	.blanks = {"NA"},
+	.blanks = {"NA", "inf", "nan", "-nan(ind)"},
 	.surface_headings = {"Application", "ProcessID", "SwapChainAddress"},
 	.finish = finish,
 };
