@@ -169,8 +169,8 @@ void gp_watch_monitors_end(GLsizei count, const GLuint *monitors) {
 		for (size_t at = 0; at < game->active_monitor_count; at++) {
 			if (game->active_monitors[at] == monitors[i]) {
 				game->active_monitors[at] =
-					game->active_monitors
-						[--game->active_monitor_count];
+					game->active_monitors[--game
+							->active_monitor_count];
 			}
 		}
 	}

@@ -15,8 +15,7 @@ enum gp_span_option {
 };
 
 /* For a command's getopt_long table, and for its help. */
-#define GP_SPAN_OPTION(name, value) \
-	{ name, required_argument, NULL, value }
+#define GP_SPAN_OPTION(name, value) {name, required_argument, NULL, value}
 #define GP_SPAN_OPTIONS \
 	GP_SPAN_OPTION("surface", GP_OPTION_SURFACE), \
 		GP_SPAN_OPTION("from", GP_OPTION_FROM), \

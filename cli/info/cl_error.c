@@ -6,7 +6,7 @@
 #define NAMED(error) \
 	{ \
 		error, { \
-#error \
+			#error \
 		} \
 	}
 

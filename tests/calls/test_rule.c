@@ -125,8 +125,7 @@ struct rise {
 	size_t back;
 };
 
-#define RISE(name, ...) \
-	{ GP_FACT_##name, __VA_ARGS__ }
+#define RISE(name, ...) {GP_FACT_##name, __VA_ARGS__}
 
 static const struct story {
 	const char *cause;

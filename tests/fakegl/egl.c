@@ -77,8 +77,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay dpy, EGLSurface drawable) {
 	return EGL_TRUE;
 }
 
-#define ENTRY(name) \
-	{ #name, (__eglMustCastToProperFunctionPointerType)name }
+#define ENTRY(name) {#name, (__eglMustCastToProperFunctionPointerType)name}
 
 static const struct {
 	const char *name;

@@ -126,10 +126,10 @@ Test(info, says_why_a_source_does_not_work) {
 }
 
 Test(info, does_without_gbm) {
-	struct json_object *root = run_json((struct launch){
-		LIST(ON_RIG, GPUPROF, "info", "--json"),
-		LIST(NO_OPENCL, "GALLIUM_DRIVER=llvmpipe",
-			without_libraries(LIST("libgbm.so.1")))});
+	struct json_object *root = run_json(
+		(struct launch){LIST(ON_RIG, GPUPROF, "info", "--json"),
+			LIST(NO_OPENCL, "GALLIUM_DRIVER=llvmpipe",
+				without_libraries(LIST("libgbm.so.1")))});
 	cr_expect(strstr(text_at(root, "/contexts/routes/0/status"), "libgbm"));
 	cr_expect_str_eq(text_at(root, "/gl/available"), "true");
 }

@@ -165,6 +165,5 @@ Test(files, a_sidecar_of_tiny_objects_cannot_take_gigabytes) {
 	}
 	fputs("]}", sidecar);
 	fclose(sidecar);
-	EXPECT_IN(
-		expect_the_three_rows(HEADER ROWS), "100000 objects");
+	EXPECT_IN(expect_the_three_rows(HEADER ROWS), "100000 objects");
 }
