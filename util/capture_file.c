@@ -16,7 +16,7 @@
 #define NAMES_PER_FILE 5
 #define MAX_EARLIER_CAPTURES 100000
 #define FOLDER_LOCK_NS (500 * GP_NS_PER_MS)
-#define CREATE (O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW)
+#define CREATE (O_CREAT | O_CLOEXEC | O_NOFOLLOW)
 
 #ifndef SYS_fcntl64
 #define SYS_fcntl64 SYS_fcntl
@@ -73,16 +73,21 @@ static int open_plain_file(const char *path) {
 		: -1;
 }
 
-bool gp_capture_file_is(const char *path, enum gp_file_kind kind) {
-	struct gp_fd file;
+bool gp_capture_fd_is(const struct gp_fd *fd, enum gp_file_kind kind) {
 	char start[256] = "";
 	int matched = 0;
-	if (gp_fd_adopt(&file, open_plain_file(path)) &&
-		read(file.number, start, sizeof(start) - 1) > 0) {
+	if (pread(fd->number, start, sizeof(start) - 1, 0) > 0) {
 		sscanf(start, kinds[kind].start, &matched);
 	}
-	gp_fd_close(&file);
 	return matched > 0;
+}
+
+bool gp_capture_file_is(const char *path, enum gp_file_kind kind) {
+	struct gp_fd file;
+	bool is_ours = gp_fd_adopt(&file, open_plain_file(path)) &&
+		gp_capture_fd_is(&file, kind);
+	gp_fd_close(&file);
+	return is_ours;
 }
 
 /* The last name first: the writer goes on to it when it loses an earlier. */
@@ -101,7 +106,8 @@ bool gp_capture_file_create(char path[PATH_MAX], struct gp_fd *fd,
 	const char *log, enum gp_file_kind kind) {
 	for (int choice = 0; choice < NAMES_PER_FILE; choice++) {
 		if (set_name(path, log, kind, choice) &&
-			gp_fd_adopt(fd, open(path, CREATE | O_EXCL, 0666))) {
+			gp_fd_adopt(fd,
+				open(path, CREATE | O_RDWR | O_EXCL, 0666))) {
 			return true;
 		}
 		if (errno != EEXIST) {
@@ -228,7 +234,8 @@ static bool claim_locked(char path[PATH_MAX], struct gp_fd *fd) {
 		memcpy(path, own, PATH_MAX);
 	}
 	if (!move_aside(path) ||
-		!gp_fd_adopt(fd, open(path, CREATE | O_APPEND, 0666))) {
+		!gp_fd_adopt(
+			fd, open(path, CREATE | O_WRONLY | O_APPEND, 0666))) {
 		return false;
 	}
 	gp_capture_mark_in_use(fd);

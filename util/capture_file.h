@@ -24,6 +24,9 @@ enum gp_file_kind {
 /* Whether gpuprof wrote this file, as one of that kind. */
 bool gp_capture_file_is(const char *path, enum gp_file_kind kind);
 
+/* The same for play, when an open would take the game's next descriptor. */
+bool gp_capture_fd_is(const struct gp_fd *fd, enum gp_file_kind kind);
+
 /* The name that the file has unless someone else's file took it. */
 bool gp_capture_file_usual_name(
 	char path[PATH_MAX], const char *log, enum gp_file_kind kind);

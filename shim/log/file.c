@@ -11,7 +11,7 @@
 #include "shim/process.h"
 #include "util/log.h"
 
-#define WRITE (O_WRONLY | O_CLOEXEC | O_NOCTTY)
+#define COMMON_FLAGS (O_CLOEXEC | O_NOCTTY)
 
 static bool claim(struct gp_log_file *file, int path_length) {
 	errno = ENAMETOOLONG;
@@ -58,7 +58,8 @@ static bool open_output(struct gp_log_file *file, const char *output,
 		(!S_ISREG(status.st_mode) ||
 			strstr(output, "/proc/") == output);
 	return file->is_stream
-		? gp_fd_adopt(&file->fd, open(output, WRITE | O_APPEND))
+		? gp_fd_adopt(&file->fd,
+			  open(output, COMMON_FLAGS | O_WRONLY | O_APPEND))
 		: claim(file, length);
 }
 
@@ -93,7 +94,7 @@ bool gp_log_file_is_at_path(const struct gp_log_file *file) {
 static bool reopen(struct gp_log_file *file, int flags, struct stat *status) {
 	struct gp_fd again;
 	if (!gp_log_file_is_at_path(file) ||
-		!gp_fd_adopt(&again, open(file->path, WRITE | flags))) {
+		!gp_fd_adopt(&again, open(file->path, COMMON_FLAGS | flags))) {
 		return false;
 	}
 	if (fstat(again.number, status) != 0 ||

@@ -88,7 +88,8 @@ static void cut_short(
 static void write_batch(struct gp_logger *logger) {
 	size_t done = 0;
 	do {
-		const char *fate = gp_log_file_check(&logger->file, O_APPEND);
+		const char *fate =
+			gp_log_file_check(&logger->file, O_WRONLY | O_APPEND);
 		if (fate) {
 			cut_short(logger, fate,
 				"leave the log in place while the game runs");

@@ -270,12 +270,9 @@ static bool write_changes(struct gp_sidecar *sidecar) {
 
 /* The game may have deleted it, or saved a file of its own under the name. */
 static bool is_still_ours(struct gp_log_file *file, bool log_has_moved) {
-	if (!file->fd.open || gp_log_file_check(file, 0)) {
-		return false;
-	}
-	return gp_log_file_is_at_path(file)
-		? gp_capture_file_is(file->path, GP_FILE_SIDECAR)
-		: log_has_moved;
+	return file->fd.open && !gp_log_file_check(file, O_RDWR) &&
+		gp_capture_fd_is(&file->fd, GP_FILE_SIDECAR) &&
+		(log_has_moved || gp_log_file_is_at_path(file));
 }
 
 void gp_sidecar_update(

@@ -3,6 +3,7 @@
 #include <json-c/json.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -205,6 +206,23 @@ Test(ownership, a_column_that_stays_empty_says_why_once) {
 	const char *report = command(LIST(GPUPROF, "report", "log.csv")).out;
 	cr_expect_eq(occurrences(report, "No frame has a value for"), 1);
 	expect_in(report, "value for never");
+}
+
+/* For a moment, an open takes the number that the game would get next. */
+Test(ownership, no_file_is_opened_in_play) {
+	struct run game = start_until_it_waits(
+		LIST(UNRULY, "5", "await-log", "await-test", "5"));
+	await_text("log.json", "dropped_rows");
+	int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	cr_assert(inotify_add_watch(watch, "log.json", IN_OPEN) >= 0 &&
+		inotify_add_watch(watch, "log.csv", IN_OPEN) >= 0);
+	cr_expect_eq(command(LIST(GPUPROF, "mark", "-p", format("%d", game.pid),
+				     "boss"))
+			     .status,
+		0);
+	let_it_finish(&game);
+	char events[256];
+	cr_expect_eq(read(watch, events, sizeof(events)), -1);
 }
 
 static long bytes_written(pid_t pid) {
