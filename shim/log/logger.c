@@ -234,7 +234,7 @@ static void logger_finish(struct gp_sink *sink) {
 		next = i + 1;
 		while (next < sidecar->empty_column_count &&
 			gp_why_empty(columns[sidecar->empty_columns[next]]
-					     .counter) == why) {
+					.counter) == why) {
 			next++;
 		}
 		if (gp_is_explained(counter)) {
