@@ -103,7 +103,7 @@ EXPORT int ioctl(int fd, unsigned long request, ...) {
 	const struct driver *driver = driver_named(getenv("KERNEL_DRIVER"));
 	unsigned number = _IOC_NR(request);
 	int result = number >= DRM_COMMAND_BASE && number < DRM_COMMAND_END
-		? driver->ioctl(number - DRM_COMMAND_BASE, argument)
+		? driver->ioctl(fd, number - DRM_COMMAND_BASE, argument)
 		: core_ioctl(number, argument);
 	if (result < 0) {
 		errno = -result;

@@ -3,6 +3,8 @@
 #include <msm_drm.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <vc4_drm.h>
 
 #include "tests/drivers/kernel/abi.h"
@@ -49,7 +51,7 @@ static int panfrost_parameter(struct parameter *parameter) {
 	return LEFT_TO_SHIM;
 }
 
-static int panfrost_ioctl(unsigned number, void *argument) {
+static int panfrost_ioctl(int fd, unsigned number, void *argument) {
 	switch (number) {
 	case PANFROST_SUBMIT: {
 		const struct panfrost_submit *submit = argument;
@@ -90,7 +92,7 @@ static void panthor_submit(const struct panthor_queue_submit *submit) {
 	}
 }
 
-static int panthor_ioctl(unsigned number, void *argument) {
+static int panthor_ioctl(int fd, unsigned number, void *argument) {
 	if (number == PANTHOR_GROUP_SUBMIT) {
 		const struct panthor_group_submit *group = argument;
 		const struct panthor_array *submits = &group->queue_submits;
@@ -113,7 +115,7 @@ static int panthor_ioctl(unsigned number, void *argument) {
 	return LEFT_TO_SHIM;
 }
 
-static int lima_ioctl(unsigned number, void *argument) {
+static int lima_ioctl(int fd, unsigned number, void *argument) {
 	if (number == LIMA_WAIT) {
 		const struct buffer_wait *wait = argument;
 		return wait_for_buffer(wait->handle, wait->timeout_ns,
@@ -157,7 +159,7 @@ static void v3d_submit_cpu(const struct v3d_submit_cpu *submit) {
 	}
 }
 
-static int v3d_ioctl(unsigned number, void *argument) {
+static int v3d_ioctl(int fd, unsigned number, void *argument) {
 	switch (number) {
 	case V3D_SUBMIT_CL: {
 		const struct v3d_submit_cl *submit = argument;
@@ -186,7 +188,7 @@ static int v3d_ioctl(unsigned number, void *argument) {
 	return LEFT_TO_SHIM;
 }
 
-static int vc4_ioctl(unsigned number, void *argument) {
+static int vc4_ioctl(int fd, unsigned number, void *argument) {
 	switch (number) {
 	case DRM_VC4_SUBMIT_CL: {
 		struct drm_vc4_submit_cl *submit = argument;
@@ -218,12 +220,44 @@ static int64_t msm_deadline(struct drm_msm_timespec time) {
 		: time.tv_sec * GP_NS_PER_S + time.tv_nsec;
 }
 
-static int msm_ioctl(unsigned number, void *argument) {
+/* The header of a CP_SET_MARKER packet, which sets the mode of rendering. */
+#define ADRENO_SET_MARKER 0x70e50001
+
+/*
+ * Mesa merges batches, each with its own command buffer. That of a batch which
+ * only copies, as for a texture upload, sets no mode (fd6_emit_sysmem_prep).
+ */
+static unsigned count_msm_passes(
+	int fd, const struct drm_msm_gem_submit *submit) {
+	unsigned passes = 0;
+	for (uint32_t i = 0; i < submit->nr_cmds; i++) {
+		const struct drm_msm_gem_submit_cmd *command = &POINTER(
+			struct drm_msm_gem_submit_cmd, submit->cmds)[i];
+		struct drm_msm_gem_info info = {
+			.handle = POINTER(struct drm_msm_gem_submit_bo,
+				submit->bos)[command->submit_idx]
+					  .handle,
+		};
+		ioctl(fd, DRM_IOCTL_MSM_GEM_INFO, &info);
+		size_t size = command->submit_offset + command->size;
+		char *memory = mmap(NULL, size, PROT_READ, MAP_SHARED, fd,
+			(off_t)info.offset);
+		if (memory == MAP_FAILED) {
+			abort();
+		}
+		uint32_t marker = ADRENO_SET_MARKER;
+		passes += memmem(memory + command->submit_offset, command->size,
+				  &marker, sizeof(marker)) != NULL;
+		munmap(memory, size);
+	}
+	return passes;
+}
+
+static int msm_ioctl(int fd, unsigned number, void *argument) {
 	switch (number) {
 	case DRM_MSM_GEM_SUBMIT: {
 		struct drm_msm_gem_submit *submit = argument;
-		/* Mesa merges batches, each with its own command buffer. */
-		job_id job = gpu_submit(submit->nr_cmds);
+		job_id job = gpu_submit(count_msm_passes(fd, submit));
 		const struct drm_msm_gem_submit_bo *buffers =
 			POINTER(struct drm_msm_gem_submit_bo, submit->bos);
 		for (uint32_t i = 0; i < submit->nr_bos; i++) {
@@ -253,7 +287,7 @@ static int msm_ioctl(unsigned number, void *argument) {
 	return LEFT_TO_SHIM;
 }
 
-static int asahi_ioctl(unsigned number, void *argument) {
+static int asahi_ioctl(int fd, unsigned number, void *argument) {
 	if (number == ASAHI_GET_TIME) {
 		struct asahi_get_time *time = argument;
 		time->timestamp = gp_now_ns();

@@ -11,7 +11,7 @@ struct driver {
 	const char *name;
 	int minor_version; /* if the shim's is too old to have timestamps */
 	/* `number` counts from DRM_COMMAND_BASE. */
-	int (*ioctl)(unsigned number, void *argument);
+	int (*ioctl)(int fd, unsigned number, void *argument);
 };
 
 /* Aborts if there is none of that name. */
