@@ -32,8 +32,8 @@ and each column. A process that never swaps writes and prints nothing.
 *GPUPROF_OVERLAY*
 	*1* draws the overlay.
 
-*GPUPROF_OVERLAY_CORNER*, *GPUPROF_OVERLAY_SCALE*
-	Its corner, such as *top-right*, and its size.
+*GPUPROF_OVERLAY_FORM*, *GPUPROF_OVERLAY_CORNER*, *GPUPROF_OVERLAY_SCALE*
+	Its form (*full*, *line* or *hidden*), its corner, such as *top-right*, and its size.
 
 *GPUPROF_DELAY*, *GPUPROF_DURATION*
 	Seconds before logging starts, and seconds that it lasts.
