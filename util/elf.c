@@ -235,6 +235,9 @@ bool gp_elf_is_variable(uintptr_t address) {
 	return dl_iterate_phdr(has_data_at, (void *)address) != 0;
 }
 
+/* The program, the vDSO, ours, libc and the loader: none needs looking at. */
+#define LEAST_OBJECTS 5
+
 struct new_objects {
 	gp_elf_redirector choose;
 	size_t left; /* of all objects; the new ones come last */
@@ -249,9 +252,7 @@ static int count_object(struct dl_phdr_info *info, size_t size, void *data) {
 static int redirect_if_new(struct dl_phdr_info *info, size_t size, void *data) {
 	struct new_objects *news = data;
 	news->left--;
-	/* Every process would pay for reading libc's long table, and ours. */
-	if (news->left < news->count && !segment_at(info, (uintptr_t)abort) &&
-		!segment_at(info, (uintptr_t)note_place)) {
+	if (news->left < news->count) {
 		struct gp_elf_object object;
 		gp_elf_object_init(&object, info);
 		gp_elf_object_redirect_variables(&object, news->choose);
@@ -266,7 +267,7 @@ static int redirect_locked(struct dl_phdr_info *info, size_t size, void *data) {
 	struct new_objects *news = data;
 	news->count = (size_t)info->dlpi_adds - seen;
 	seen = (size_t)info->dlpi_adds;
-	if (news->count > 0) {
+	if (news->count > 0 && info->dlpi_adds > LEAST_OBJECTS) {
 		dl_iterate_phdr(count_object, news);
 		dl_iterate_phdr(redirect_if_new, news);
 	}
