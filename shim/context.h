@@ -4,7 +4,6 @@
 #include "counters/game.h"
 #include "counters/plan.h"
 #include "shim/calls/programs.h"
-#include "shim/calls/uploads.h"
 #include "shim/winsys.h"
 #include "util/table.h"
 
@@ -23,7 +22,8 @@ struct gp_context {
 	struct gp_gl gl;
 	bool can_bind_alone;
 	PFNGLGETINTEGERVPROC get_integer;
-	struct gp_upload_functions upload_functions;
+	/* For each gp_buffer_naming, once it is needed. */
+	PFNGLGETBUFFERPARAMETERIVPROC get_buffer_parameter[3];
 
 	/* From its first swap on. */
 	bool opened;
@@ -37,24 +37,51 @@ struct gp_context {
 	struct gp_sampler **samplers;
 	size_t sampler_count;
 	struct gp_overlay *overlay; /* one block of memory, or NULL */
+	void (*release_overlay)(struct gp_context *context); /* while current */
 
-	/* Guarded by the registry. */
+	/* Guarded by the registry's lock. */
 	unsigned users; /* threads on which it is, or is becoming, current */
 	bool bindings_known; /* we saw each time that it was made current */
 	atomic_bool destroyed;
 	UT_hash_handle hh;
 };
 
-struct gp_context *gp_context_create(
-	uintptr_t handle, const struct gp_winsys *winsys);
+/* One call that makes a context current, or releases it if `handle` is 0. */
+struct gp_switch {
+	enum gp_api api;
+	uintptr_t origin;
+	uintptr_t display;
+	uintptr_t handle;
 
-/* Makes no GL call. Results still in flight are lost. */
-void gp_context_destroy(struct gp_context *context);
+	bool changes;
+	struct gp_context *next;
+};
 
-/* Asks the window system, so it may reset eglGetError. */
-bool gp_context_is_current(const struct gp_context *context);
+void gp_switch_before(struct gp_switch *change);
+void gp_switch_after(struct gp_switch *change, bool succeeded);
 
-bool gp_context_has_work_left(const struct gp_context *context);
+/* The context that is current in this window system; NULL if there is none. */
+struct gp_context *gp_current_context(
+	enum gp_api api, uintptr_t origin, uintptr_t display);
+
+/* The game has created the context `handle`; 0 if that failed. */
+void gp_context_created(uintptr_t handle, uintptr_t share, enum gp_api api,
+	uintptr_t origin, uintptr_t display);
+
+/* Each comes before the real call. */
+void gp_context_destroyed(uintptr_t handle);
+void gp_display_closed(uintptr_t display);
+
+void gp_libraries_unloaded(void);
+
+/* Waits for the last results of the thread's context, inside a hook. */
+void gp_contexts_drain(bool idle_ones_too);
+
+/* Lets go of the thread's context, which the driver may still have bound. */
+void gp_context_lose_current(void);
+
+/* In a forked child, where the contexts are the parent's. */
+void gp_contexts_abandon(void);
 
 /* The rest need the context to be current. */
 

@@ -10,7 +10,9 @@ struct gp_process {
 	char folder[PATH_MAX]; /* empty if it has been removed */
 };
 
+/* The first call notes it. */
 const struct gp_process *gp_process(void);
+void gp_process_forked(void);
 
 /* The program's name with no folder, be that Unix's or, under Wine, Windows'.
  */

@@ -1,19 +1,14 @@
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "counters/selection.h"
-#include "shim/drain.h"
 #include "shim/log/control.h"
-#include "shim/main_thread.h"
 #include "shim/panel/panel.h"
 #include "shim/process.h"
-#include "shim/registry.h"
 #include "shim/session.h"
-#include "shim/stray.h"
-#include "shim/thread.h"
 #include "sources/sources.h"
+#include "util/array.h"
 #include "util/log.h"
 
 static struct profiling {
@@ -21,7 +16,12 @@ static struct profiling {
 	_Atomic(struct gp_session *) session;
 	atomic_bool allowed;
 	atomic_bool refused;
-} profiling = {PTHREAD_MUTEX_INITIALIZER};
+	size_t early_swaps;
+	atomic_size_t early_count;
+} profiling = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Apart from the rest, which each forked child has to clear. */
+static struct gp_frame early_frames[16];
 
 bool gp_session_is_wanted(void) {
 	if (!profiling.allowed && !profiling.refused) {
@@ -29,26 +29,6 @@ bool gp_session_is_wanted(void) {
 		profiling.refused = !profiling.allowed;
 	}
 	return !profiling.refused;
-}
-
-/* Registered after the driver's own exit handlers, so it runs before them. */
-static void save_last_frames(void) {
-	struct gp_session *session = profiling.session;
-	if (!session) {
-		return;
-	}
-	int saved_errno = errno;
-	gp_drain_at_exit();
-	gp_writer_flush(session->writer);
-	errno = saved_errno;
-}
-
-/* The game's exit handlers may have swapped since. */
-__attribute__((destructor)) static void finish_session(void) {
-	struct gp_session *session = profiling.session;
-	if (session) {
-		gp_writer_finish(session->writer);
-	}
 }
 
 static void mention_shut_hardware(const struct gp_catalogue *catalogue) {
@@ -113,8 +93,6 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	if (!gp_writer_start(session->writer)) {
 		return NULL;
 	}
-	gp_main_thread_watch();
-	atexit(save_last_frames);
 	return session;
 }
 
@@ -130,9 +108,48 @@ static void open_samplers(
 	gp_context_open(context, session->plan, same_gpu);
 }
 
+bool gp_session_can_wait(void) {
+	if (profiling.session) {
+		return false;
+	}
+	pthread_mutex_lock(&profiling.lock);
+	bool has_room = profiling.early_swaps < GP_LENGTH(early_frames);
+	profiling.early_swaps += has_room;
+	pthread_mutex_unlock(&profiling.lock);
+	return has_room;
+}
+
+void gp_session_keep_early(const struct gp_frame *frame) {
+	pthread_mutex_lock(&profiling.lock);
+	early_frames[profiling.early_count++] = *frame;
+	pthread_mutex_unlock(&profiling.lock);
+}
+
+static void submit_early_frames(struct gp_writer *writer) {
+	for (size_t i = 0; i < profiling.early_count; i++) {
+		struct gp_frame *frame = gp_writer_claim_frame(writer);
+		if (frame) {
+			early_frames[i].cells = frame->cells;
+			*frame = early_frames[i];
+			gp_writer_submit(writer, frame);
+		}
+	}
+	profiling.early_count = 0;
+}
+
+struct gp_session *gp_session_get(void) {
+	return profiling.session;
+}
+
+struct gp_session *gp_session_at_exit(void) {
+	return profiling.early_count > 0 ? gp_session_join(NULL)
+					 : profiling.session;
+}
+
 struct gp_session *gp_session_join(struct gp_context *context) {
 	struct gp_session *session = profiling.session;
-	if (session && (!context || context->opened)) {
+	if (session && (!context || context->opened) &&
+		profiling.early_count == 0) {
 		return session;
 	}
 	pthread_mutex_lock(&profiling.lock);
@@ -144,8 +161,11 @@ struct gp_session *gp_session_join(struct gp_context *context) {
 	if (!session) {
 		profiling.refused = true;
 		gp_log("out of memory or threads, so the game is not profiled (see 'ulimit -a')");
-	} else if (context) {
-		open_samplers(session, context);
+	} else {
+		submit_early_frames(session->writer);
+		if (context && !context->opened) {
+			open_samplers(session, context);
+		}
 	}
 	pthread_mutex_unlock(&profiling.lock);
 	return session;
@@ -156,9 +176,5 @@ void gp_session_abandon(void) {
 	if (session) {
 		gp_writer_abandon(session->writer);
 	}
-	profiling = (struct profiling){PTHREAD_MUTEX_INITIALIZER};
-	gp_registry_abandon();
-	gp_stray_abandon();
-	gp_this_thread.context = NULL;
-	gp_this_thread.plain_draws = NULL;
+	profiling = (struct profiling){.lock = PTHREAD_MUTEX_INITIALIZER};
 }

@@ -25,6 +25,20 @@ bool gp_session_is_wanted(void);
  */
 struct gp_session *gp_session_join(struct gp_context *context);
 
+/* NULL until it has started. */
+struct gp_session *gp_session_get(void);
+
+/*
+ * A log's columns come from the first context to swap. GLX allows a swap with
+ * no context, so the first few such frames wait for one to come. If this one
+ * can wait, gp_session_keep_early may follow.
+ */
+bool gp_session_can_wait(void);
+void gp_session_keep_early(const struct gp_frame *frame);
+
+/* Starts the session if frames are still waiting for it. May return NULL. */
+struct gp_session *gp_session_at_exit(void);
+
 /* In a forked child, which starts a session of its own if it ever swaps. */
 void gp_session_abandon(void);
 

@@ -1,10 +1,8 @@
 #include <errno.h>
 
 #include "shim/gl/overlay.h"
-#include "shim/lifecycle.h"
-#include "shim/registry.h"
 #include "shim/session.h"
-#include "shim/stray.h"
+#include "shim/surface.h"
 #include "shim/swap.h"
 #include "shim/thread.h"
 #include "util/clock.h"
@@ -27,8 +25,8 @@ static void end_frame(struct gp_swap *swap) {
 	}
 	swap->context =
 		context && gp_context_describe(context) ? context : NULL;
-	if (!swap->context && gp_stray_reserve()) {
-		swap->stray = true;
+	swap->early = !swap->context && gp_session_can_wait();
+	if (swap->early) {
 		swap->entered_ns = gp_now_ns();
 		return;
 	}
@@ -36,7 +34,6 @@ static void end_frame(struct gp_swap *swap) {
 	if (!swap->session) {
 		return;
 	}
-	gp_stray_submit(swap->session);
 
 	swap->frame = gp_writer_claim_frame(swap->session->writer);
 	if (swap->frame) {
@@ -45,7 +42,7 @@ static void end_frame(struct gp_swap *swap) {
 	if (swap->context && (swap->frame || context->measuring)) {
 		/* Another context may have had the surface in between. */
 		context->overran |= context->measuring &&
-			gp_registry_swapped_since(swap->display, swap->surface,
+			gp_surface_swapped_since(swap->display, swap->surface,
 				context->swapped_ns);
 		swap->samplers_ended = gp_context_end(context, swap->frame);
 	}
@@ -79,8 +76,8 @@ static void time_frame(const struct gp_swap *swap) {
 	/* A frame with no row still takes its number. */
 	struct gp_frame unlogged;
 	struct gp_frame *frame = swap->frame ? swap->frame : &unlogged;
-	struct gp_swap_return previous = gp_registry_count_swap(
-		swap->display, swap->surface, now, frame);
+	struct gp_swap_return previous =
+		gp_surface_count_swap(swap->display, swap->surface, now, frame);
 	if (swap->context) {
 		swap->context->swapped_ns = now.ns;
 	}
@@ -109,18 +106,18 @@ static void begin_frame(const struct gp_swap *swap) {
 	}
 }
 
-static void keep_stray(struct gp_swap swap) {
+static void keep_early(struct gp_swap swap) {
 	int saved_errno = errno;
 	struct gp_frame frame = {.swap_called_ns = swap.entered_ns};
 	swap.frame = &frame;
 	time_frame(&swap);
-	gp_stray_keep(&frame);
+	gp_session_keep_early(&frame);
 	errno = saved_errno;
 }
 
 void gp_swap_after(struct gp_swap *swap, bool succeeded) {
-	if (swap->stray && succeeded) {
-		keep_stray(*swap);
+	if (swap->early && succeeded) {
+		keep_early(*swap);
 	}
 	if (!swap->session) {
 		return;

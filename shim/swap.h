@@ -14,7 +14,7 @@ struct gp_swap {
 	struct gp_context *context;
 	struct gp_frame
 		*frame; /* NULL if nobody wants a row, or none is free */
-	bool stray; /* it comes before the session: see stray.h */
+	bool early; /* it waits for the session to start */
 	bool samplers_ended;
 	int64_t cpu_ns;
 	int64_t entered_ns;

@@ -18,9 +18,10 @@ struct gp_game_thread {
 	uint64_t work_started;
 	uint64_t work_ticks;
 	uint32_t serial; /* 0 until it swaps; never reused, unlike its id */
-	uint32_t usually_blocked; /* signals, when it first took a context */
 	int display_locks; /* how many of Xlib's it holds */
-	struct gp_context *context; /* the current one, if any */
+	/* NULL with none, or until its swap if it was made current unseen. */
+	struct gp_context *context;
+	struct gp_programs *programs; /* the context's */
 	/* Its tally while draws need only counting; NULL with a new context. */
 	struct gp_tally *plain_draws;
 };

@@ -95,14 +95,13 @@ static void end_thread(void *value) {
 	atomic_fetch_sub(&tally->users, 1);
 }
 
-static void forget_parent(void) {
+void gp_tallies_abandon(void) {
 	all_tallies = NULL;
 	gp_thread_tally = NULL;
 }
 
 static void watch_threads(void) {
 	has_exit_key = pthread_key_create(&exit_key, end_thread) == 0;
-	pthread_atfork(NULL, NULL, forget_parent);
 }
 
 static struct gp_tally *reuse_or_create(void) {

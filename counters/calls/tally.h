@@ -95,6 +95,9 @@ void gp_tally_spoil(enum gp_total total);
 /* A call never returned, so its time is unknown, or else every total is. */
 void gp_tally_abandon_call(bool spoil_all);
 
+/* In a forked child, where they are the parent's. */
+void gp_tallies_abandon(void);
+
 /* Moves a context's swaps from one thread to another; either may be NULL. */
 void gp_tally_move_context(struct gp_tally *from, struct gp_tally *to);
 

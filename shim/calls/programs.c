@@ -3,9 +3,9 @@
 
 #include "counters/calls/tally.h"
 #include "shim/calls/programs.h"
-#include "shim/registry.h"
 #include "shim/thread.h"
 #include "util/array.h"
+#include "util/table.h"
 
 #define FLAG_COUNT (1U << 18)
 
@@ -56,12 +56,6 @@ static bool clear(uint32_t flag) {
 		atomic_fetch_and(&new_flags[flag / 32], ~bit) & bit;
 }
 
-/* NULL if the context was made current behind our back, until its swap. */
-static struct gp_programs *current(void) {
-	struct gp_context *context = gp_this_thread.context;
-	return context ? &context->programs : NULL;
-}
-
 /* Visits the programs that `use` would run; returns how many said yes. */
 static inline int count_bound(const struct gp_programs *programs,
 	enum gp_use use, bool (*visit)(uint32_t flag)) {
@@ -91,7 +85,7 @@ static void prepare_draws(const struct gp_programs *programs) {
 }
 
 static void make_new(enum name_space space, GLuint name) {
-	const struct gp_programs *programs = current();
+	const struct gp_programs *programs = gp_this_thread.programs;
 	if (programs) {
 		uint32_t flag = flag_of(programs, space, name);
 		atomic_fetch_or(&new_flags[flag / 32], 1U << flag % 32);
@@ -103,7 +97,7 @@ void gp_programs_use(enum gp_use use) {
 	gp_tally_add(
 		use == GP_USE_DISPATCH ? GP_TOTAL_DISPATCHES : GP_TOTAL_DRAWS,
 		1);
-	const struct gp_programs *programs = current();
+	const struct gp_programs *programs = gp_this_thread.programs;
 	if (!programs) {
 		gp_tally_spoil(GP_TOTAL_FIRST_USES);
 		gp_tally_spoil(GP_TOTAL_FIRST_DRAW_TIME);
@@ -125,7 +119,7 @@ void gp_programs_use(enum gp_use use) {
 }
 
 void gp_program_time_if_new(GLuint program) {
-	const struct gp_programs *programs = current();
+	const struct gp_programs *programs = gp_this_thread.programs;
 	if (programs && is_set(flag_of(programs, SPACE_GLSL, program))) {
 		gp_tally_start(GP_TOTAL_SHADER_TIME);
 	}
@@ -139,7 +133,7 @@ void gp_program_linked(GLuint program) {
 
 void gp_program_bound(GLuint program) {
 	gp_tally_add(GP_TOTAL_PROGRAM_SWITCHES, 1);
-	struct gp_programs *programs = current();
+	struct gp_programs *programs = gp_this_thread.programs;
 	if (programs) {
 		programs->program = program;
 		prepare_draws(programs);
@@ -147,7 +141,7 @@ void gp_program_bound(GLuint program) {
 }
 
 GLuint gp_bound_assembly(GLenum target) {
-	const struct gp_programs *programs = current();
+	const struct gp_programs *programs = gp_this_thread.programs;
 	return programs ? programs->assembly[target != GL_VERTEX_PROGRAM_ARB]
 			: 0;
 }
@@ -159,7 +153,7 @@ void gp_assembly_loaded(GLuint program) {
 
 void gp_assembly_bound(GLenum target, GLuint program) {
 	gp_tally_add(GP_TOTAL_PROGRAM_SWITCHES, 1);
-	struct gp_programs *programs = current();
+	struct gp_programs *programs = gp_this_thread.programs;
 	if (programs) {
 		programs->assembly[target != GL_VERTEX_PROGRAM_ARB] = program;
 		prepare_draws(programs);
@@ -205,7 +199,7 @@ static void remove_pipeline(
 
 void gp_pipeline_bound(GLuint name) {
 	gp_tally_add(GP_TOTAL_PROGRAM_SWITCHES, 1);
-	struct gp_programs *programs = current();
+	struct gp_programs *programs = gp_this_thread.programs;
 	if (programs) {
 		programs->pipeline = find_or_add_pipeline(programs, name);
 		prepare_draws(programs);
@@ -213,7 +207,7 @@ void gp_pipeline_bound(GLuint name) {
 }
 
 void gp_pipeline_changed(GLuint name, GLbitfield stages, GLuint program) {
-	struct gp_programs *programs = current();
+	struct gp_programs *programs = gp_this_thread.programs;
 	struct gp_pipeline *pipeline =
 		programs ? find_or_add_pipeline(programs, name) : NULL;
 	if (!pipeline) {
@@ -228,7 +222,7 @@ void gp_pipeline_changed(GLuint name, GLbitfield stages, GLuint program) {
 }
 
 void gp_pipelines_deleted(GLsizei count, const GLuint *names) {
-	struct gp_programs *programs = current();
+	struct gp_programs *programs = gp_this_thread.programs;
 	for (GLsizei i = 0; programs && names && i < count; i++) {
 		struct gp_pipeline *pipeline =
 			find_pipeline(programs, names[i]);
@@ -242,25 +236,4 @@ void gp_programs_finish(struct gp_programs *programs) {
 	while (programs->all_pipelines) {
 		remove_pipeline(programs, programs->all_pipelines);
 	}
-}
-
-void gp_programs_join_group(uintptr_t handle, uintptr_t share, enum gp_api api,
-	uintptr_t origin, uintptr_t display) {
-	static _Atomic uint32_t groups;
-	if (handle == 0) {
-		return;
-	}
-	int game_errno = errno;
-	struct gp_context *context =
-		gp_registry_acquire(handle, api, origin, display, true);
-	struct gp_context *other = share != 0
-		? gp_registry_acquire(share, api, origin, display, true)
-		: NULL;
-	if (context) {
-		context->programs.share_group =
-			other ? other->programs.share_group : ++groups;
-	}
-	gp_registry_release(other);
-	gp_registry_release(context);
-	errno = game_errno;
 }

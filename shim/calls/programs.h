@@ -1,7 +1,7 @@
 #ifndef GP_SHIM_CALLS_PROGRAMS_H
 #define GP_SHIM_CALLS_PROGRAMS_H
 
-#include "shim/winsys.h"
+#include "counters/gl.h"
 
 /*
  * Follows which programs are bound, and which are new: linked, but not yet
@@ -18,10 +18,6 @@ struct gp_programs {
 };
 
 void gp_programs_finish(struct gp_programs *programs);
-
-/* The game has created the context `handle`; 0 if that failed. */
-void gp_programs_join_group(uintptr_t handle, uintptr_t share, enum gp_api api,
-	uintptr_t origin, uintptr_t display);
 
 /* The rest are about the calling thread's context. */
 

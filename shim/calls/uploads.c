@@ -16,17 +16,8 @@ static int64_t unknown_size(void) {
 	return 0;
 }
 
-void gp_upload_functions_init(
-	struct gp_upload_functions *functions, const struct gp_gl *gl) {
-	*functions = (struct gp_upload_functions){{
-		GP_GL_FUNCTION(gl, glGetBufferParameteriv),
-		GP_GL_FUNCTION(gl, glGetNamedBufferParameteriv),
-		GP_GL_FUNCTION(gl, glGetNamedBufferParameterivEXT),
-	}};
-}
-
 /* NULL if the current context cannot be asked anything. */
-static const struct gp_context *context_to_ask(void) {
+static struct gp_context *context_to_ask(void) {
 	struct gp_context *context = gp_this_thread.context;
 	if (context && !context->described) {
 		int game_errno = errno;
@@ -81,13 +72,24 @@ int64_t gp_image_bytes(GLsizei width, GLsizei height, GLsizei depth,
 }
 
 int64_t gp_buffer_bytes(enum gp_buffer_naming naming, GLuint buffer) {
-	const struct gp_context *context = context_to_ask();
-	if (!context ||
-		!context->upload_functions.get_buffer_parameter[naming]) {
+	static const char names[][32] = {"glGetBufferParameteriv",
+		"glGetNamedBufferParameteriv",
+		"glGetNamedBufferParameterivEXT"};
+	struct gp_context *context = context_to_ask();
+	if (!context) {
 		return unknown_size();
 	}
+	PFNGLGETBUFFERPARAMETERIVPROC *get =
+		&context->get_buffer_parameter[naming];
+	if (!*get) {
+		int game_errno = errno;
+		*get = (PFNGLGETBUFFERPARAMETERIVPROC)gp_gl_lookup(
+			&context->gl, names[naming]);
+		errno = game_errno;
+	}
 	GLint size = 0;
-	context->upload_functions.get_buffer_parameter[naming](
-		buffer, GL_BUFFER_SIZE, &size);
+	if (*get) {
+		(*get)(buffer, GL_BUFFER_SIZE, &size);
+	}
 	return size > 0 && size < INT32_MAX ? size : unknown_size();
 }

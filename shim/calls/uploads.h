@@ -11,15 +11,7 @@ enum gp_buffer_naming {
 	GP_BUFFER_BOUND,
 	GP_BUFFER_NAMED,
 	GP_BUFFER_NAMED_EXT,
-	GP_BUFFER_NAMINGS,
 };
-
-struct gp_upload_functions {
-	PFNGLGETBUFFERPARAMETERIVPROC get_buffer_parameter[GP_BUFFER_NAMINGS];
-};
-
-void gp_upload_functions_init(
-	struct gp_upload_functions *functions, const struct gp_gl *gl);
 
 void gp_uploaded(int64_t bytes);
 

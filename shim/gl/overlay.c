@@ -6,8 +6,8 @@
 #include "shim/gl/overlay_renderer.h"
 #include "shim/gl/overlay_window.h"
 #include "shim/panel/panel.h"
-#include "shim/registry.h"
 #include "shim/session.h"
+#include "shim/surface.h"
 #include "shim/thread.h"
 #include "util/array.h"
 #include "util/clock.h"
@@ -276,7 +276,7 @@ static void draw(const struct job *job) {
 	/* GLX lets a game swap a window that it is not drawing to. */
 	if (overlay->usable &&
 		gp_window_current(&overlay->window_api) == job->surface) {
-		uint32_t number = gp_registry_surface_number(
+		uint32_t number = gp_surface_number(
 			context->winsys.display, job->surface);
 		draw_window(job, open_window(overlay, job->surface, number));
 	}
@@ -332,6 +332,26 @@ static void run(const struct job *job) {
 	}
 }
 
+/* Deletes its GL objects. It may draw again later. */
+static void release(struct gp_context *context) {
+	struct gp_overlay *overlay = context->overlay;
+	if (!overlay->usable) {
+		return;
+	}
+	struct gp_renderer *renderer = &overlay->renderers[GAMES_CONTEXT];
+	for (size_t i = 0; i < overlay->window_count; i++) {
+		gp_texture_finish(
+			&overlay->textures[GAMES_CONTEXT][i], renderer);
+	}
+	gp_renderer_finish(renderer);
+	if (overlay->second_context != 0) {
+		gp_window_destroy_context(
+			&context->winsys, overlay->second_context);
+	}
+	free(overlay);
+	context->overlay = NULL;
+}
+
 void gp_overlay_draw(const struct gp_session *session,
 	struct gp_context *context, uintptr_t surface) {
 	if (session->settings.overlay_form == GP_OVERLAY_HIDDEN) {
@@ -339,6 +359,7 @@ void gp_overlay_draw(const struct gp_session *session,
 	}
 	if (!context->overlay) {
 		context->overlay = calloc(1, sizeof(*context->overlay));
+		context->release_overlay = release;
 	}
 	if (context->overlay) {
 		run(&(struct job){.run = draw,
@@ -365,25 +386,6 @@ void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface) {
 			.overlay = context->overlay,
 			.surface = surface});
 	}
-}
-
-void gp_overlay_release(struct gp_context *context) {
-	struct gp_overlay *overlay = context->overlay;
-	if (!overlay || !overlay->usable) {
-		return;
-	}
-	struct gp_renderer *renderer = &overlay->renderers[GAMES_CONTEXT];
-	for (size_t i = 0; i < overlay->window_count; i++) {
-		gp_texture_finish(
-			&overlay->textures[GAMES_CONTEXT][i], renderer);
-	}
-	gp_renderer_finish(renderer);
-	if (overlay->second_context != 0) {
-		gp_window_destroy_context(
-			&context->winsys, overlay->second_context);
-	}
-	free(overlay);
-	context->overlay = NULL;
 }
 
 void gp_overlay_add_damage(struct gp_damage *room, uintptr_t surface,

@@ -17,9 +17,6 @@ void gp_overlay_draw(const struct gp_session *session,
  */
 void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface);
 
-/* Deletes its GL objects. The context is current; it may draw again later. */
-void gp_overlay_release(struct gp_context *context);
-
 /* Room for an EGL list of rectangles that is longer than the game's. */
 struct gp_damage {
 	EGLint rects[4 * 64];

@@ -65,6 +65,7 @@ void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
 		.display = display,
 		.surface = surface};
 	gp_swap_before(&swap);
+	gp_lifecycle_watch_process();
 }
 
 void gp_hook_after_swap(bool succeeded) {

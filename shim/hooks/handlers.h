@@ -10,6 +10,7 @@
 #include "shim/gl/overlay.h"
 #include "shim/hooks/lookup.h"
 #include "shim/lifecycle.h"
+#include "shim/surface.h"
 #include "shim/thread.h"
 #include "shim/watch.h"
 #include "util/ticks.h"

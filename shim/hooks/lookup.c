@@ -1,8 +1,8 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "shim/context.h"
 #include "shim/hooks/lookup.h"
-#include "shim/lifecycle.h"
 
 static struct gp_elf_redirection choose_variable(
 	const char *name, uintptr_t user) {

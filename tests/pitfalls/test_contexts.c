@@ -102,16 +102,16 @@ Test(contexts, lost_context_gives_empty_cells) {
 	}
 }
 
-Test(contexts, stray_swaps_cost_neither_rows_nor_columns) {
-	run_profiled((struct launch){HABIT("stray-swaps", "glx")});
+Test(contexts, unbound_swaps_cost_neither_rows_nor_columns) {
+	run_profiled((struct launch){HABIT("unbound-swaps", "glx")});
 	struct table log = take_log(12);
 	expect_vertices(&log, " 2 7 8 ");
 }
 
 Test(contexts, game_that_never_swaps_with_a_context) {
-	run_profiled((struct launch){HABIT("few-strays-only", "glx")});
+	run_profiled((struct launch){HABIT("few-unbound-only", "glx")});
 	take_log(3);
-	run_profiled((struct launch){HABIT("many-strays-only", "glx")});
+	run_profiled((struct launch){HABIT("many-unbound-only", "glx")});
 	take_log(100);
 }
 

@@ -50,7 +50,7 @@ static void timed_swap(struct stage *stage) {
 }
 
 /* Frames 1 and 7 have no context, and draw nothing. */
-static void stray_swaps(struct stage *stage) {
+static void unbound_swaps(struct stage *stage) {
 	for (int i = 0; i < 2; i++) {
 		window_release(&stage->window);
 		stage->frame++;
@@ -67,11 +67,11 @@ static void swap_alone(struct stage *stage, int frames) {
 	}
 }
 
-static void few_strays_only(struct stage *stage) {
+static void few_unbound_only(struct stage *stage) {
 	swap_alone(stage, 3);
 }
 
-static void many_strays_only(struct stage *stage) {
+static void many_unbound_only(struct stage *stage) {
 	swap_alone(stage, 100);
 }
 
@@ -132,9 +132,9 @@ const struct habit swap_habits[] = {
 	{"damage", damage},
 	{"nested-damage", nested_damage},
 	{"timed-swap", timed_swap},
-	{"stray-swaps", stray_swaps},
-	{"few-strays-only", few_strays_only},
-	{"many-strays-only", many_strays_only},
+	{"unbound-swaps", unbound_swaps},
+	{"few-unbound-only", few_unbound_only},
+	{"many-unbound-only", many_unbound_only},
 	{"failed-swaps", failed_swaps},
 	{"pending-egl-error", pending_egl_error},
 	{"allocations", allocations},
