@@ -25,6 +25,7 @@ static const char *const condition_names[GP_CONDITION_COUNT] = {
 	[GP_CONDITION_COUNTERS] = "the choice of counters",
 	[GP_CONDITION_SYNC] = "the sync setting",
 	[GP_CONDITION_OVERLAY] = "the overlay setting",
+	[GP_CONDITION_MONITORS] = "the use of GPU performance monitors",
 };
 
 struct view {

@@ -38,6 +38,8 @@ static void take_conditions(struct gp_run *run, const struct gp_span *span) {
 		describe_switch(capture->format_version >= 1, capture->sync);
 	conditions[GP_CONDITION_OVERLAY] =
 		describe_switch(capture->format_version >= 2, capture->overlay);
+	conditions[GP_CONDITION_MONITORS] = describe_switch(
+		capture->format_version >= 1, capture->monitors);
 	if (capture->width > 0) {
 		conditions[GP_CONDITION_WINDOW] =
 			gp_format("%" PRIu64 "x%" PRIu64, capture->width,

@@ -235,4 +235,9 @@ Test(named, the_sidecar_and_the_report_say_when_monitors_were_on) {
 		cr_expect_eq(occurrences(ended.out, "monitors were on"), on,
 			"%s", ended.out);
 	}
+	/* The first of the three logs was moved aside as this one. */
+	struct run compared = run((struct launch){
+		.argv = LIST(GPUPROF, "compare", "log.1.csv", "log.csv")});
+	const char *said = format("%s%s", compared.out, compared.err);
+	cr_expect(strstr(said, "performance monitors"), "%s", said);
 }
