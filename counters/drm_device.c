@@ -14,7 +14,9 @@
 typedef uint32_t gpu_set;
 
 static bool read_uuid(const struct gp_gl *gl, uint8_t uuid[GP_UUID_SIZE]) {
-	if (!gp_gl_has_extension(gl, "GL_EXT_memory_object")) {
+	/* Before ES 3.2 Mesa lists the extension, but its functions fail. */
+	if (!gp_gl_has_version(gl, 10, 32) ||
+		!gp_gl_has_extension(gl, "GL_EXT_memory_object")) {
 		return false;
 	}
 	PFNGLGETUNSIGNEDBYTEI_VEXTPROC get =

@@ -49,11 +49,15 @@ void expect_empty(const char *column) {
 	expect(column, NAN);
 }
 
-void next_frame(void) {
-	require(glGetError() == GL_NO_ERROR, "no GL error");
+void swap_only(void) {
 	window_swap(&game_window);
 	fflush(stdout);
 	frame++;
+}
+
+void next_frame(void) {
+	require(glGetError() == GL_NO_ERROR, "no GL error");
+	swap_only();
 }
 
 void skip_frame(void) {

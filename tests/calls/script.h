@@ -18,6 +18,7 @@ void expect_empty(const char *column);
 
 /* Checks that there is no GL error, and swaps. */
 void next_frame(void);
+void swap_only(void);
 
 /* A frame of which nothing is said. */
 void skip_frame(void);

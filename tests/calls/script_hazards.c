@@ -72,7 +72,7 @@ void play_jumps(void) {
 
 	jump_out_of(bad_draw);
 	expect("draw_calls", 1);
-	from_deep_down(next_frame);
+	from_deep_down(swap_only);
 
 	/* Nothing tells this draw from one that a wrapper passes on. */
 	jump_out_of(bad_draw);
