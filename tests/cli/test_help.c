@@ -14,8 +14,9 @@ static const char *const options[][2] = {
 	{"stop", "--pid"},
 	{"mark", "--pid"},
 	{"overlay", "--pid"},
-	{"report", "--json --html --from --until --surface"},
-	{"compare", "--json --fail-above --from --until --surface"},
+	{"report", "--json --markdown --html --from --until --surface"},
+	{"compare",
+		"--vs --fail-above --json --markdown --html --from --until --surface"},
 	{"export", "--to --output --from --until --surface"},
 };
 
