@@ -6,6 +6,7 @@
 #include "amd/raw.h"
 #include "amd/rotation.h"
 #include "counters/empty.h"
+#include "counters/game.h"
 #include "util/array.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -191,8 +192,8 @@ static void make_ring(struct sampler *sampler) {
 }
 
 static struct gp_sampler *monitor_open(struct gp_source *base,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
+	const struct gp_gl *gl = gp_gl_from_queue(queue);
 	struct sampler *sampler = calloc(1, sizeof(*sampler));
 	if (!sampler || !gp_monitor_api_init(&sampler->api, gl)) {
 		free(sampler);
@@ -202,7 +203,7 @@ static struct gp_sampler *monitor_open(struct gp_source *base,
 	sampler->owner = &source_from(base)->owner;
 	sampler->request = request;
 	sampler->gl = gl;
-	sampler->game = game;
+	sampler->game = gl->game;
 	make_ring(sampler);
 	return &sampler->base;
 }

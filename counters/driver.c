@@ -124,7 +124,8 @@ static const struct gp_driver drivers[] = {
 	{.words = {"Intel"}, .kernel_drivers = INTEL},
 };
 
-struct gp_driver gp_driver_find(const char *vendor, const char *renderer) {
+struct gp_driver gp_driver_find(
+	const char *vendor, const char *renderer, int mesa) {
 	char text[256];
 	snprintf(text, sizeof(text), "%s %s", vendor, renderer);
 	struct gp_driver found = {.tiler = true};
@@ -143,5 +144,7 @@ struct gp_driver gp_driver_find(const char *vendor, const char *renderer) {
 				sizeof(found.kernel_drivers));
 		}
 	}
+	/* Older Mesa holds the EGL display's lock while it waits. */
+	found.fence_wait_blocks_swap = mesa != 0 && mesa < 2300;
 	return found;
 }

@@ -40,11 +40,14 @@ struct gp_driver {
 	bool reads_clock_freely; /* otherwise, latency only on request */
 	bool blits_freely; /* a memcpy; elsewhere it can end the render pass */
 	enum gp_statistics_cost statistics;
+	bool fence_wait_blocks_swap; /* so another thread must poll */
 
 	char timing_advice[160]; /* why gpu_ms is missing, and what to use */
 	char monitor_advice[104]; /* the same for hardware counters */
 };
 
-struct gp_driver gp_driver_find(const char *vendor, const char *renderer);
+/* `mesa` is 2303 for Mesa 23.3, and 0 for another driver. */
+struct gp_driver gp_driver_find(
+	const char *vendor, const char *renderer, int mesa);
 
 #endif

@@ -78,6 +78,7 @@ static bool is_compatibility(const struct gp_gl *gl) {
 bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,
 	EGLDisplay egl_display) {
 	*gl = (struct gp_gl){
+		.queue.impl = &gp_gl_queue,
 		.get_proc_address = get_proc_address,
 		.egl_display = egl_display,
 	};
@@ -91,11 +92,11 @@ bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,
 	if (!gl->version_text || !gl->vendor || !gl->renderer) {
 		goto fail;
 	}
-	gl->driver = gp_driver_find(gl->vendor, gl->renderer);
 	gl->es = strncmp(gl->version_text, "OpenGL ES", 9) == 0;
 	gl->version = parse_version(gl->version_text, 10);
 	const char *mesa = strstr(gl->version_text, "Mesa ");
 	gl->mesa = mesa ? parse_version(mesa, 100) : 0;
+	gl->driver = gp_driver_find(gl->vendor, gl->renderer, gl->mesa);
 	gl->extensions = read_extensions(gl);
 	if (!gl->extensions) {
 		goto fail;

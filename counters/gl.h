@@ -7,12 +7,27 @@
 #include <stdbool.h>
 
 #include "counters/driver.h"
+#include "counters/queue.h"
 #include "util/elf.h"
 
 typedef gp_function (*gp_get_proc_address)(const char *name);
 
+/* How a context makes fences. `create` is NULL if it cannot. */
+struct gp_egl_fences {
+	bool looked_for;
+	EGLDisplay display;
+	PFNEGLCREATESYNCKHRPROC create;
+	PFNEGLCLIENTWAITSYNCKHRPROC wait;
+	PFNEGLDESTROYSYNCKHRPROC destroy;
+	PFNEGLGETERRORPROC get_error;
+};
+
 /* What one GL context is and can do. */
 struct gp_gl {
+	struct gp_queue queue;
+	struct gp_egl_fences fences;
+	const struct gp_game_state *game; /* set before its samplers open */
+
 	/* The window system's own: it has GL's and EGL's or GLX's names. */
 	gp_get_proc_address get_proc_address;
 	EGLDisplay egl_display; /* EGL_NO_DISPLAY under GLX */
@@ -27,6 +42,11 @@ struct gp_gl {
 	char *extensions; /* with a space before and after each */
 	struct gp_driver driver;
 };
+
+extern const struct gp_queue_impl gp_gl_queue;
+
+/* NULL for the queue of another API. */
+struct gp_gl *gp_gl_from_queue(struct gp_queue *queue);
 
 /* Describes the current context. False if it does not answer. */
 bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,

@@ -172,8 +172,8 @@ static void statistics_close(struct gp_sampler *base) {
 }
 
 static struct gp_sampler *statistics_open(struct gp_source *source,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
+	const struct gp_gl *gl = gp_gl_from_queue(queue);
 	unsigned offered = offered_by(gl);
 	struct statistics_sampler *sampler =
 		offered != 0 ? calloc(1, sizeof(*sampler)) : NULL;
@@ -192,7 +192,7 @@ static struct gp_sampler *statistics_open(struct gp_source *source,
 	sampler->takes_turns =
 		gl->driver.statistics == GP_STATISTICS_ONE_AT_A_TIME;
 	if (ring->width == 0 ||
-		!gp_query_ring_init(ring, gl, game, FRAMES_IN_FLIGHT)) {
+		!gp_query_ring_init(ring, gl, gl->game, FRAMES_IN_FLIGHT)) {
 		statistics_close(&sampler->base);
 		return NULL;
 	}

@@ -214,8 +214,8 @@ static void timer_close(struct gp_sampler *sampler) {
 }
 
 static struct gp_sampler *timer_open(struct gp_source *source,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
+	const struct gp_gl *gl = gp_gl_from_queue(queue);
 	struct gp_status why_not;
 	struct timer *timer =
 		can_time(gl, &why_not) ? calloc(1, sizeof(*timer)) : NULL;
@@ -235,7 +235,7 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	ring->columns[COLUMN_ELAPSED].target = GL_TIME_ELAPSED;
 	ring->columns[COLUMN_END].target = GL_TIMESTAMP;
 	ring->width = COLUMNS;
-	if (!gp_query_ring_init(ring, gl, game, SPANS_IN_FLIGHT) ||
+	if (!gp_query_ring_init(ring, gl, gl->game, SPANS_IN_FLIGHT) ||
 		!ring->query_counter) {
 		timer_close(&timer->base);
 		return NULL;

@@ -7,6 +7,7 @@ core_files += files(
 	'empty.c',
 	'formula.c',
 	'gl.c',
+	'gl_fence.c',
 	'gl_statistics.c',
 	'gl_timer.c',
 	'hitch.c',

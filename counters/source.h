@@ -6,6 +6,7 @@
 
 #include "counters/counter.h"
 #include "counters/frame.h"
+#include "counters/queue.h"
 
 /*
  * A source is one way to get counters; a process has one of each. A sampler
@@ -16,7 +17,6 @@
 
 struct gp_catalogue;
 struct gp_game_call;
-struct gp_game_state;
 struct gp_gl;
 struct gp_gpu;
 
@@ -111,12 +111,11 @@ struct gp_source_impl {
 	/*
 	 * Called at each context's first swap, before the real swap, if the
 	 * request is not empty. Contexts may open on several threads, one at a
-	 * time. NULL leaves this context's cells empty. `gl` and `game` last as
-	 * long as the sampler.
+	 * time. NULL leaves this context's cells empty. `queue` lasts as long
+	 * as the sampler. A source that needs GL gets it with gp_gl_from_queue.
 	 */
 	struct gp_sampler *(*open)(struct gp_source *source,
-		const struct gp_request *request, const struct gp_gl *gl,
-		const struct gp_game_state *game);
+		const struct gp_request *request, struct gp_queue *queue);
 
 	/* Optional. Starts measuring the next frame. */
 	void (*begin)(struct gp_sampler *sampler);

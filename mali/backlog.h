@@ -47,7 +47,7 @@ bool gp_mali_backlog_holds(
 void gp_mali_backlog_release(
 	struct gp_mali_backlog *backlog, const struct gp_sampler *owner);
 
-/* The same, and leaves its display alone from then on. */
+/* The same, and leaves its queue alone from then on. */
 void gp_mali_backlog_abandon(
 	struct gp_mali_backlog *backlog, const struct gp_sampler *owner);
 

@@ -23,7 +23,7 @@ struct source {
 struct sampler {
 	struct gp_sampler base;
 	struct gp_mali_worker *worker;
-	struct gp_fence_maker fences;
+	struct gp_queue *queue;
 	bool sync;
 };
 
@@ -61,8 +61,7 @@ static bool list(struct gp_source *base, struct gp_catalogue *catalogue,
 }
 
 static struct gp_sampler *open_sampler(struct gp_source *base,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
 	struct source *source = source_of(base);
 	if (!source->worker) {
 		source->worker = gp_mali_worker_create(
@@ -78,9 +77,7 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 	}
 	sampler->worker = source->worker;
 	sampler->sync = source->sync;
-	if (!source->sync) {
-		gp_fence_maker_init(&sampler->fences, gl);
-	}
+	sampler->queue = queue;
 	source->worker->users++;
 	gp_wakeup_send(&source->worker->base.wakeup);
 	return &sampler->base;
@@ -114,7 +111,8 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	swap->started_ns = frame->started_ns;
 	swap->called_ns = frame->swap_called_ns;
 	swap->returned_ns = frame->swap_returned_ns;
-	gp_fence_place(&swap->fence, &sampler->fences, frame->swap_returned_ns);
+	gp_fence_place(&swap->fence, sampler->sync ? NULL : sampler->queue,
+		frame->swap_returned_ns);
 	if (!worker->silent) {
 		gp_frame_hold(frame);
 		swap->frame = frame;

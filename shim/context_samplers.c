@@ -8,6 +8,7 @@ void gp_context_open(
 	struct gp_context *context, const struct gp_plan *plan, bool same_gpu) {
 	const struct gp_catalogue *catalogue = plan->catalogue;
 	context->opened = true;
+	context->gl.game = &context->game;
 	context->samplers =
 		calloc(catalogue->probe_count, sizeof(*context->samplers));
 	for (size_t i = 0; context->samplers && i < catalogue->probe_count;
@@ -17,8 +18,8 @@ void gp_context_open(
 			!(same_gpu || probe->impl->any_gpu)) {
 			continue;
 		}
-		struct gp_sampler *sampler = probe->impl->open(probe->source,
-			&plan->requests[i], &context->gl, &context->game);
+		struct gp_sampler *sampler = probe->impl->open(
+			probe->source, &plan->requests[i], &context->gl.queue);
 		if (sampler) {
 			sampler->impl = probe->impl;
 			context->samplers[context->sampler_count++] = sampler;

@@ -108,8 +108,7 @@ static bool calls_list(struct gp_source *source, struct gp_catalogue *catalogue,
 }
 
 static struct gp_sampler *calls_open(struct gp_source *source,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
 	struct calls *calls = calloc(1, sizeof(*calls));
 	if (!calls) {
 		return NULL;

@@ -108,8 +108,7 @@ static bool thread_list(struct gp_source *source,
 }
 
 static struct gp_sampler *thread_open(struct gp_source *source,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
 	struct thread_sampler *sampler = calloc(1, sizeof(*sampler));
 	if (!sampler) {
 		return NULL;

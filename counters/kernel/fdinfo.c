@@ -167,8 +167,7 @@ static bool collect(struct gp_sampler *base) {
 }
 
 static struct gp_sampler *open_sampler(struct gp_source *base,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
 	if (!source->request) {
 		source->request = request;

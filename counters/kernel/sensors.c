@@ -182,8 +182,7 @@ static void poll_sensors(struct gp_poller *poller) {
 }
 
 struct gp_sampler *gp_sensors_open(struct gp_source *base,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game) {
+	const struct gp_request *request, struct gp_queue *queue) {
 	struct gp_sensor_source *source =
 		GP_CONTAINER_OF(base, struct gp_sensor_source, base);
 	if (!source->request) {

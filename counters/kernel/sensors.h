@@ -78,8 +78,7 @@ bool gp_sensors_list(struct gp_source *base, struct gp_catalogue *catalogue,
 	const char *wanted);
 bool gp_sensors_know(const char *name);
 struct gp_sampler *gp_sensors_open(struct gp_source *base,
-	const struct gp_request *request, const struct gp_gl *gl,
-	const struct gp_game_state *game);
+	const struct gp_request *request, struct gp_queue *queue);
 void gp_sensors_swapped(struct gp_sampler *base, struct gp_frame *frame);
 bool gp_sensors_collect(struct gp_sampler *base);
 void gp_sensors_close(struct gp_sampler *base);
