@@ -7,24 +7,42 @@
 
 #define POLL_NS (GP_NS_PER_MS / 4)
 
+/* gl4es gives a game GLX, but draws through an EGL context of its own. */
+static struct gp_gl find_egl_below(struct gp_gl *gl) {
+	gp_function get_display = gp_elf_find(
+		"eglGetCurrentDisplay", (uintptr_t)gl->get_proc_address);
+	if (!get_display) {
+		return (struct gp_gl){0};
+	}
+	/* It hides the driver's version. */
+	gl->driver.fence_wait_blocks_swap = true;
+	return (struct gp_gl){
+		.get_proc_address = (gp_get_proc_address)gp_elf_find(
+			"eglGetProcAddress", (uintptr_t)get_display),
+		.egl_display = ((PFNEGLGETCURRENTDISPLAYPROC)get_display)(),
+	};
+}
+
 static void find_fences(struct gp_gl *gl) {
 	gl->fences.looked_for = true;
-	if (gl->egl_display == EGL_NO_DISPLAY) {
+	struct gp_gl egl =
+		gl->egl_display != EGL_NO_DISPLAY ? *gl : find_egl_below(gl);
+	if (egl.egl_display == EGL_NO_DISPLAY || !egl.get_proc_address) {
 		return;
 	}
-	PFNEGLQUERYSTRINGPROC query = GP_GL_FUNCTION(gl, eglQueryString);
+	PFNEGLQUERYSTRINGPROC query = GP_GL_FUNCTION(&egl, eglQueryString);
 	const char *extensions =
-		query ? query(gl->egl_display, EGL_EXTENSIONS) : NULL;
+		query ? query(egl.egl_display, EGL_EXTENSIONS) : NULL;
 	if (!extensions || !strstr(extensions, "EGL_KHR_fence_sync")) {
 		return;
 	}
 	struct gp_egl_fences found = {
 		.looked_for = true,
-		.display = gl->egl_display,
-		.create = GP_GL_FUNCTION(gl, eglCreateSyncKHR),
-		.wait = GP_GL_FUNCTION(gl, eglClientWaitSyncKHR),
-		.destroy = GP_GL_FUNCTION(gl, eglDestroySyncKHR),
-		.get_error = GP_GL_FUNCTION(gl, eglGetError),
+		.display = egl.egl_display,
+		.create = GP_GL_FUNCTION(&egl, eglCreateSyncKHR),
+		.wait = GP_GL_FUNCTION(&egl, eglClientWaitSyncKHR),
+		.destroy = GP_GL_FUNCTION(&egl, eglDestroySyncKHR),
+		.get_error = GP_GL_FUNCTION(&egl, eglGetError),
 	};
 	if (found.create && found.wait && found.destroy && found.get_error) {
 		gl->fences = found;

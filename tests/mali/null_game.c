@@ -6,7 +6,8 @@
  * Halfway through, QUIRK "close" closes all descriptors, "fork" forks a child
  * that plays on too, and "restart" terminates EGL and starts it again. QUIRK
  * "windows" takes turns on two contexts, "ease" adds five slow frames at the
- * end, and "time" prints the median swap in nanoseconds.
+ * end, "glx" plays through GLX, and "time" prints the median swap in
+ * nanoseconds.
  */
 #include <EGL/egl.h>
 #include <stdbool.h>
@@ -70,7 +71,12 @@ int main(int argc, char *argv[]) {
 	frames += strcmp(quirk, "ease") == 0 ? 5 : 0;
 	int64_t *swap_ns = calloc(frames, sizeof(*swap_ns));
 
-	start();
+	bool glx = strcmp(quirk, "glx") == 0;
+	if (glx) {
+		glXMakeCurrent(&display, 1, &contexts[0]);
+	} else {
+		start();
+	}
 	for (int frame = 1; frame <= frames; frame++) {
 		if (windows > 1) {
 			bind(frame % windows);
@@ -80,7 +86,11 @@ int main(int argc, char *argv[]) {
 			null_gl_draw(16 * (frame % 4 + 1), gpu_ns);
 		}
 		int64_t called_ns = gp_now_ns();
-		eglSwapBuffers(&display, &surfaces[frame % windows]);
+		if (glx) {
+			glXSwapBuffers(&display, 1);
+		} else {
+			eglSwapBuffers(&display, &surfaces[frame % windows]);
+		}
 		swap_ns[frame - 1] = gp_now_ns() - called_ns;
 		if (eglGetError() != EGL_SUCCESS) {
 			return 1;
@@ -90,7 +100,9 @@ int main(int argc, char *argv[]) {
 		}
 	}
 	/* With the context still current, as many games leave it. */
-	eglTerminate(&display);
+	if (!glx) {
+		eglTerminate(&display);
+	}
 
 	if (strcmp(quirk, "time") == 0) {
 		qsort(swap_ns, frames, sizeof(*swap_ns), compare_times);

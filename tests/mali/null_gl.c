@@ -83,6 +83,10 @@ EGLContext eglGetCurrentContext(void) {
 	return current;
 }
 
+EGLDisplay eglGetCurrentDisplay(void) {
+	return current ? &era : EGL_NO_DISPLAY;
+}
+
 /* Double buffered: it returns when the GPU starts on this frame. */
 EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
 	int64_t previous_done_ns = gpu_idle_ns;
@@ -186,4 +190,20 @@ function eglGetProcAddress(const char *name) {
 		}
 	}
 	return NULL;
+}
+
+int glXMakeCurrent(void *display, unsigned long drawable, void *context) {
+	return (int)eglMakeCurrent(&era, &era, &era, context);
+}
+
+void glXSwapBuffers(void *display, unsigned long drawable) {
+	eglSwapBuffers(&era, &era);
+}
+
+void *glXGetCurrentContext(void) {
+	return current;
+}
+
+function glXGetProcAddressARB(const char *name) {
+	return name[0] == 'g' ? eglGetProcAddress(name) : NULL;
 }

@@ -91,6 +91,14 @@ Test(sampling, the_dump_waits_for_the_gpu_and_not_for_the_swap) {
 	}
 }
 
+Test(sampling, under_gl4es_a_row_holds_its_own_frame) {
+	struct capture capture = play(
+		(struct play){"g52-vinstr", .env = LIST("NULL_GL=old-mesa"),
+			.game = NULL_GAME("15", "50", "10", "glx"),
+			.free_running = true});
+	expect_mostly_filled(work_picture(&capture, "g52-vinstr", 15));
+}
+
 Test(sampling, a_gpu_that_never_rests_is_cut_between_frames) {
 	struct capture capture = play((struct play){"g610-kinstr",
 		.game = NULL_GAME("15", "0", "60"), .free_running = true});
