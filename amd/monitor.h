@@ -1,7 +1,6 @@
 #ifndef GP_AMD_MONITOR_H
 #define GP_AMD_MONITOR_H
 
-#include "counters/game.h"
 #include "counters/source.h"
 
 /* Hardware counters through GL_AMD_performance_monitor, on any driver. */

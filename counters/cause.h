@@ -12,7 +12,7 @@
 #define GP_QUEUED_FRAMES 3
 
 /* A hitch and its surroundings. */
-struct gp_suspects {
+struct gp_surroundings {
 	/* The hitch itself, then the frames before it, the nearest first. */
 	const struct gp_facts *frames[1 + GP_QUEUED_FRAMES];
 	size_t frame_count;
@@ -23,6 +23,7 @@ struct gp_suspects {
 };
 
 /* Fills in the hitch's cause and evidence. */
-void gp_find_cause(const struct gp_suspects *suspects, struct gp_hitch *hitch);
+void gp_find_cause(
+	const struct gp_surroundings *around, struct gp_hitch *hitch);
 
 #endif

@@ -154,25 +154,25 @@ static double busy_rise_ms(
 
 static void describe(
 	const struct window *window, uint64_t index, struct gp_hitch *hitch) {
-	struct gp_suspects suspects = {0};
-	while (suspects.frame_count < GP_LENGTH(suspects.frames) &&
-		suspects.frame_count <= index) {
-		suspects.frames[suspects.frame_count] =
-			frame_at(window->finder, index - suspects.frame_count);
-		suspects.frame_count++;
+	struct gp_surroundings around = {0};
+	while (around.frame_count < GP_LENGTH(around.frames) &&
+		around.frame_count <= index) {
+		around.frames[around.frame_count] =
+			frame_at(window->finder, index - around.frame_count);
+		around.frame_count++;
 	}
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
-		suspects.usual.values[fact] = median(window, fact);
+		around.usual.values[fact] = median(window, fact);
 	}
 	const struct gp_facts *facts = frame_at(window->finder, index);
 	*hitch = (struct gp_hitch){
 		.index = index,
 		.frame = facts->frame,
 		.frame_ms = facts->values[GP_FACT_FRAME_MS],
-		.usual_ms = suspects.usual.values[GP_FACT_FRAME_MS],
+		.usual_ms = around.usual.values[GP_FACT_FRAME_MS],
 	};
-	suspects.busy_rise_ms = busy_rise_ms(window, index, hitch->usual_ms);
-	gp_find_cause(&suspects, hitch);
+	around.busy_rise_ms = busy_rise_ms(window, index, hitch->usual_ms);
+	gp_find_cause(&around, hitch);
 }
 
 void gp_hitch_finder_add(

@@ -8,7 +8,7 @@
 /* A total that has not caught up after this long has wrapped or been reset. */
 #define CATCH_UP_NS GP_NS_PER_S
 
-struct sighting {
+struct found_client {
 	uint64_t id;
 	struct gp_kernel_file *fdinfo;
 };
@@ -36,7 +36,7 @@ static size_t keep_games(
 }
 
 /* Takes `descriptor` out of the list, if it is there. */
-static bool strike(int *descriptors, size_t *count, int descriptor) {
+static bool take_out(int *descriptors, size_t *count, int descriptor) {
 	for (size_t i = 0; i < *count; i++) {
 		if (descriptors[i] == descriptor) {
 			descriptors[i] = descriptors[--*count];
@@ -54,7 +54,7 @@ static void update_fdinfos(struct gp_clients *clients) {
 	for (size_t i = 0; i < GP_LENGTH(clients->fdinfos); i++) {
 		struct gp_fdinfo *fdinfo = &clients->fdinfos[i];
 		if (fdinfo->file.fd.open &&
-			!strike(descriptors, &count, fdinfo->descriptor)) {
+			!take_out(descriptors, &count, fdinfo->descriptor)) {
 			gp_fd_close(&fdinfo->file.fd);
 		}
 	}
@@ -71,16 +71,16 @@ static void update_fdinfos(struct gp_clients *clients) {
 }
 
 static size_t position(
-	const struct sighting *sightings, size_t count, uint64_t id) {
+	const struct found_client *found, size_t count, uint64_t id) {
 	size_t i = 0;
-	while (i < count && sightings[i].id != id) {
+	while (i < count && found[i].id != id) {
 		i++;
 	}
 	return i;
 }
 
-static size_t sight_all(struct gp_clients *clients,
-	struct sighting sightings[GP_CLIENTS_MAX + 1]) {
+static size_t find_clients(struct gp_clients *clients,
+	struct found_client found[GP_CLIENTS_MAX + 1]) {
 	size_t count = 0;
 	for (size_t i = 0;
 		i < GP_LENGTH(clients->fdinfos) && count <= GP_CLIENTS_MAX;
@@ -89,9 +89,9 @@ static size_t sight_all(struct gp_clients *clients,
 		struct gp_usage usage;
 		if (read_usage(
 			    clients, fdinfo, &usage, GP_USAGE_ENGINES_ONLY) &&
-			position(sightings, count, usage.client_id) == count) {
-			sightings[count++] =
-				(struct sighting){usage.client_id, fdinfo};
+			position(found, count, usage.client_id) == count) {
+			found[count++] =
+				(struct found_client){usage.client_id, fdinfo};
 		}
 	}
 	return count <= GP_CLIENTS_MAX ? count : 0;
@@ -99,22 +99,20 @@ static size_t sight_all(struct gp_clients *clients,
 
 void gp_clients_scan(struct gp_clients *clients) {
 	update_fdinfos(clients);
-	struct sighting sightings[GP_CLIENTS_MAX + 1];
-	size_t count = sight_all(clients, sightings);
+	struct found_client found[GP_CLIENTS_MAX + 1];
+	size_t count = find_clients(clients, found);
 
 	bool same = count == clients->count;
 	for (size_t i = 0; same && i < count; i++) {
-		same = position(sightings, count, clients->clients[i].id) <
-			count;
+		same = position(found, count, clients->clients[i].id) < count;
 	}
 	for (size_t i = 0; i < count; i++) {
 		struct gp_client *client = &clients->clients[i];
 		if (!same) {
-			*client = (struct gp_client){.id = sightings[i].id};
+			*client = (struct gp_client){.id = found[i].id};
 		}
 		client->fdinfo =
-			sightings[position(sightings, count, client->id)]
-				.fdinfo;
+			found[position(found, count, client->id)].fdinfo;
 	}
 	clients->count = count;
 	clients->generation += !same;

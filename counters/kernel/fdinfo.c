@@ -12,7 +12,7 @@
 
 /*
  * The files are read after each swap, and a frame gets the difference between
- * the readings at its two ends. Each period has a ration of readings and of
+ * the readings at its two ends. Each period has a budget of readings and of
  * CPU time; once either is spent, the period's other frames stay empty.
  */
 #define PERIOD_NS (200 * GP_NS_PER_MS)
