@@ -65,8 +65,7 @@ struct gp_overlay {
 
 /* One call of the overlay, for a surface of the current context. */
 struct job {
-	void (*run)(const struct job *job);
-	struct gp_panel *panel;
+	struct gp_panel *panel; /* NULL after the swap */
 	struct gp_context *context;
 	struct gp_overlay *overlay;
 	uintptr_t surface;
@@ -173,11 +172,6 @@ static bool paint(const struct job *job, struct window *window,
 	return able;
 }
 
-static bool paint_second(const struct job *job, struct window *window,
-	const struct gp_gl_state *state) {
-	return paint(job, window, SECOND_CONTEXT, state);
-}
-
 static bool uncover(const struct job *job, struct window *window,
 	const struct gp_gl_state *state) {
 	struct gp_renderer *renderer = &job->overlay->renderers[SECOND_CONTEXT];
@@ -189,9 +183,8 @@ static bool uncover(const struct job *job, struct window *window,
 		&job->overlay->beneath, renderer, &exact, window->area);
 }
 
-static bool in_second_context(const struct job *job, struct window *window,
-	bool (*draw)(const struct job *job, struct window *window,
-		const struct gp_gl_state *state)) {
+/* Before the swap it paints the panel, and after it uncovers what was there. */
+static bool in_second_context(const struct job *job, struct window *window) {
 	struct gp_overlay *overlay = job->overlay;
 	const struct gp_context *game = job->context;
 	if (overlay->second_context == 0) {
@@ -200,7 +193,7 @@ static bool in_second_context(const struct job *job, struct window *window,
 	}
 	/* A context can be made not to flush when it is released. */
 	overlay->renderers[GAMES_CONTEXT].api.glFlush();
-	uintptr_t read = gp_window_current_read(&overlay->window_api);
+	uintptr_t read = gp_window_current(&overlay->window_api, true);
 	if (overlay->second_context == 0 ||
 		!gp_winsys_bind(&game->winsys, window->surface, window->surface,
 			overlay->second_context)) {
@@ -218,7 +211,8 @@ static bool in_second_context(const struct job *job, struct window *window,
 	if (overlay->second_ready) {
 		struct gp_gl_state state;
 		gp_gl_state_read(&state, &renderer->api);
-		drawn = draw(job, window, &state);
+		drawn = job->panel ? paint(job, window, SECOND_CONTEXT, &state)
+				   : uncover(job, window, &state);
 	}
 	gp_winsys_bind(&game->winsys, window->surface, read, game->handle);
 	return drawn;
@@ -249,7 +243,7 @@ static void draw_window(const struct job *job, struct window *window) {
 		job->context->destroyed) {
 		return;
 	}
-	overlay->second_failed = !in_second_context(job, window, paint_second);
+	overlay->second_failed = !in_second_context(job, window);
 	if (overlay->second_failed) {
 		gp_log("the overlay is missing from frames that end with a query or the like open, "
 		       "since no second context can draw to the window; logging goes on "
@@ -257,9 +251,13 @@ static void draw_window(const struct job *job, struct window *window) {
 	}
 }
 
-static void draw(const struct job *job) {
+static void work(const struct job *job) {
 	struct gp_overlay *overlay = job->overlay;
 	const struct gp_context *context = job->context;
+	if (!job->panel) {
+		in_second_context(job, find_window(overlay, job->surface));
+		return;
+	}
 	if (!overlay->tried) {
 		overlay->tried = true;
 		overlay->usable =
@@ -275,7 +273,8 @@ static void draw(const struct job *job) {
 	}
 	/* GLX lets a game swap a window that it is not drawing to. */
 	if (overlay->usable &&
-		gp_window_current(&overlay->window_api) == job->surface) {
+		gp_window_current(&overlay->window_api, false) ==
+			job->surface) {
 		uint32_t number = gp_surface_number(
 			context->winsys.display, job->surface);
 		draw_window(job, open_window(overlay, job->surface, number));
@@ -306,13 +305,13 @@ static bool has_stack_to_spare(struct gp_overlay *overlay) {
 static void run_from_halves(unsigned high, unsigned low) {
 	const struct job *job =
 		(const struct job *)(uintptr_t)((uint64_t)high << 32 | low);
-	job->run(job);
+	work(job);
 }
 
 static void run(const struct job *job) {
 	struct gp_overlay *overlay = job->overlay;
 	if (has_stack_to_spare(overlay)) {
-		job->run(job);
+		work(job);
 		return;
 	}
 	uint64_t address = (uintptr_t)job;
@@ -362,17 +361,11 @@ void gp_overlay_draw(const struct gp_session *session,
 		context->release_overlay = release;
 	}
 	if (context->overlay) {
-		run(&(struct job){.run = draw,
-			.panel = session->panel,
+		run(&(struct job){.panel = session->panel,
 			.context = context,
 			.overlay = context->overlay,
 			.surface = surface});
 	}
-}
-
-static void restore(const struct job *job) {
-	in_second_context(
-		job, find_window(job->overlay, job->surface), uncover);
 }
 
 void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface) {
@@ -381,8 +374,7 @@ void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface) {
 		: NULL;
 	if (window && window->covered) {
 		window->covered = false;
-		run(&(struct job){.run = restore,
-			.context = context,
+		run(&(struct job){.context = context,
 			.overlay = context->overlay,
 			.surface = surface});
 	}

@@ -414,14 +414,9 @@ static bool draw_quad(const struct gp_texture *texture,
 	}
 	api->glBindTexture(GL_TEXTURE_2D, texture->name);
 	api->glUseProgram(renderer->program);
-	GLfloat up = state->upside_down == texture->copied ? 1 : -1;
-	GLfloat copied = texture->copied ? 1 : 0;
-	if (up != renderer->up || copied != renderer->copied) {
-		renderer->up = up;
-		renderer->copied = copied;
-		api->glUniform1f(renderer->up_location, up);
-		api->glUniform1f(renderer->copied_location, copied);
-	}
+	api->glUniform1f(renderer->up_location,
+		state->upside_down == texture->copied ? 1 : -1);
+	api->glUniform1f(renderer->copied_location, texture->copied ? 1 : 0);
 	bool drawn = draw_corners(renderer);
 	api->glUseProgram((GLuint)state->program);
 	leave_unit(api, game);

@@ -11,7 +11,6 @@ struct gp_renderer {
 	GLuint first_name; /* ours count down from it; 0 to let GL choose */
 	GLuint program, vertex_array;
 	GLint up_location, copied_location;
-	GLfloat up, copied; /* the values of those uniforms */
 	bool failed; /* the driver refused the shaders */
 };
 

@@ -23,31 +23,25 @@ bool gp_window_api_init(
 		.get_current = gp_elf_find(
 			egl ? "eglGetCurrentSurface" : "glXGetCurrentDrawable",
 			winsys->origin),
-		.get_read = gp_elf_find(egl ? "eglGetCurrentSurface"
-					    : "glXGetCurrentReadDrawable",
-			winsys->origin),
 		.query = gp_elf_find(
 			egl ? "eglQuerySurface" : "glXQueryDrawable",
 			winsys->origin),
 		.has_colour_spaces = egl && has_colour_spaces(winsys),
 	};
-	/* gl4es has no separate drawable for reading. */
-	api->get_read = api->get_read ? api->get_read : api->get_current;
 	return api->get_current && api->query;
 }
 
-uintptr_t gp_window_current(const struct gp_window_api *api) {
-	return api->winsys->api == GP_API_EGL
-		? (uintptr_t)((PFNEGLGETCURRENTSURFACEPROC)api->get_current)(
-			  EGL_DRAW)
-		: ((PFNGLXGETCURRENTDRAWABLEPROC)api->get_current)();
-}
-
-uintptr_t gp_window_current_read(const struct gp_window_api *api) {
-	return api->winsys->api == GP_API_EGL
-		? (uintptr_t)((PFNEGLGETCURRENTSURFACEPROC)api->get_read)(
-			  EGL_READ)
-		: ((PFNGLXGETCURRENTREADDRAWABLEPROC)api->get_read)();
+uintptr_t gp_window_current(const struct gp_window_api *api, bool read) {
+	if (api->winsys->api == GP_API_EGL) {
+		return (uintptr_t)((
+			PFNEGLGETCURRENTSURFACEPROC)api->get_current)(
+			read ? EGL_READ : EGL_DRAW);
+	}
+	/* gl4es has no separate drawable for reading. */
+	PFNGLXGETCURRENTDRAWABLEPROC get = read
+		? WINSYS_FUNCTION(api->winsys, glXGetCurrentReadDrawable)
+		: NULL;
+	return get ? get() : ((PFNGLXGETCURRENTDRAWABLEPROC)api->get_current)();
 }
 
 static int ask(const struct gp_window_api *api, uintptr_t surface, int name) {

@@ -6,7 +6,7 @@
 /* What the overlay asks of EGL or GLX about the game's windows. */
 struct gp_window_api {
 	const struct gp_winsys *winsys;
-	gp_function get_current, get_read, query;
+	gp_function get_current, query;
 	bool has_colour_spaces;
 };
 
@@ -20,9 +20,8 @@ struct gp_window_shape {
 bool gp_window_api_init(
 	struct gp_window_api *api, const struct gp_winsys *winsys);
 
-/* The surfaces that this thread's context draws to and reads from. */
-uintptr_t gp_window_current(const struct gp_window_api *api);
-uintptr_t gp_window_current_read(const struct gp_window_api *api);
+/* The surface that this thread's context reads from, or else draws to. */
+uintptr_t gp_window_current(const struct gp_window_api *api, bool read);
 
 /* Under X this waits for the server. */
 struct gp_window_shape gp_window_measure(

@@ -4,6 +4,7 @@
 #include <wchar.h>
 
 #include "shim/panel/image.h"
+#include "util/array.h"
 
 #define OPAQUE UINT32_C(0xff000000)
 
@@ -11,6 +12,43 @@
 #define WIDE_PIXELS 8
 
 _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset fills pixels");
+
+#define GLYPHS ('~' - ' ' + 1)
+
+/* Smaller sizes are too coarse to enlarge. */
+#define LEAST_ZOOMED_ROWS 24
+
+/* Each size is half as wide as it is tall. */
+static const uint8_t sizes[] = {12, 16, 24, 32};
+
+static const uint8_t bitmaps[] = {
+#include "shim/panel/spleen.h"
+};
+
+_Static_assert(sizeof(bitmaps) == GLYPHS * (12 + 16 + 2 * 24 + 2 * 32),
+	"a font file is cut short");
+
+struct gp_face gp_face_of_height(int height) {
+	struct gp_face best = {0};
+	const uint8_t *glyphs = bitmaps;
+	for (size_t i = 0; i < GP_LENGTH(sizes); i++) {
+		int rows = sizes[i], columns = rows / 2;
+		int row_bytes = (columns + 7) / 8;
+		int zoom = rows >= LEAST_ZOOMED_ROWS ? height / rows : 1;
+		if (i == 0 || (rows <= height && rows * zoom >= best.height)) {
+			best = (struct gp_face){glyphs, columns, rows,
+				row_bytes, zoom, columns * zoom, rows * zoom};
+		}
+		glyphs += GLYPHS * rows * row_bytes;
+	}
+	return best;
+}
+
+/* Rows from the top, leftmost pixel in the highest bit. ASCII, or else '?'. */
+static const uint8_t *glyph_of(const struct gp_face *face, char character) {
+	int code = character >= ' ' && character <= '~' ? character : '?';
+	return face->glyphs + (code - ' ') * face->rows * face->row_bytes;
+}
 
 struct gp_rect gp_rect_intersect(struct gp_rect a, struct gp_rect b) {
 	int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
@@ -60,7 +98,7 @@ void gp_image_write(const struct gp_image *image, struct gp_rect clip,
 	for (; *text; text++, x += face->width) {
 		struct gp_rect part = gp_rect_intersect(clip,
 			(struct gp_rect){x, y, face->width, face->height});
-		const uint8_t *glyph = gp_face_glyph(face, *text);
+		const uint8_t *glyph = glyph_of(face, *text);
 		for (int i = 0; part.width > 0 && i < part.height; i++) {
 			int row = (part.y - y + i) / face->zoom;
 			const uint8_t *bytes = glyph + row * face->row_bytes;

@@ -1,9 +1,19 @@
 #ifndef GP_SHIM_PANEL_IMAGE_H
 #define GP_SHIM_PANEL_IMAGE_H
 
-#include <stdbool.h>
+#include <stdint.h>
 
-#include "shim/panel/font.h"
+/* One size of Spleen (see LICENSE.spleen), enlarged a whole number of times. */
+struct gp_face {
+	const uint8_t *glyphs;
+	int columns, rows; /* of a glyph's bitmap */
+	int row_bytes;
+	int zoom;
+	int width, height; /* of a character on screen */
+};
+
+/* The tallest face of at most `height` pixels, or else the smallest. */
+struct gp_face gp_face_of_height(int height);
 
 struct gp_rect {
 	int x, y, width, height;

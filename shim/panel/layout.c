@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shim/panel/amount.h"
 #include "shim/panel/layout.h"
 #include "util/array.h"
 

@@ -13,7 +13,7 @@ foreach size : ['6x12', '8x16', '12x24', '16x32']
 endforeach
 
 # What turns frames into pixels, with no thread or log behind it.
-drawing_files = files('amount.c', 'font.c', 'image.c', 'layout.c', 'picture.c', 'tracker.c')
+drawing_files = files('image.c', 'layout.c', 'picture.c', 'rows.c', 'tracker.c')
 drawing_files += custom_target(
 	'spleen',
 	capture: true,
@@ -22,6 +22,6 @@ drawing_files += custom_target(
 	output: 'spleen.h',
 )
 
-panel_files = drawing_files + files('panel.c', 'rows.c')
+panel_files = drawing_files + files('panel.c')
 
 install_data('LICENSE.spleen', install_dir: get_option('datadir') / 'doc/gpuprof')

@@ -2,8 +2,8 @@
 #define GP_SHIM_PANEL_PANEL_H
 
 #include "shim/log/logger.h"
-#include "shim/panel/figures.h"
 #include "shim/panel/image.h"
+#include "shim/panel/tracker.h"
 
 /*
  * What the overlay shows: an image for each window, which the writer thread

@@ -2,7 +2,8 @@
 #define GP_SHIM_PANEL_ROWS_H
 
 #include "counters/plan.h"
-#include "shim/panel/figures.h"
+#include "shim/panel/tracker.h"
+#include "util/number.h"
 
 /* The log's columns that the panel lists. */
 struct gp_panel_rows {
@@ -13,5 +14,17 @@ struct gp_panel_rows {
 
 void gp_panel_rows_choose(
 	struct gp_panel_rows *rows, const struct gp_plan *plan);
+
+/* A number of about three digits, such as "1.25" and "MiB". */
+struct gp_amount {
+	char number[GP_NUMBER_MAX + 2];
+	const char *unit;
+};
+
+/* "-" for NaN. */
+struct gp_amount gp_amount_plain(double value);
+
+/* The unit is empty where the counter's name says it. */
+struct gp_amount gp_amount_of(const struct gp_counter *counter, double value);
 
 #endif

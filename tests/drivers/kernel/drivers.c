@@ -236,7 +236,7 @@ static unsigned count_msm_passes(
 		struct drm_msm_gem_info info = {
 			.handle = POINTER(struct drm_msm_gem_submit_bo,
 				submit->bos)[command->submit_idx]
-					  .handle,
+				.handle,
 		};
 		ioctl(fd, DRM_IOCTL_MSM_GEM_INFO, &info);
 		size_t size = command->submit_offset + command->size;
