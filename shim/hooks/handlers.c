@@ -5,6 +5,9 @@
 static _Thread_local struct gp_swap swap;
 static _Thread_local const struct gp_route *swap_route; /* NULL between swaps */
 
+/* The first that it passed on to. */
+static _Thread_local const struct gp_route *inner_route;
+
 static bool is_measured(void) {
 	return gp_this_thread.context && gp_this_thread.context->measuring;
 }
@@ -48,11 +51,17 @@ enum gp_total gp_hook_before_map(bool reads) {
 	return GP_TOTAL_SYNC_TIME;
 }
 
-/* However deep it is, only a swap that another swap passes on is let by. */
+/*
+ * However deep it is, a swap is only let by if another swap passes it on, and
+ * one swap does not go through the same function twice.
+ */
 bool gp_hook_enter_swap(const struct gp_route *route, uintptr_t stack) {
-	if (gp_this_thread.in_hook && (!swap_route || swap_route == route)) {
+	bool passed_on =
+		swap_route && route != swap_route && route != inner_route;
+	if (gp_this_thread.in_hook && !passed_on) {
 		gp_hook_abandon();
 	}
+	inner_route = inner_route ? inner_route : route;
 	return gp_hook_enter(stack);
 }
 
@@ -60,6 +69,7 @@ void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
 	uintptr_t display, uintptr_t surface) {
 	gp_hook_after_swap(false);
 	swap_route = route;
+	inner_route = NULL;
 	swap = (struct gp_swap){.api = api,
 		.origin = route->origin,
 		.display = display,

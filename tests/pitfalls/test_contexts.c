@@ -171,17 +171,13 @@ Test(contexts, driver_with_no_statistics) {
 }
 
 Test(contexts, context_without_fences_ends_without_a_finish) {
-	const char *const *const cases[] = {
-		LIST("gles2", "MESA_GLES_VERSION_OVERRIDE=2.0"),
-		LIST("egl", "MESA_GL_VERSION_OVERRIDE=2.1"),
-	};
-	for (size_t i = 0; i < 2; i++) {
-		run_profiled((struct launch){HABIT("plain", cases[i][0]),
-			LIST(cases[i][1],
+	expect_exact_log(
+		(struct launch){LIST(FIXTURE("linked"), "linked"),
+			LIST("MESA_GL_VERSION_OVERRIDE=2.1",
 				"MESA_EXTENSION_OVERRIDE=-GL_ARB_sync"),
-			FIXTURE("libstuck.so")});
-		struct table log = take_log(10);
-		cr_expect_str_not_empty(
-			table_text(&log, 9, "gpu_ms"), "%s", cases[i][0]);
-	}
+			FIXTURE("libstuck.so")},
+		20);
+	struct table log =
+		expect_flavour("gles2", "MESA_GLES_VERSION_OVERRIDE=2.0");
+	cr_expect_str_not_empty(table_text(&log, 9, "gpu_ms"));
 }

@@ -69,6 +69,15 @@ Test(routes, oml_swap_counts_once_and_not_when_refused) {
 		(struct launch){HABIT("timed-swap", "glx"), DRIVER}, 10);
 }
 
+Test(routes, swaps_that_never_return_get_no_row) {
+	run_profiled(
+		(struct launch){HABIT("jumps-out-of-swaps", "glx"), DRIVER});
+	/* The sixth may be taken for one that the last was passing on. */
+	struct table log = table_read("log.csv");
+	cr_assert(log.rows == 9 || log.rows == 10, "%zu rows", log.rows);
+	cr_expect_str_eq(table_text(&log, log.rows - 1, "vertices"), "30");
+}
+
 Test(routes, lookups_answer_as_without_the_shim, .disabled = SANITIZED) {
 	const char *answers =
 		expect_same_output((struct launch){LIST(FIXTURE("lookups")),

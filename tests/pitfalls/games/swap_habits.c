@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -47,6 +48,28 @@ static void timed_swap(struct stage *stage) {
 			"the swap");
 	}
 	require(swap(window->display, window->id, -1, 0, 0) == -1, "a refusal");
+}
+
+static jmp_buf way_out;
+
+static void jump(void) {
+	longjmp(way_out, 1);
+}
+
+/* It jumps out of two swaps after frame 5, and goes on with another function.
+ */
+static void jumps_out_of_swaps(struct stage *stage) {
+	PFNGLXSWAPBUFFERSMSCOMLPROC swap =
+		dlsym(RTLD_DEFAULT, "glXSwapBuffersMscOML");
+	const struct window *window = &stage->window;
+	stage_play(stage, 5);
+	for (volatile int i = 0; i < 2; i++) {
+		if (setjmp(way_out) == 0) {
+			swap(window->display, window->id, -1, 0,
+				(int64_t)(uintptr_t)jump);
+		}
+	}
+	stage_play(stage, 5);
 }
 
 /* Frames 1 and 7 have no context, and draw nothing. */
@@ -131,6 +154,7 @@ const struct habit swap_habits[] = {
 	{"plain", plain},
 	{"damage", damage},
 	{"nested-damage", nested_damage},
+	{"jumps-out-of-swaps", jumps_out_of_swaps},
 	{"timed-swap", timed_swap},
 	{"unbound-swaps", unbound_swaps},
 	{"few-unbound-only", few_unbound_only},

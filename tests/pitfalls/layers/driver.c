@@ -5,6 +5,10 @@
 int64_t glXSwapBuffersMscOML(Display *display, GLXDrawable drawable,
 	int64_t target, int64_t divisor, int64_t remainder) {
 	if (target < 0) {
+		/* The game may give a function, as for an X error. */
+		if (remainder != 0) {
+			((void (*)(void))(uintptr_t)remainder)();
+		}
 		return -1;
 	}
 	glXSwapBuffers(display, drawable);

@@ -1,5 +1,5 @@
 /* A driver whose glFinish would never return, and ends the game instead. */
-#include <EGL/egl.h>
+#include <GL/glx.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,12 +7,13 @@
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
 /* The shim takes its GL from the library that made the context. */
-EGLContext eglCreateContext(EGLDisplay display, EGLConfig config,
-	EGLContext share, const EGLint *attributes) {
-	return NEXT(eglCreateContext)(display, config, share, attributes);
+GLXContext glXCreateContext(
+	Display *display, XVisualInfo *visual, GLXContext share, Bool direct) {
+	return NEXT(glXCreateContext)(display, visual, share, direct);
 }
 
-__eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
-	return strcmp(name, "glFinish") == 0 ? abort
-					     : NEXT(eglGetProcAddress)(name);
+__GLXextFuncPtr glXGetProcAddressARB(const GLubyte *name) {
+	return strcmp((const char *)name, "glFinish") == 0
+		? abort
+		: NEXT(glXGetProcAddressARB)(name);
 }
