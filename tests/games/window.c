@@ -64,7 +64,7 @@ static void open_egl(
 	EGLint es_bit = es == 1 ? EGL_OPENGL_ES_BIT : EGL_OPENGL_ES2_BIT;
 	const EGLint wanted[] = {EGL_RENDERABLE_TYPE,
 		es ? es_bit : EGL_OPENGL_BIT, EGL_RED_SIZE, 8, EGL_DEPTH_SIZE,
-		24, EGL_NONE};
+		24, EGL_SAMPLES, strstr(api, "+msaa") ? 4 : 0, EGL_NONE};
 	const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, core ? 3 : es,
 		EGL_CONTEXT_MINOR_VERSION, core ? 3 : 0, EGL_NONE};
 

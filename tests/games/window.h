@@ -18,7 +18,7 @@ struct window {
 
 /*
  * `api` is glx, glx-core, egl, egl-core, gles1, gles2 or gles3, to which
- * GLX may add +msaa and EGL +srgb. The context is left current.
+ * any may add +msaa, and EGL +srgb. The context is left current.
  */
 struct window window_open(const char *api, int width, int height);
 void window_make_current(const struct window *window);

@@ -32,11 +32,20 @@ static bool is_indexed(GLenum name) {
 		epoxy_gl_version() >= 41;
 }
 
+/* The clock and the free memory move whatever the swap does. */
+static bool moves_by_itself(GLenum name) {
+	return name == GL_TIMESTAMP ||
+		(name >= GL_VBO_FREE_MEMORY_ATI &&
+			name <= GL_RENDERBUFFER_FREE_MEMORY_ATI) ||
+		(name >= GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX &&
+			name <= GL_GPU_MEMORY_INFO_EVICTED_MEMORY_NVX);
+}
+
 static void find_states(void) {
 	for (GLenum name = 1; name < LAST_STATE; name++) {
 		GLfloat values[MOST_VALUES];
 		glGetFloatv(name, values);
-		if (glGetError() == GL_NO_ERROR && name != GL_TIMESTAMP &&
+		if (glGetError() == GL_NO_ERROR && !moves_by_itself(name) &&
 			state_count < MOST_STATES) {
 			states[state_count++] = name;
 		}

@@ -53,7 +53,7 @@ CHECK(any_state, egl_core, "egl-core", "hostile", NULL)
 CHECK(any_state, gles_2, "gles2", "hostile", GLES_2)
 CHECK(any_state, gles_3, "gles3", "hostile", NULL)
 CHECK(any_state, threaded_driver, "glx-core", "hostile", "mesa_glthread=true")
-CHECK(any_state, multisampled, "glx-core+msaa", "hostile", NULL)
+CHECK(any_state, multisampled, "egl-core+msaa", "hostile", NULL)
 CHECK(any_state, srgb_gl, "egl-core+srgb", "hostile", NULL)
 CHECK(any_state, srgb_gles, "gles3+srgb", "hostile", NULL)
 CHECK(any_state, srgb_gles_with_no_switch, "gles3+srgb", "plain",
@@ -88,7 +88,7 @@ CHECK(small_stack, is_enough_for_a_quad, "glx", "small-stack", AS_GPU)
 
 CHECK(left_open, occlusion_query_glx, "glx", "occlusion", GL_2_1)
 CHECK(left_open, occlusion_query_gles, "gles3", "occlusion", NULL)
-CHECK(left_open, occlusion_query_msaa, "glx-core+msaa", "occlusion", NULL)
+CHECK(left_open, occlusion_query_msaa, "egl-core+msaa", "occlusion", NULL)
 CHECK(left_open, primitives_query, "egl-core", "primitives", NULL)
 CHECK(left_open, conditional_render, "glx-core", "condition", NULL)
 CHECK(left_open, transform_feedback, "gles3", "feedback", NULL)
@@ -129,6 +129,7 @@ Test(counters, see_nothing_of_the_overlay) {
 }
 
 Test(unsupported, one_message_and_the_log_goes_on) {
+	skip_without_gles1();
 	struct run game = run_profiled((struct launch){
 		LIST(PARTIAL, "gles1"), LIST(OVERLAY_ON), .preload = EGL_SPY});
 	cr_expect_eq(occurrences(game.err, "gpuprof:"), 1, "%s", game.err);
