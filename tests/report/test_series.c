@@ -3,11 +3,11 @@
 #include "tests/report/commands.h"
 #include "tests/support/random.h"
 
-#define MOST 1500
+#define MOST 3500
 
 static double random_value(int digits, int decimals, bool odd) {
 	const double oddities[] = {1e300, -1e15, 1e15, 1.0 / 3, 5e-324};
-	if (odd && random_below(200) == 0) {
+	if (odd && random_below(1000) == 0) {
 		return oddities[random_below(5)];
 	}
 	return round((drand48() - 0.3) * pow(10, digits)) / pow(10, decimals);

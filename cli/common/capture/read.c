@@ -36,6 +36,7 @@ struct reader {
 	struct column_content contents[GP_CSV_COLUMNS_MAX + GP_FIRST_COUNTER];
 	double row[GP_CSV_COLUMNS_MAX + GP_FIRST_COUNTER];
 	struct gp_series lines; /* of each row */
+	size_t capacity; /* of the plain columns */
 	double frame_ms_sum;
 	bool has_places; /* some row had a frame, a surface or a time */
 	bool only_numbers; /* every field is wanted, and has held no text */
@@ -188,6 +189,15 @@ static bool has_place(const struct reader *reader) {
 		!isnan(reader->row[GP_COLUMN_TIME_S]);
 }
 
+static void grow(struct reader *reader) {
+	reader->capacity = reader->capacity * 2 + 16;
+	for (size_t i = GP_COLUMN_TIME_S; i <= GP_COLUMN_FRAME_MS; i++) {
+		struct gp_capture_column *column = &reader->capture->columns[i];
+		column->plain = gp_resize(
+			column->plain, reader->capacity, sizeof(double));
+	}
+}
+
 static bool add_row(struct reader *reader) {
 	struct gp_capture *capture = reader->capture;
 	if (reader->has_places && !has_place(reader)) {
@@ -203,8 +213,16 @@ static bool add_row(struct reader *reader) {
 			(double)find_named_surface(reader);
 	}
 	gp_series_append(&reader->lines, (double)reader->csv->line_number);
+	if (capture->row_count == reader->capacity) {
+		grow(reader);
+	}
 	for (size_t i = 0; i < capture->column_count; i++) {
-		gp_series_append(&capture->columns[i].packed, reader->row[i]);
+		struct gp_capture_column *column = &capture->columns[i];
+		if (column->plain) {
+			column->plain[capture->row_count] = reader->row[i];
+		} else {
+			gp_series_append(&column->packed, reader->row[i]);
+		}
 	}
 	reader->frame_ms_sum += fmax(reader->row[GP_COLUMN_FRAME_MS], 0);
 	capture->row_count++;
@@ -363,23 +381,17 @@ static void start_rows(struct reader *reader) {
 	}
 }
 
-static void unpack(struct gp_capture_column *column, size_t count) {
-	column->plain = gp_column_copy(column, 0, count);
-	gp_series_finish(&column->packed);
-}
-
 static bool read_rows(struct reader *reader) {
 	struct gp_capture *capture = reader->capture;
 	const struct gp_log_format *format = reader->header.format;
 	start_rows(reader);
+	grow(reader);
 	while (gp_csv_next_line(reader->csv) && read_line(reader)) {
 	}
 	if (reader->csv->failed) {
 		return false;
 	}
 	drop_what_is_unusable(reader);
-	unpack(&capture->columns[GP_COLUMN_TIME_S], capture->row_count);
-	unpack(&capture->columns[GP_COLUMN_FRAME_MS], capture->row_count);
 	leave_out_last_if_total(reader);
 	size_t repeated_row;
 	if (!gp_capture_order(capture, &repeated_row)) {

@@ -14,7 +14,7 @@ struct gp_series {
 	double *tail; /* the values after the last whole block */
 };
 
-#define GP_SERIES_BLOCK 256
+#define GP_SERIES_BLOCK 1024
 
 void gp_series_finish(struct gp_series *series);
 
