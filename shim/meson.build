@@ -33,6 +33,7 @@ shim_files = files(
 	'log/pool.c',
 	'log/row.c',
 	'log/sidecar.c',
+	'log/system.c',
 	'log/writer.c',
 	'process.c',
 	'session.c',

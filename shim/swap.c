@@ -1,11 +1,15 @@
 #include <errno.h>
 
 #include "shim/gl/overlay.h"
+#include "shim/gl/overlay_window.h"
 #include "shim/session.h"
 #include "shim/surface.h"
 #include "shim/swap.h"
 #include "shim/thread.h"
 #include "util/clock.h"
+
+/* By now a window that is to fill the screen has grown. */
+#define SETTLED_FRAME 100
 
 static uint32_t thread_serial(void) {
 	static _Atomic uint32_t threads;
@@ -92,6 +96,24 @@ static void time_frame(const struct gp_swap *swap) {
 		: -1;
 }
 
+/* Under X this asks the server, so it is done only twice for a window. */
+static void measure_window(const struct gp_swap *swap) {
+	uint64_t number = swap->frame ? swap->frame->number : 0;
+	struct gp_window_api api;
+	if ((number != 1 && number != SETTLED_FRAME) ||
+		!gp_window_api_init(&api, &swap->context->winsys) ||
+		gp_window_current(&api, false) != swap->surface) {
+		return;
+	}
+	struct gp_window_shape shape = gp_window_measure(&api, swap->surface);
+	struct gp_log_origin *origin = &swap->session->origin;
+	if ((int64_t)shape.width * shape.height >
+		(int64_t)origin->width * origin->height) {
+		origin->width = (uint32_t)shape.width;
+		origin->height = (uint32_t)shape.height;
+	}
+}
+
 static void begin_frame(const struct gp_swap *swap) {
 	struct gp_context *context = swap->context;
 	if (swap->frame && swap->samplers_ended) {
@@ -127,6 +149,7 @@ void gp_swap_after(struct gp_swap *swap, bool succeeded) {
 	if (succeeded) {
 		time_frame(swap);
 		if (swap->context) {
+			measure_window(swap);
 			gp_overlay_after_swap(swap->context, swap->surface);
 			begin_frame(swap);
 		}

@@ -224,7 +224,8 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 /* Neighbouring columns that are empty for one reason share a message. */
 static void logger_finish(struct gp_sink *sink) {
 	struct gp_logger *logger = logger_of(sink);
-	const struct gp_sidecar *sidecar = &logger->sidecar;
+	struct gp_sidecar *sidecar = &logger->sidecar;
+	sidecar->finished = true;
 	update_sidecar(logger);
 	const struct gp_column *columns = sidecar->plan->columns;
 	for (size_t i = 0, next; i < sidecar->empty_column_count; i = next) {
@@ -234,7 +235,7 @@ static void logger_finish(struct gp_sink *sink) {
 		next = i + 1;
 		while (next < sidecar->empty_column_count &&
 			gp_why_empty(columns[sidecar->empty_columns[next]]
-					.counter) == why) {
+					     .counter) == why) {
 			next++;
 		}
 		if (gp_is_explained(counter)) {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "shim/log/sidecar.h"
+#include "shim/log/system.h"
 #include "shim/process.h"
 #include "util/clock.h"
 #include "util/hash.h"
@@ -154,6 +155,24 @@ static void put_columns(FILE *out, const struct gp_plan *plan) {
 	fputs("\n  ]", out);
 }
 
+static void put_if_known(FILE *out, const char *key, uint64_t count) {
+	if (count > 0) {
+		fprintf(out, ",\n  \"%s\": %" PRIu64, key, count);
+	} else {
+		put_member(out, ",\n  ", key, NULL);
+	}
+}
+
+static void put_system(FILE *out) {
+	struct gp_system system;
+	gp_system_read(&system);
+	put_member(out, ",\n  ", "cpu", system.cpu[0] ? system.cpu : NULL);
+	put_member(out, ",\n  ", "system", system.name[0] ? system.name : NULL);
+	put_member(out, ",\n  ", "kernel",
+		system.kernel[0] ? system.kernel : NULL);
+	put_if_known(out, "ram_bytes", system.ram_bytes);
+}
+
 static void put_beginning(FILE *out, const struct gp_sidecar *sidecar) {
 	fprintf(out, "{\n  \"format_version\": %d", GP_FORMAT_VERSION);
 	put_member(out, ",\n  ", "gpuprof_version", GP_VERSION);
@@ -165,6 +184,7 @@ static void put_beginning(FILE *out, const struct gp_sidecar *sidecar) {
 	put_member(out, ",\n  ", "gpu", sidecar->origin->gpu);
 	put_member(out, ",\n  ", "vendor", sidecar->origin->vendor);
 	put_member(out, ",\n  ", "driver", sidecar->origin->driver);
+	put_system(out);
 	put_settings(out, sidecar->settings);
 	fprintf(out, ",\n  \"monitors\": %s",
 		boolean(uses_monitors(sidecar->plan)));
@@ -204,6 +224,9 @@ static void put_ending(FILE *out, const struct gp_sidecar *sidecar) {
 	}
 	put_member(out, "\n  ],\n  ", "cut_short",
 		sidecar->cut_short[0] ? sidecar->cut_short : NULL);
+	put_if_known(out, "width", sidecar->origin->width);
+	put_if_known(out, "height", sidecar->origin->height);
+	fprintf(out, ",\n  \"finished\": %s", boolean(sidecar->finished));
 	fprintf(out, ",\n  \"dropped_rows\": %" PRIu64 "\n}\n",
 		sidecar->dropped_rows);
 }

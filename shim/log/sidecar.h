@@ -11,6 +11,8 @@ struct gp_log_origin {
 	char *gpu;
 	char *vendor;
 	char *driver;
+	/* Of the largest window that was measured; 0 until one is. */
+	_Atomic uint32_t width, height;
 };
 
 struct gp_mark {
@@ -32,6 +34,7 @@ struct gp_sidecar {
 			       */
 	uint64_t dropped_rows;
 	char cut_short[128]; /* what ended the log early, if anything did */
+	bool finished; /* the game has exited */
 	size_t *empty_columns;
 	size_t empty_column_count;
 

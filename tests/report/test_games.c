@@ -1,3 +1,6 @@
+#include <signal.h>
+#include <unistd.h>
+
 #include "tests/calls/hitches.h"
 #include "tests/report/commands.h"
 #include "tests/support/table.h"
@@ -77,4 +80,63 @@ Test(games, a_capture_of_format_1_opens_whole) {
 	/* Without the clocks, this would warn. */
 	cr_expect_str_empty(
 		COMMAND("export", "--to=perfetto", "-otrace", path).err);
+}
+
+static char *output_of(const char *script) {
+	char *text = run((struct launch){.argv = LIST("sh", "-c", script)}).out;
+	text[strcspn(text, "\n")] = '\0';
+	return text;
+}
+
+Test(games, a_capture_names_its_machine_and_its_window) {
+	const char *system =
+		output_of(". /etc/os-release; echo \"$PRETTY_NAME\"");
+	const char *kernel = output_of("uname -r");
+	const char *cpu =
+		output_of("sed -n 's/^model name[^:]*: //p' /proc/cpuinfo");
+	for (const char *const *api = LIST("glx", "egl"); *api; api++) {
+		const char *log = format("%s.csv", *api);
+		run_profiled((struct launch){
+			.argv = LIST(GAME("triangles"), *api, "3"),
+			.env = LIST(format("GPUPROF_OUTPUT=%s", log)),
+		});
+		struct json_object *report = REPORT(log);
+		cr_expect_str_eq(text_at(report, "/system"), system);
+		cr_expect_str_eq(text_at(report, "/kernel"), kernel);
+		if (*cpu != '\0') {
+			cr_expect_str_eq(text_at(report, "/cpu"), cpu);
+		}
+		expect_number(report, "/width", 64);
+		expect_number(report, "/height", 64);
+	}
+	const char *text =
+		COMMAND("export", "--to=mangohud", "-o-", "glx.csv").out;
+	EXPECT_IN(text, format("\n%s,", system));
+	EXPECT_IN(text,
+		format(",%ld,%s,",
+			sysconf(_SC_PHYS_PAGES) *
+				(sysconf(_SC_PAGESIZE) / 1024),
+			kernel));
+}
+
+Test(games, a_killed_game_does_not_pass_a_gate) {
+	run_profiled((struct launch){
+		.argv = LIST(GAME("triangles"), "glx", "3"),
+		.env = LIST("GPUPROF_OUTPUT=whole.csv"),
+	});
+	struct run game = run_start((struct launch){
+		.argv = LIST(GAME("triangles"), "glx", "1000000"),
+		.preload = SHIM,
+	});
+	await_text("log.csv", "\n3,1,");
+	kill(game.pid, SIGKILL);
+	run_wait(&game);
+	struct run ran =
+		COMMAND("compare", "--fail-above=1e9", "whole.csv", "log.csv");
+	cr_expect_eq(ran.status, 1);
+	EXPECT_IN(ran.err, "the run after (log.csv)");
+	cr_expect_str_eq(
+		text_at(parse(read_file("log.json")), "/finished"), "false");
+	cr_expect_str_eq(
+		text_at(parse(read_file("whole.json")), "/finished"), "true");
 }
