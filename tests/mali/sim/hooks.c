@@ -26,7 +26,7 @@
 	})
 
 #define OPEN_MODE(flags) \
-	((flags)&O_CREAT || ((flags)&O_TMPFILE) == O_TMPFILE \
+	((flags) & O_CREAT || ((flags) & O_TMPFILE) == O_TMPFILE \
 			? VA_ARG(flags, int) \
 			: 0)
 
