@@ -58,6 +58,7 @@ struct gp_comparison {
 	struct gp_sentences why;
 	bool failed;
 	char *outcome; /* of the gates, as a sentence; NULL without any */
+	bool summary_has_outcome; /* the verdict is that a gate was exceeded */
 };
 
 /*

@@ -153,7 +153,7 @@ static void write_verdict(const struct gp_comparison *comparison, FILE *out) {
 	fputs("<section id=\"verdict\">", out);
 	write_element(out, "h2", comparison->summary);
 	fputs("<ul id=\"findings\">\n", out);
-	if (comparison->outcome) {
+	if (comparison->outcome && !comparison->summary_has_outcome) {
 		write_element(out, "li", comparison->outcome);
 	}
 	for (size_t i = 0; i < comparison->why.count; i++) {

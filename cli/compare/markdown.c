@@ -34,8 +34,11 @@ void gp_comparison_print_markdown(
 	const struct gp_comparison *comparison, FILE *out) {
 	fputs("**", out);
 	gp_markdown_text(out, comparison->summary);
-	fputs(comparison->outcome ? "** " : "**", out);
-	gp_markdown_text(out, comparison->outcome ? comparison->outcome : "");
+	fputs("**", out);
+	if (comparison->outcome && !comparison->summary_has_outcome) {
+		fputc(' ', out);
+		gp_markdown_text(out, comparison->outcome);
+	}
 	fputs("\n\n| | Before | After | Change |\n|---|--:|--:|--:|\n", out);
 	struct gp_table_row rows[GP_FRAME_ROWS_MAX];
 	size_t count = gp_comparison_frame_rows(comparison, rows);

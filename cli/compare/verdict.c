@@ -172,6 +172,7 @@ void gp_comparison_judge(struct gp_comparison *comparison) {
 	} else if (worse && (exceeded || !only_stands_out_more(comparison))) {
 		conclude(comparison, GP_CONCLUSION_SLOWER, worse, better);
 	} else if (exceeded) {
+		comparison->summary_has_outcome = true;
 		conclude(comparison, GP_CONCLUSION_SLOWER, exceeded, better);
 	} else if (fault) {
 		conclude(comparison, GP_CONCLUSION_UNCLEAR, fault, NULL);

@@ -24,6 +24,7 @@ Test(sharing, a_comparison_in_markdown_has_the_verdict_and_fails_too) {
 	cr_expect_eq(ran.status, 1);
 	EXPECT_IN(ran.out,
 		"**Slower: the mean time of all frames grew by 20.00%");
+	cr_expect_eq(occurrences(ran.out, "allows 5%"), 1);
 	EXPECT_IN(ran.out, "\n| frame_ms, p50 | 10 | 12 | +20.0% |\n");
 }
 
