@@ -47,13 +47,10 @@ core_deps = [
 	cc.find_library('dl', required: false),
 ]
 
-core_files = []
-subdir('util')
+core_files = files('shim/sources.c')
 subdir('counters')
 subdir('amd')
 subdir('mali')
-subdir('nvidia')
-subdir('sources')
 
 core = declare_dependency(
 	link_with: static_library(

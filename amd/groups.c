@@ -4,7 +4,7 @@
 
 #include "amd/groups.h"
 #include "counters/name.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define DIGITS "0123456789"
 

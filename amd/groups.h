@@ -1,7 +1,7 @@
 #ifndef GP_AMD_GROUPS_H
 #define GP_AMD_GROUPS_H
 
-#include "counters/gl.h"
+#include "counters/gl/gl.h"
 #include "counters/value.h"
 
 #define GP_GROUP_NAME_MAX 55

@@ -6,10 +6,10 @@
 #include "amd/raw.h"
 #include "amd/rotation.h"
 #include "counters/empty.h"
-#include "counters/game.h"
-#include "util/array.h"
-#include "util/clock.h"
-#include "util/log.h"
+#include "counters/gl/game.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
+#include "counters/util/log.h"
 
 #define EXTENSION "GL_AMD_performance_monitor"
 

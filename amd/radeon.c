@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "amd/radeon.h"
-#include "counters/drm_device.h"
 #include "counters/name.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/system/drm_device.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 /* The counters of Mesa's GPIN group are constants. */
 enum {

@@ -3,8 +3,8 @@
 
 #include "amd/rotation.h"
 #include "counters/empty.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 enum set_state {
 	SET_WAITING,

@@ -6,12 +6,12 @@
 #include <sys/ioctl.h>
 
 #include "amd/sensors.h"
-#include "counters/drm_device.h"
 #include "counters/empty.h"
-#include "counters/kernel/file.h"
-#include "counters/kernel/sensors.h"
-#include "util/array.h"
-#include "util/fd.h"
+#include "counters/system/drm_device.h"
+#include "counters/system/file.h"
+#include "counters/system/sensors.h"
+#include "counters/util/array.h"
+#include "counters/util/fd.h"
 
 /* Missing from libdrm's older headers. */
 #ifndef AMDGPU_INFO_SENSOR_GPU_INPUT_POWER

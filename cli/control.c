@@ -6,7 +6,7 @@
 #include "cli/common/command.h"
 #include "cli/common/game.h"
 #include "cli/common/terminal.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 static void print_outcome(
 	const struct gp_game *game, enum gp_control_action action) {

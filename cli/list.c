@@ -7,7 +7,7 @@
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
 #include "counters/name.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 struct listing {
 	const struct gp_counter **counters;

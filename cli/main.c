@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/common/command.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 static const struct gp_command *const commands[] = {
 	&gp_run_command,

@@ -4,8 +4,8 @@
 
 #include "counters/catalogue.h"
 #include "counters/name.h"
-#include "util/array.h"
-#include "util/table.h"
+#include "counters/util/array.h"
+#include "counters/util/table.h"
 
 #define SUGGESTIONS 3
 

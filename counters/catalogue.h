@@ -1,8 +1,8 @@
 #ifndef GP_COUNTERS_CATALOGUE_H
 #define GP_COUNTERS_CATALOGUE_H
 
-#include "counters/drm_device.h"
 #include "counters/source.h"
+#include "counters/system/drm_device.h"
 
 /* One kind of source, as it answered on this machine. */
 struct gp_probe {

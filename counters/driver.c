@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "counters/driver.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define AMD " amdgpu radeon "
 #define INTEL " i915 xe "

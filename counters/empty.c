@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "counters/empty.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 static struct reason {
 	_Atomic(const struct gp_source_impl *) source;

@@ -3,7 +3,7 @@
 
 #include "counters/formula.h"
 #include "counters/name.h"
-#include "util/number.h"
+#include "counters/util/number.h"
 
 /* Each level can leave an argument, a term and a factor waiting. */
 #define STACK_SIZE (3 * (GP_FORMULA_MAX_NESTING + 2))

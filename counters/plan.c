@@ -4,7 +4,7 @@
 #include "counters/name.h"
 #include "counters/plan.h"
 #include "counters/times.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* Deep enough for any vendor's derived counters; it stops a circular one. */
 #define MAX_DERIVATION 16

@@ -3,7 +3,7 @@
 
 #include "counters/plan.h"
 #include "counters/times.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 struct slot_note {
 	const struct gp_column *reached_by;

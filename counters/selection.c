@@ -4,7 +4,7 @@
 
 #include "counters/name.h"
 #include "counters/selection.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 #define SPACES " \t\r\n"
 

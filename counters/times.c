@@ -2,7 +2,7 @@
 
 #include "counters/catalogue.h"
 #include "counters/times.h"
-#include "util/clock.h"
+#include "counters/util/clock.h"
 
 static const struct {
 	char name[12];

@@ -1,5 +1,5 @@
 #include "mali/backlog.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 static struct gp_mali_swap *slot(
 	struct gp_mali_backlog *backlog, uint32_t ticket) {

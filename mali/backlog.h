@@ -2,8 +2,8 @@
 #define GP_MALI_BACKLOG_H
 
 #include "counters/source.h"
+#include "counters/util/thread.h"
 #include "mali/fence.h"
-#include "util/thread.h"
 
 #define GP_MALI_BACKLOG_LENGTH 32
 

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "counters/name.h"
+#include "counters/util/clock.h"
 #include "mali/counters.h"
-#include "util/clock.h"
 
 /* A hardware counter's key is its scale, block and index, a byte each. */
 #define KEY_TIME_SPAN 0

@@ -1,5 +1,5 @@
 #include "mali/fence.h"
-#include "util/clock.h"
+#include "counters/util/clock.h"
 
 /* Short, so that a late wake-up cannot pass for a late GPU. */
 #define WAIT_NS (2 * GP_NS_PER_MS)

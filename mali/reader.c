@@ -3,9 +3,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "mali/reader.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 /* A driver in good order has the sample ready when the request returns. */
 #define SAMPLE_TIMEOUT_MS 250

@@ -1,8 +1,8 @@
 #ifndef GP_MALI_READER_H
 #define GP_MALI_READER_H
 
+#include "counters/util/fd.h"
 #include "mali/sample.h"
-#include "util/fd.h"
 
 /* A GPU's counters, switched on. Any call may sleep in the kernel. */
 struct gp_mali_reader {

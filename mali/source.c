@@ -2,12 +2,12 @@
 #include <stdlib.h>
 
 #include "counters/empty.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "mali/counters.h"
 #include "mali/drivers/drivers.h"
 #include "mali/source.h"
 #include "mali/worker.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 #define CLOSE_WAIT_NS (100 * GP_NS_PER_MS)
 #define SYNC_WAIT_NS GP_NS_PER_S

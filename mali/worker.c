@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
 #include "counters/empty.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "mali/counters.h"
 #include "mali/worker.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 /* Shorter than the wait at a context's end, so that the user is told. */
 #define STUCK_NS (700 * GP_NS_PER_MS)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/common/command.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 int gp_usage_error(const struct gp_command *command, const char *format, ...) {
 	char cause[1024];

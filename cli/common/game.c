@@ -8,8 +8,8 @@
 #include "cli/common/game.h"
 #include "cli/common/memory.h"
 #include "cli/common/process.h"
-#include "util/clock.h"
-#include "util/log.h"
+#include "counters/util/clock.h"
+#include "counters/util/log.h"
 
 #define SOCKET_LIST "/proc/net/unix"
 #define LISTENING 0x10000U

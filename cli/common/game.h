@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "util/control.h"
+#include "counters/util/control.h"
 
 #define GP_GAME_OPTION_HELP \
 	"  -p, --pid GAME        the game's process id or name, if several run\n"

@@ -12,8 +12,8 @@
 
 #include "cli/common/launch.h"
 #include "cli/common/memory.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 #define SHIM "libgpuprof.so"
 

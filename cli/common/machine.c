@@ -1,8 +1,8 @@
 #include <getopt.h>
 
 #include "cli/common/machine.h"
-#include "sources/sources.h"
-#include "util/log.h"
+#include "counters/util/log.h"
+#include "shim/sources.h"
 
 bool gp_machine_options_read(struct gp_machine_options *options,
 	const struct gp_command *command, int argc, char *argv[], int *status) {

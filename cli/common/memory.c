@@ -4,7 +4,7 @@
 
 #include "cli/common/command.h"
 #include "cli/common/memory.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 static void *checked(void *memory) {
 	if (!memory) {

@@ -4,8 +4,8 @@
 
 #include "cli/common/output.h"
 #include "cli/common/path.h"
-#include "util/capture_file.h"
-#include "util/log.h"
+#include "counters/util/capture_file.h"
+#include "counters/util/log.h"
 
 static bool is_part_of(const char *path, const char *log) {
 	char sidecar[PATH_MAX];

@@ -7,7 +7,7 @@
 
 #include "cli/common/memory.h"
 #include "cli/common/process.h"
-#include "util/clock.h"
+#include "counters/util/clock.h"
 
 static FILE *open_entry(pid_t pid, const char *name) {
 	char path[64];

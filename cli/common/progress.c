@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "cli/common/progress.h"
-#include "util/clock.h"
+#include "counters/util/clock.h"
 
 #define QUIET_NS (300 * GP_NS_PER_MS)
 #define PERIOD_NS (100 * GP_NS_PER_MS)

@@ -1,7 +1,7 @@
 #ifndef GP_CLI_COMMON_STATISTICS_H
 #define GP_CLI_COMMON_STATISTICS_H
 
-#include "counters/low.h"
+#include "counters/hitch/low.h"
 
 struct json_object;
 

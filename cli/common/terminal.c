@@ -5,7 +5,7 @@
 
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
-#include "util/text.h"
+#include "counters/util/text.h"
 
 #define SCREEN_WIDTH 80
 #define REPLACEMENT "\xef\xbf\xbd"

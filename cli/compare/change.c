@@ -5,7 +5,7 @@
 #include "cli/common/memory.h"
 #include "cli/common/statistics.h"
 #include "cli/compare/change.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define LEAST_VALUES 10
 

@@ -6,7 +6,7 @@
 #include "cli/common/output.h"
 #include "cli/common/span_options.h"
 #include "cli/compare/comparison.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 #define EXIT_FAILED 1
 

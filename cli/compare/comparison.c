@@ -3,7 +3,7 @@
 #include "cli/common/memory.h"
 #include "cli/compare/comparison.h"
 #include "counters/name.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 /* Runs that differ in length by less than this have their hitches as counted.
  */

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "cli/doctor/checks.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define EXACTLY(value) (value), (value)
 #define ABOUT(value) 0.9 * (value), 1.1 * (value)

@@ -8,7 +8,7 @@
 #include "cli/common/memory.h"
 #include "cli/doctor/child.h"
 #include "cli/doctor/workload.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define LOG_FILE "log.csv"
 #define SIDECAR_FILE "log.json"

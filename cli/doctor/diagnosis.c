@@ -3,7 +3,7 @@
 #include "cli/common/memory.h"
 #include "cli/doctor/diagnosis.h"
 #include "cli/info/describe.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 #define SCHEDULE_RUNS 2
 

@@ -1,7 +1,7 @@
 #include "cli/doctor/scenes.h"
 #include "cli/common/offscreen/offscreen.h"
-#include "util/array.h"
-#include "util/clock.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 
 #define MESH_COLUMNS 16
 #define LOAD_SIDE_MIN 4

@@ -2,7 +2,7 @@
 #define GP_CLI_DOCTOR_SCENES_H
 
 #include "cli/doctor/schedule.h"
-#include "counters/gl.h"
+#include "counters/gl/gl.h"
 #include "counters/source.h"
 
 /* The GL objects of doctor's scenes. They go with their context. */

@@ -1,5 +1,5 @@
 #include "cli/doctor/schedule.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define WARM_UP_ROUNDS 2
 

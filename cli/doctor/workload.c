@@ -11,8 +11,8 @@
 #include "cli/common/statistics.h"
 #include "cli/doctor/scenes.h"
 #include "cli/doctor/workload.h"
-#include "util/clock.h"
-#include "util/log.h"
+#include "counters/util/clock.h"
+#include "counters/util/log.h"
 
 /* On a fast GPU the load must still last for several of the kernel's samples.
  */

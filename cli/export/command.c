@@ -6,8 +6,8 @@
 #include "cli/common/span_options.h"
 #include "cli/export/export.h"
 #include "counters/name.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 struct target {
 	const char *name;

@@ -6,8 +6,8 @@
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
 #include "cli/export/csv.h"
-#include "util/log.h"
-#include "util/number.h"
+#include "counters/util/log.h"
+#include "counters/util/number.h"
 
 /* These formats' readers know no quoting, and spreadsheets open them too. */
 void gp_export_text(FILE *out, const char *text) {

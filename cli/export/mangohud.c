@@ -6,7 +6,7 @@
 #include "cli/common/memory.h"
 #include "cli/common/progress.h"
 #include "cli/export/csv.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* MangoHud repeats a sensor's last reading in every row. */
 struct held_sensor {

@@ -7,7 +7,7 @@
 #include "cli/common/progress.h"
 #include "cli/export/export.h"
 #include "cli/export/protobuf.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 /* Field numbers and values, from Perfetto's protos/perfetto/trace/. */
 enum {

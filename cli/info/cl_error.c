@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/info/cl_query.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define NAMED(error) \
 	{ \

@@ -8,7 +8,7 @@
 
 #include "cli/info/describe.h"
 #include "cli/info/sections.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define PATIENCE_S 30
 

@@ -3,7 +3,7 @@
 #include "cli/common/memory.h"
 #include "cli/info/cl_query.h"
 #include "cli/info/sections.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 enum form {
 	TEXT,

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/info/sections.h"
-#include "counters/kernel/file.h"
+#include "counters/system/file.h"
 
 static void add_distribution(struct json_object *out) {
 	static const char key[] = "PRETTY_NAME=";

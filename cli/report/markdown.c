@@ -3,7 +3,7 @@
 
 #include "cli/common/markdown.h"
 #include "cli/report/report.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define HITCHES_SHOWN 3
 

@@ -11,8 +11,8 @@
 #include "cli/run/logs.h"
 #include "cli/run/watch.h"
 #include "counters/name.h"
-#include "util/log.h"
-#include "util/number.h"
+#include "counters/util/log.h"
+#include "counters/util/number.h"
 
 enum setting {
 	SETTING_OUTPUT,

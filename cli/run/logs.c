@@ -10,7 +10,7 @@
 #include "cli/common/path.h"
 #include "cli/run/logs.h"
 #include "cli/run/summary.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 /*
  * A later game may have moved the log aside, and a sandbox may have had other

@@ -10,9 +10,9 @@
 #include "cli/common/memory.h"
 #include "cli/common/process.h"
 #include "cli/run/roster.h"
-#include "util/control.h"
-#include "util/fd.h"
-#include "util/log.h"
+#include "counters/util/control.h"
+#include "counters/util/fd.h"
+#include "counters/util/log.h"
 
 #define SOCKET_KIND (SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK)
 #define ANNOUNCEMENT_TIMEOUT_MS 1000

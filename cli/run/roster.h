@@ -15,7 +15,7 @@ struct gp_run_game {
 	int log_fd; /* O_PATH, so it follows the file; negative if none */
 };
 
-/* The games, each as it announces itself. util/control.h says how. */
+/* The games, each as it announces itself. counters/util/control.h says how. */
 struct gp_roster {
 	int inherited, listener; /* for poll */
 	int games_end;

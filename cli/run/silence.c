@@ -8,7 +8,7 @@
 
 #include "cli/common/memory.h"
 #include "cli/run/silence.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 static bool has_loader(int fd, const ElfW(Ehdr) * header) {
 	ElfW(Phdr) segment;

@@ -7,7 +7,7 @@
 #include "cli/common/memory.h"
 #include "cli/report/report.h"
 #include "cli/run/summary.h"
-#include "util/table.h"
+#include "counters/util/table.h"
 
 #define PART_CELLS (1 << 18)
 /* A hitch is judged against this many rows on each side, or fewer. */

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "cli/run/watch.h"
-#include "util/array.h"
-#include "util/clock.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
+#include "counters/util/log.h"
 
 /* docs/games.md states these. */
 #define PATIENCE_NS (3 * GP_NS_PER_S)

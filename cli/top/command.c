@@ -13,8 +13,8 @@
 #include "cli/top/feed.h"
 #include "cli/top/full_screen.h"
 #include "cli/top/screen.h"
-#include "util/clock.h"
-#include "util/log.h"
+#include "counters/util/clock.h"
+#include "counters/util/log.h"
 
 #define REDRAW_NS (500 * GP_NS_PER_MS)
 #define SILENCE_NS (2 * GP_NS_PER_S)

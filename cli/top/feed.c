@@ -9,7 +9,7 @@
 #include "cli/common/capture/csv.h"
 #include "cli/common/memory.h"
 #include "cli/top/feed.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 /* A long log is joined this far from its end. */
 #define TAIL_BYTES (1 << 19)

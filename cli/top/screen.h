@@ -2,7 +2,7 @@
 #define GP_CLI_TOP_SCREEN_H
 
 #include "cli/common/capture/capture.h"
-#include "counters/hitch.h"
+#include "counters/hitch/hitch.h"
 
 #define GP_SCREEN_SHOWN_S 2.0
 

@@ -3,8 +3,8 @@
 #include "counters/calls/sources.h"
 #include "counters/calls/tally.h"
 #include "counters/catalogue.h"
-#include "util/array.h"
-#include "util/clock.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 
 enum threads {
 	OWN = 1 << 0,

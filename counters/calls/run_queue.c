@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "counters/calls/run_queue.h"
-#include "util/array.h"
-#include "util/clock.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 
 static void open_schedstat(struct gp_run_queue_line *line, pid_t thread) {
 	char path[48];

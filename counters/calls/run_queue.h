@@ -6,8 +6,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "util/fd.h"
-#include "util/thread.h"
+#include "counters/util/fd.h"
+#include "counters/util/thread.h"
 
 /*
  * How long a thread has waited for a core. The kernel tells that only through

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "counters/calls/tally.h"
-#include "util/clock.h"
+#include "counters/util/clock.h"
 
 #define TIMING 1
 

@@ -6,8 +6,8 @@
 #include "counters/calls/run_queue.h"
 #include "counters/calls/sources.h"
 #include "counters/catalogue.h"
-#include "util/array.h"
-#include "util/clock.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 
 /*
  * A frame's length is the thread's CPU time plus its idle time, which is either

@@ -150,7 +150,7 @@ END {
 		exit 1
 	print "#include \"counters/counter.h\""
 	print "#include \"mali/table.h\""
-	print "#include \"util/array.h\""
+	print "#include \"counters/util/array.h\""
 	print "const struct gp_mali_model gp_mali_models[] = {\n" models "};"
 	print "const size_t gp_mali_model_count = GP_LENGTH(gp_mali_models);"
 	print "const struct gp_mali_definition gp_mali_definitions[] = {"

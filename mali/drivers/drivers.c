@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "counters/drm_device.h"
+#include "counters/system/drm_device.h"
+#include "counters/util/array.h"
 #include "mali/drivers/backends.h"
 #include "mali/drivers/drivers.h"
-#include "util/array.h"
 
 #define KBASE_NODE "/dev/mali0"
 

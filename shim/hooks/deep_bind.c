@@ -2,9 +2,9 @@
 #include <link.h>
 #include <string.h>
 
+#include "counters/util/hash.h"
 #include "shim/hooks/deep_bind.h"
 #include "shim/hooks/routes.h"
-#include "util/hash.h"
 
 /* The loaded objects that have one file name, in whatever folder. */
 struct namesakes {

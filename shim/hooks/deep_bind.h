@@ -1,7 +1,7 @@
 #ifndef GP_SHIM_HOOKS_DEEP_BIND_H
 #define GP_SHIM_HOOKS_DEEP_BIND_H
 
-#include "util/elf.h"
+#include "counters/util/elf.h"
 
 /*
  * A library opened with RTLD_DEEPBIND binds to its own dependencies before it

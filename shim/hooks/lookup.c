@@ -1,7 +1,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-#include "shim/context.h"
+#include "shim/gl/context.h"
 #include "shim/hooks/lookup.h"
 
 static struct gp_elf_redirection choose_variable(

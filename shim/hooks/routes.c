@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/util/log.h"
 #include "shim/hooks/routes.h"
-#include "util/log.h"
 
 gp_function gp_hook_pick(unsigned index, gp_function e0, gp_function e1,
 	gp_function e2, gp_function e3, gp_function e4, gp_function e5) {

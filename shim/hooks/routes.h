@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-#include "util/elf.h"
+#include "counters/util/elf.h"
 
 /*
  * One name can stand for several real functions at once: libGL's, libGLESv2's,

@@ -3,8 +3,8 @@
 #include <sys/param.h>
 #include <wchar.h>
 
+#include "counters/util/array.h"
 #include "shim/panel/image.h"
-#include "util/array.h"
 
 #define OPAQUE UINT32_C(0xff000000)
 

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "shim/panel/layout.h"
-#include "util/array.h"
 
 #define CHARACTERS 36
 #define LINE_CHARACTERS 41

@@ -1,9 +1,9 @@
 #ifndef GP_SHIM_PANEL_LAYOUT_H
 #define GP_SHIM_PANEL_LAYOUT_H
 
-#include "shim/log/logger.h"
 #include "shim/panel/image.h"
 #include "shim/panel/rows.h"
+#include "shim/record/logger.h"
 
 #define GP_SHAPE_TEXT_MAX 60
 

@@ -2,11 +2,11 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "shim/panel/panel.h"
 #include "shim/panel/picture.h"
 #include "shim/panel/tracker.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 #define NO_SLOT SIZE_MAX
 

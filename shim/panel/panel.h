@@ -1,9 +1,9 @@
 #ifndef GP_SHIM_PANEL_PANEL_H
 #define GP_SHIM_PANEL_PANEL_H
 
-#include "shim/log/logger.h"
 #include "shim/panel/image.h"
 #include "shim/panel/tracker.h"
+#include "shim/record/logger.h"
 
 /*
  * What the overlay shows: an image for each window, which the writer thread

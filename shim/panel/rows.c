@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "counters/times.h"
+#include "counters/util/array.h"
 #include "shim/panel/rows.h"
-#include "util/array.h"
 
 /* Counters that nobody asked for fill the panel up to this many rows. */
 #define COMPACT_ROWS 8

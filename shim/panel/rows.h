@@ -2,8 +2,8 @@
 #define GP_SHIM_PANEL_ROWS_H
 
 #include "counters/plan.h"
+#include "counters/util/number.h"
 #include "shim/panel/tracker.h"
-#include "util/number.h"
 
 /* The log's columns that the panel lists. */
 struct gp_panel_rows {

@@ -1,10 +1,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "counters/low.h"
+#include "counters/hitch/low.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "shim/panel/tracker.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 #define REFRESH_NS (400 * GP_NS_PER_MS)
 #define STALE_NS (5 * GP_NS_PER_S)

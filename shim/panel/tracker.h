@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "counters/hitch.h"
+#include "counters/hitch/hitch.h"
 
 #define GP_PANEL_WINDOWS 16
 #define GP_PANEL_ROWS 16

@@ -7,11 +7,11 @@
  */
 #include <stdlib.h>
 
+#include "counters/util/clock.h"
 #include "tests/calls/hitches.h"
 #include "tests/calls/work.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
-#include "util/clock.h"
 
 #define PACE_NS (15 * GP_NS_PER_MS)
 

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/calls/script.h"
 #include "tests/games/scene.h"
-#include "util/array.h"
 
 struct window game_window;
 static int frame = 1;

@@ -8,9 +8,9 @@
 #include <sys/syscall.h>
 #include <time.h>
 
+#include "counters/util/array.h"
 #include "tests/calls/script.h"
 #include "tests/games/scene.h"
-#include "util/array.h"
 
 static jmp_buf way_out;
 

@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/calls/script.h"
 #include "tests/calls/work.h"
 #include "tests/games/scene.h"
-#include "util/clock.h"
 
 enum {
 	SHORT_THREADS = 2000,

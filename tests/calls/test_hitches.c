@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "counters/hitch.h"
+#include "counters/hitch/hitch.h"
 #include "tests/calls/hitches.h"
 #include "tests/support/run.h"
 #include "tests/support/table.h"

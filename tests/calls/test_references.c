@@ -2,9 +2,9 @@
 #include <regex.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/support/run.h"
 #include "tests/support/table.h"
-#include "util/array.h"
 
 /* apitrace records the same run from behind the shim. */
 

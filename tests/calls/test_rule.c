@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "counters/hitch.h"
-#include "util/array.h"
+#include "counters/hitch/hitch.h"
+#include "counters/util/array.h"
 
 enum {
 	FRAMES = 200,

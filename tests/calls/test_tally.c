@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "counters/calls/tally.h"
-#include "util/clock.h"
+#include "counters/util/clock.h"
 
 static int64_t take(enum gp_total total, int64_t now_ns) {
 	struct gp_totals work = {0};

@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "counters/util/clock.h"
 #include "tests/calls/work.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
-#include "util/clock.h"
 
 static const char vertex_shader[] = "void main() { gl_Position = position; }";
 

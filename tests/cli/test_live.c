@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "cli/common/game.h"
+#include "counters/util/clock.h"
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
-#include "util/clock.h"
 
 static struct run ask(
 	const struct run *game, const char *command, const char *argument) {

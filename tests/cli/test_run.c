@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "cli/run/summary.h"
+#include "counters/util/clock.h"
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
-#include "util/clock.h"
 
 #define TRIANGLES GAME("triangles")
 #define UNRULY BUILD_DIR "/tests/shim/unruly"

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "counters/formula.h"
+#include "counters/util/array.h"
 #include "tests/support/random.h"
 #include "tests/support/run.h"
-#include "util/array.h"
 
 static const char *const names[] = {"six", "zero", "absent", "huge", "SQ.4"};
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/util/number.h"
 #include "tests/support/random.h"
-#include "util/number.h"
 
 static char text[GP_NUMBER_MAX + 1];
 

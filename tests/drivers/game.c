@@ -17,9 +17,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters/util/array.h"
 #include "tests/drivers/game.h"
 #include "tests/drivers/kernel/counts.h"
-#include "util/array.h"
 
 /* The libraries are not at hand when this is cross-built. */
 #define CALL(function, ...) \

@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/drivers/game.h"
 #include "tests/drivers/kernel/counts.h"
 #include "tests/support/run.h"
 #include "tests/support/table.h"
-#include "util/array.h"
 
 #define ON_GPU SOURCE_DIR "/tests/drivers/on-gpu"
 #define FRAMES 30

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters/util/array.h"
 #include "tests/fakegl/fake.h"
-#include "util/array.h"
 
 struct fake fake = {.frame = 1};
 

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/fakegl/fake.h"
-#include "util/array.h"
 
 #define UINT32 GL_UNSIGNED_INT
 #define UINT64 GL_UNSIGNED_INT64_AMD

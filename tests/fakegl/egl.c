@@ -2,8 +2,8 @@
 #include <EGL/egl.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/fakegl/fake.h"
-#include "util/array.h"
 
 static char display, surface, contexts[2];
 static size_t context_count;

@@ -1,8 +1,8 @@
 /* The monitors of GL_AMD_performance_monitor. */
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/fakegl/fake.h"
-#include "util/array.h"
 
 #define MAX_SELECTED 32
 

@@ -1,7 +1,7 @@
 /* The timestamps of EXT_disjoint_timer_query. Only draws move the clock. */
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "tests/fakegl/fake.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 /* The clock wraps after this many draws, which is inside the sixth frame. */
 #define DRAWS_TO_WRAP 18

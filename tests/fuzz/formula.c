@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "counters/formula.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* The values of the names that start with a, b, c and so on. */
 static const struct gp_value slots[] = {

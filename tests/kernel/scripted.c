@@ -23,9 +23,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
-#include "util/clock.h"
 
 static bool is_polling(const char *stat_path) {
 	char line[64] = "";

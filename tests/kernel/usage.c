@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "counters/kernel/usage.h"
+#include "counters/system/usage.h"
+#include "counters/util/array.h"
 #include "tests/support/run.h"
-#include "util/array.h"
 
 Test(usage, sizes_are_read_in_any_unit_and_spacing) {
 	static const char *const blanks[] = {"", " ", "\t", " \t  "};

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/info/cl_query.h"
+#include "counters/util/array.h"
 #include "tests/machine/command.h"
-#include "util/array.h"
 
 #define CL(function) \
 	((__typeof__(function) *)dlsym( \

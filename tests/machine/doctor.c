@@ -3,9 +3,9 @@
 #include <signal.h>
 #include <string.h>
 
+#include "counters/util/clock.h"
 #include "tests/amd/rig/launch.h"
 #include "tests/machine/command.h"
-#include "util/clock.h"
 
 #define QUICK_DOCTOR GPUPROF, "doctor", "--json", "--no-cost"
 

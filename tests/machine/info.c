@@ -1,9 +1,9 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/amd/rig/launch.h"
 #include "tests/machine/command.h"
-#include "util/array.h"
 
 #define POCL_ONLY \
 	"OCL_ICD_VENDORS=pocl.icd", format("POCL_CACHE_DIR=%s", scratch())

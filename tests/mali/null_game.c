@@ -17,8 +17,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/mali/null_gl.h"
-#include "util/clock.h"
 
 #define SLOW_FRAME_NS (300 * GP_NS_PER_MS)
 

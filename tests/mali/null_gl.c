@@ -17,10 +17,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "tests/mali/null_gl.h"
 #include "tests/mali/sim/work.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 #pragma weak malisim_submit
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/mali/play.h"
-#include "util/array.h"
 
 static struct run run_emulated(struct launch launch) {
 	const char *argv[8] = {SOURCE_DIR "/tests/mali/emulate"};

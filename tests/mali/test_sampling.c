@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/util/clock.h"
 #include "tests/mali/play.h"
-#include "util/clock.h"
 
 /*
  * As `picture`, against the work that the null game gives each frame. A row

@@ -3,8 +3,8 @@
 #include <json.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/mali/play.h"
-#include "util/array.h"
 
 #define TRACE "MALISIM_TRACE=1"
 

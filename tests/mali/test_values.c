@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/mali/play.h"
-#include "util/array.h"
 
 #define GOLDEN SOURCE_DIR "/tests/mali/golden/"
 #define DATA SOURCE_DIR "/mali/data/"

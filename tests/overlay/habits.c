@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters/util/array.h"
 #include "tests/games/scene.h"
 #include "tests/overlay/habits.h"
-#include "util/array.h"
 
 #define PICKED_NAMES 40
 

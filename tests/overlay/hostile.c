@@ -1,5 +1,5 @@
+#include "counters/util/array.h"
 #include "tests/overlay/habits.h"
-#include "util/array.h"
 
 static bool has(int desktop, int es) {
 	int least = epoxy_is_desktop_gl() ? desktop : es;

@@ -11,10 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/games/scene.h"
 #include "tests/overlay/habits.h"
 #include "tests/overlay/snapshot.h"
-#include "util/clock.h"
 
 #define MOST_STATES 2048
 #define MOST_VALUES 512

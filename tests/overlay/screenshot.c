@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "counters/util/array.h"
 #include "tests/overlay/screenshot.h"
-#include "util/array.h"
 
 /* Read from the font's own files, not from what the build made of them. */
 struct font {

@@ -3,8 +3,8 @@
 
 #include "cli/common/progress.h"
 #include "cli/run/summary.h"
+#include "counters/util/clock.h"
 #include "tests/report/commands.h"
-#include "util/clock.h"
 
 Test(report, figures_follow_their_definitions) {
 	/* 1 to 250 ms, shuffled: 101 and 250 have no common factor. */

@@ -11,8 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/support/run.h"
-#include "util/clock.h"
 
 static char *scratch_path;
 

@@ -10,10 +10,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 #define SIDE 192
 

@@ -8,8 +8,8 @@
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "util/capture_file.h"
-#include "util/log.h"
+#include "counters/util/capture_file.h"
+#include "counters/util/log.h"
 
 /* A log that was deleted in play leaves its sidecar to say so. */
 static void explain_missing(const char *path) {

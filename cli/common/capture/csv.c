@@ -7,7 +7,7 @@
 #include "cli/common/capture/csv.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 /* The longest line and its CRLF. */
 #define BUFFER_SIZE (GP_CSV_LINE_MAX + 2)

@@ -6,8 +6,8 @@
 #include "cli/common/capture/foreign.h"
 #include "cli/common/capture/order.h"
 #include "cli/common/memory.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 /* A log's first frame may have begun a little before its clock did. */
 #define SLACK_S 1.0

@@ -4,8 +4,8 @@
 #include "cli/common/capture/header.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "util/array.h"
-#include "util/log.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
 
 #define SEPARATORS ",;\t"
 

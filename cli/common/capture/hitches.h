@@ -2,9 +2,9 @@
 #define GP_CLI_COMMON_CAPTURE_HITCHES_H
 
 #include "cli/common/capture/span.h"
-#include "counters/hitch.h"
+#include "counters/hitch/hitch.h"
 
-/* What the rule in counters/hitch.h says about a span. */
+/* What the rule in counters/hitch/hitch.h says about a span. */
 struct gp_verdicts {
 	struct gp_hitch *hitches; /* in order; `index` is the row in the span */
 	size_t hitch_count;

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "cli/common/capture/header.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 static const struct gp_column_rule rules[] = {
 	{"fps"},

@@ -1,5 +1,5 @@
 #include "cli/common/capture/format.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* Their spelling, for a log that lost both its letter case and its sidecar. */
 static const struct gp_column_rule rules[] = {

@@ -6,7 +6,7 @@
 #include "cli/common/capture/order.h"
 #include "cli/common/memory.h"
 #include "cli/common/statistics.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* That of QueryPerformanceCounter, on nearly every Windows since 10. */
 #define USUAL_TICKS_PER_S 1e7

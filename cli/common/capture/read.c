@@ -8,9 +8,9 @@
 #include "cli/common/capture/order.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "util/array.h"
-#include "util/log.h"
-#include "util/table.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
+#include "counters/util/table.h"
 
 /* Fewer frames than this may add up to the next one by chance. */
 #define LEAST_ROWS_OF_A_TOTAL 4

@@ -5,7 +5,7 @@
 #include "cli/common/capture/cell.h"
 #include "cli/common/capture/rows.h"
 #include "cli/common/memory.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 bool gp_is_shim_header(const char *line) {
 	static const char start[] = "frame,surface,time_s,frame_ms,";

@@ -8,8 +8,8 @@
 #include "cli/common/capture/csv.h"
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
-#include "util/capture_file.h"
-#include "util/log.h"
+#include "counters/util/capture_file.h"
+#include "counters/util/log.h"
 
 #define SIDECAR_MIB_MAX 16
 

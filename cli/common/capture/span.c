@@ -5,7 +5,7 @@
 #include "cli/common/capture/span.h"
 #include "cli/common/memory.h"
 #include "cli/common/statistics.h"
-#include "util/log.h"
+#include "counters/util/log.h"
 
 #define LABELS_SHOWN 8
 

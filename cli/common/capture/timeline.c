@@ -5,7 +5,7 @@
 #include "cli/common/capture/order.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* A game may draw to its new window shortly before it closes the old one. */
 #define OVERLAP_S 0.1

@@ -3,7 +3,7 @@
 
 #include "cli/common/memory.h"
 #include "cli/common/offscreen/platforms.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 /* EGL_EXT_device_drm_render_node is newer than libepoxy 1.5. */
 #ifndef EGL_DRM_RENDER_NODE_FILE_EXT

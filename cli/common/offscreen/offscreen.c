@@ -5,7 +5,7 @@
 
 #include "cli/common/offscreen/platforms.h"
 #include "cli/common/path.h"
-#include "util/array.h"
+#include "counters/util/array.h"
 
 #define DEVICES_MAX 16
 

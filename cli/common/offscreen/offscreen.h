@@ -1,7 +1,7 @@
 #ifndef GP_CLI_COMMON_OFFSCREEN_OFFSCREEN_H
 #define GP_CLI_COMMON_OFFSCREEN_OFFSCREEN_H
 
-#include "counters/gl.h"
+#include "counters/gl/gl.h"
 #include "counters/source.h"
 
 /* The command's own GL context. It shows no window and needs no display. */

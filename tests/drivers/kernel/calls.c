@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 
+#include "counters/util/clock.h"
 #include "tests/drivers/kernel/drivers.h"
 #include "tests/drivers/kernel/gpu.h"
-#include "util/clock.h"
 
 #define NEXT(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
 

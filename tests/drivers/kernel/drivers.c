@@ -7,11 +7,11 @@
 #include <sys/mman.h>
 #include <vc4_drm.h>
 
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "tests/drivers/kernel/abi.h"
 #include "tests/drivers/kernel/drivers.h"
 #include "tests/drivers/kernel/gpu.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 static struct object buffer(uint32_t handle) {
 	return (struct object){.kind = BUFFER, .handle = handle};

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "tests/drivers/kernel/counts.h"
 #include "tests/drivers/kernel/gpu.h"
-#include "util/array.h"
-#include "util/clock.h"
 
 #define FRAMES_BEHIND 3
 

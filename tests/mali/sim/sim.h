@@ -8,8 +8,8 @@
 #include <string.h>
 #include <sys/types.h>
 
+#include "counters/util/array.h"
 #include "tests/mali/sim/abi.h"
-#include "util/array.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define MAX_SLOTS 32

@@ -1,7 +1,7 @@
 /* A GPU that takes time, so that a dump at the wrong moment shows. */
 #include "tests/mali/sim/work.h"
+#include "counters/util/clock.h"
 #include "tests/mali/sim/sim.h"
-#include "util/clock.h"
 
 struct batch {
 	int64_t start_ns, end_ns;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/pitfalls/games/habits.h"
-#include "util/clock.h"
 
 static pthread_t start(void *(*run)(void *), struct stage *stage) {
 	pthread_t thread;

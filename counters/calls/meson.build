@@ -1,1 +1,0 @@
-core_files += files('calls.c', 'run_queue.c', 'tally.c', 'thread.c')

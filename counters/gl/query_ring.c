@@ -1,0 +1,360 @@
+#include <stdlib.h>
+
+#include "counters/gl/game.h"
+#include "counters/gl/query_ring.h"
+
+/* A lost context calls every result available, and then writes none. */
+#define NO_RESULT UINT64_MAX
+
+static struct gp_query_set *set_at(struct gp_query_ring *ring, size_t count) {
+	return &ring->sets[count % ring->depth];
+}
+
+bool gp_query_ring_is_safe(const struct gp_gl *gl) {
+	return gl->driver.polls_freely || gp_gl_has_version(gl, 32, 30) ||
+		gp_gl_has_extension(gl, "GL_ARB_sync");
+}
+
+bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
+	const struct gp_game_state *game, size_t depth) {
+	ring->game = game;
+	ring->contested = ~0U;
+	ring->gen_names = GP_QUERY_FUNCTION(gl, glGenQueries);
+	ring->delete_names = GP_QUERY_FUNCTION(gl, glDeleteQueries);
+	ring->begin_query = GP_QUERY_FUNCTION(gl, glBeginQuery);
+	ring->end_query = GP_QUERY_FUNCTION(gl, glEndQuery);
+	ring->query_counter = GP_QUERY_FUNCTION(gl, glQueryCounter);
+	ring->get_query = GP_QUERY_FUNCTION(gl, glGetQueryiv);
+	ring->get_uint = GP_QUERY_FUNCTION(gl, glGetQueryObjectuiv);
+	if (gl->es || gl->version >= 33 ||
+		gp_gl_has_extension(gl, "GL_ARB_timer_query")) {
+		ring->get_uint64 = GP_QUERY_FUNCTION(gl, glGetQueryObjectui64v);
+	}
+	ring->get_integer = GP_GL_FUNCTION(gl, glGetIntegerv);
+	if (gp_gl_has_version(gl, 44, 0) ||
+		gp_gl_has_extension(gl, "GL_ARB_query_buffer_object") ||
+		gp_gl_has_extension(gl, "GL_AMD_query_buffer_object")) {
+		ring->bind_buffer = GP_GL_FUNCTION(gl, glBindBuffer);
+	}
+	if (!gl->driver.polls_freely) {
+		ring->place_fence = GP_GL_FUNCTION(gl, glFenceSync);
+		ring->check_fence = GP_GL_FUNCTION(gl, glClientWaitSync);
+		ring->delete_fence = GP_GL_FUNCTION(gl, glDeleteSync);
+	}
+	ring->depth = depth;
+	ring->sets = calloc(depth, sizeof(*ring->sets));
+	bool ready = ring->sets && ring->gen_names && ring->delete_names &&
+		ring->get_uint && gp_query_ring_is_safe(gl);
+	for (size_t i = 0; ready && i < ring->width; i++) {
+		ring->columns[i].spare_names = calloc(depth, sizeof(GLuint));
+		ready = ring->columns[i].spare_names != NULL;
+	}
+	return ready;
+}
+
+void gp_query_ring_finish(struct gp_query_ring *ring) {
+	for (size_t at = ring->taken; at != ring->framed; at++) {
+		if (set_at(ring, at)->ends_frame) {
+			gp_frame_release(set_at(ring, at)->frame);
+		}
+	}
+	for (size_t i = 0; i < ring->width; i++) {
+		free(ring->columns[i].spare_names);
+	}
+	free(ring->sets);
+}
+
+struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
+	if (ring->closed - ring->taken == ring->depth ||
+		ring->game->queries_listed) {
+		return NULL;
+	}
+	ring->open = set_at(ring, ring->closed);
+	ring->open->started = 0;
+	ring->open->sound = 0;
+	ring->open->ends_frame = false;
+	return ring->open;
+}
+
+static bool game_has_target(struct gp_query_ring *ring, size_t column) {
+	GLint current = 0;
+	if (ring->contested & 1U << column) {
+		ring->get_query(ring->columns[column].target, GL_CURRENT_QUERY,
+			&current);
+	}
+	if (current == 0) {
+		ring->contested &= ~(1U << column);
+	}
+	return current != 0;
+}
+
+void gp_query_ring_start(struct gp_query_ring *ring, size_t column) {
+	struct gp_query_column *of = &ring->columns[column];
+	struct gp_query_set *set = ring->open;
+	set->started |= 1U << column;
+	if (of->target != GL_TIMESTAMP && game_has_target(ring, column)) {
+		return;
+	}
+	if (of->spare_count > 0) {
+		set->names[column] = of->spare_names[--of->spare_count];
+	} else {
+		ring->gen_names(1, &set->names[column]);
+	}
+	set->sound |= 1U << column;
+	if (of->target == GL_TIMESTAMP) {
+		ring->query_counter(set->names[column], GL_TIMESTAMP);
+	} else {
+		ring->begin_query(of->target, set->names[column]);
+		ring->running |= 1U << column;
+	}
+}
+
+static void end_queries(struct gp_query_ring *ring, unsigned columns) {
+	for (unsigned left = ring->running & columns; left; left &= left - 1) {
+		ring->end_query(ring->columns[__builtin_ctz(left)].target);
+	}
+	ring->running &= ~columns;
+}
+
+void gp_query_ring_close(struct gp_query_ring *ring) {
+	if (ring->open) {
+		end_queries(ring, ~0U);
+		ring->open = NULL;
+		ring->closed++;
+	}
+}
+
+static void keep_names(struct gp_query_ring *ring, struct gp_query_set *set) {
+	for (unsigned left = set->started; left; left &= left - 1) {
+		int i = __builtin_ctz(left);
+		struct gp_query_column *of = &ring->columns[i];
+		if (set->names[i] != 0) {
+			of->spare_names[of->spare_count++] = set->names[i];
+			set->names[i] = 0;
+		}
+	}
+}
+
+void gp_query_ring_end_frame(
+	struct gp_query_ring *ring, struct gp_frame *frame) {
+	gp_query_ring_close(ring);
+	while (!frame && ring->closed != ring->framed) {
+		keep_names(ring, set_at(ring, --ring->closed));
+	}
+	while (ring->framed != ring->closed) {
+		struct gp_query_set *set = set_at(ring, ring->framed++);
+		set->unread = set->sound;
+		set->frame = frame;
+		set->ends_frame = ring->framed == ring->closed;
+		if (set->ends_frame) {
+			gp_frame_hold(frame);
+		}
+	}
+}
+
+/* Asking for an unfinished result would stall the game on the GPU. */
+static bool read_query(
+	const struct gp_query_ring *ring, GLuint name, GLuint64 *result) {
+	/* One call in place of two. It came with query buffers, and leaves an
+	 * unfinished result as it was. */
+	*result = NO_RESULT;
+	if (ring->bind_buffer && ring->get_uint64) {
+		ring->get_uint64(name, GL_QUERY_RESULT_NO_WAIT, result);
+		if (*result != NO_RESULT) {
+			return true;
+		}
+	}
+	GLuint available = GL_FALSE;
+	ring->get_uint(name, GL_QUERY_RESULT_AVAILABLE, &available);
+	if (!available) {
+		return false;
+	}
+	if (ring->get_uint64) {
+		ring->get_uint64(name, GL_QUERY_RESULT, result);
+		return true;
+	}
+	/* A count that does not fit is clamped to the maximum. */
+	GLuint narrow = UINT32_MAX;
+	ring->get_uint(name, GL_QUERY_RESULT, &narrow);
+	if (narrow != UINT32_MAX) {
+		*result = narrow;
+	}
+	return true;
+}
+
+static bool read_set(
+	const struct gp_query_ring *ring, struct gp_query_set *set) {
+	/* The last query first: while it is not ready, one call tells. */
+	for (set->unread &= set->sound; set->unread != 0;) {
+		int i = 31 - __builtin_clz(set->unread);
+		if (!read_query(ring, set->names[i], &set->results[i])) {
+			return false;
+		}
+		set->unread &= ~(1U << i);
+		if (set->results[i] == NO_RESULT) {
+			set->sound &= ~(1U << i);
+		}
+	}
+	return true;
+}
+
+/* The swap has submitted everything, so a fence adds no work. */
+static void pass_fences(struct gp_query_ring *ring) {
+	struct gp_query_set *last = set_at(ring, ring->framed - 1);
+	if (ring->readable != ring->framed && !last->fence) {
+		last->fence =
+			ring->place_fence(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+	}
+	for (size_t at = ring->readable; at != ring->framed; at++) {
+		struct gp_query_set *set = set_at(ring, at);
+		if (!set->fence) {
+			continue;
+		}
+		if (ring->check_fence(set->fence, GL_SYNC_FLUSH_COMMANDS_BIT,
+			    0) == GL_TIMEOUT_EXPIRED) {
+			return;
+		}
+		ring->delete_fence(set->fence);
+		set->fence = NULL;
+		ring->readable = at + 1;
+	}
+}
+
+static void read_sets(struct gp_query_ring *ring) {
+	/* With a query buffer bound, a read would write into the game's. */
+	GLint buffer = 0;
+	if (ring->bind_buffer) {
+		ring->get_integer(GL_QUERY_BUFFER_BINDING, &buffer);
+	}
+	if (buffer != 0) {
+		ring->bind_buffer(GL_QUERY_BUFFER, 0);
+	}
+	while (ring->finished != ring->readable &&
+		read_set(ring, set_at(ring, ring->finished))) {
+		ring->finished++;
+	}
+	if (buffer != 0) {
+		ring->bind_buffer(GL_QUERY_BUFFER, (GLuint)buffer);
+	}
+}
+
+void gp_query_ring_poll(struct gp_query_ring *ring) {
+	if (ring->place_fence) {
+		pass_fences(ring);
+	} else if (!ring->lags) {
+		ring->readable = ring->framed;
+	}
+	if (ring->finished != ring->readable) {
+		read_sets(ring);
+	}
+	/* To poll a query before it is submitted would submit it. */
+	if (!ring->place_fence) {
+		ring->readable = ring->framed;
+	}
+}
+
+const struct gp_query_set *gp_query_ring_take(struct gp_query_ring *ring) {
+	if (ring->taken == ring->finished) {
+		return NULL;
+	}
+	struct gp_query_set *set = set_at(ring, ring->taken++);
+	keep_names(ring, set);
+	return set;
+}
+
+bool gp_query_ring_is_waiting(const struct gp_query_ring *ring) {
+	return ring->taken != ring->framed;
+}
+
+void gp_query_ring_spoil(struct gp_query_ring *ring) {
+	for (size_t i = 0; i < ring->depth; i++) {
+		ring->sets[i].sound = 0;
+	}
+}
+
+void gp_query_ring_step_aside(struct gp_query_ring *ring, unsigned columns) {
+	if (ring->open) {
+		ring->open->sound &= ~(ring->running & columns);
+	}
+	/* Our End would be compiled into an open list, so it must wait. */
+	if (!ring->game->display_list_open) {
+		end_queries(ring, columns);
+	}
+}
+
+/* Deletes our query called `name`, or all of them if that is 0. */
+static void give_up(struct gp_query_ring *ring, size_t column, GLuint name) {
+	struct gp_query_column *of = &ring->columns[column];
+	for (size_t i = of->spare_count; i-- > 0;) {
+		if (name == 0 || of->spare_names[i] == name) {
+			ring->delete_names(1, &of->spare_names[i]);
+			of->spare_names[i] = of->spare_names[--of->spare_count];
+		}
+	}
+	size_t end = ring->closed + (ring->open != NULL);
+	for (size_t at = ring->taken; at != end; at++) {
+		struct gp_query_set *set = set_at(ring, at);
+		GLuint *ours = &set->names[column];
+		if (*ours == 0 || (name != 0 && *ours != name)) {
+			continue;
+		}
+		if (set == ring->open) {
+			gp_query_ring_step_aside(ring, 1U << column);
+		}
+		if (set != ring->open || !(ring->running & 1U << column)) {
+			ring->delete_names(1, ours);
+			*ours = 0;
+		}
+		set->sound &= ~(1U << column);
+	}
+}
+
+static void give_up_name(struct gp_query_ring *ring, GLuint name) {
+	for (size_t i = 0; i < ring->width; i++) {
+		give_up(ring, i, name);
+	}
+}
+
+static unsigned columns_of(const struct gp_query_ring *ring, GLenum target) {
+	unsigned columns = 0;
+	for (size_t i = 0; i < ring->width; i++) {
+		columns |= (unsigned)(ring->columns[i].target == target) << i;
+	}
+	return columns;
+}
+
+void gp_query_ring_game_call(
+	struct gp_query_ring *ring, struct gp_game_call *call) {
+	switch (call->kind) {
+	case GP_GAME_CLAIMS_QUERY:
+		ring->contested |= columns_of(ring, call->target);
+		gp_query_ring_step_aside(ring, columns_of(ring, call->target));
+		/* fall through */
+	case GP_GAME_NAMES_QUERIES:
+		for (size_t i = 0; i < call->name_count; i++) {
+			if (call->names[i] != 0) {
+				give_up_name(ring, call->names[i]);
+			}
+		}
+		break;
+	case GP_GAME_READ_CURRENT_QUERY:
+		if (ring->running & columns_of(ring, call->target)) {
+			call->answer = 0;
+		}
+		break;
+	case GP_GAME_RUNS_NEW_LIST:
+		/* It may begin a query at a time when we cannot end ours. */
+		gp_query_ring_step_aside(ring, ~0U);
+		break;
+	case GP_GAME_ENDED_DISPLAY_LIST:
+		if (ring->game->queries_listed) {
+			give_up_name(ring, 0);
+		}
+		if (ring->open) {
+			end_queries(ring, ~ring->open->sound);
+		}
+		break;
+	default:
+		break;
+	}
+}

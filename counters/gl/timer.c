@@ -1,0 +1,514 @@
+#include <stdlib.h>
+
+#include "counters/calls/tally.h"
+#include "counters/catalogue.h"
+#include "counters/gl/game.h"
+#include "counters/gl/query_ring.h"
+#include "counters/gl/sources.h"
+#include "counters/name.h"
+#include "counters/util/array.h"
+#include "counters/util/clock.h"
+#include "counters/util/ticks.h"
+
+/* Reading the GPU's clock can be a system call that keeps the GPU awake. */
+#define CALIBRATION_PERIOD_NS GP_NS_PER_S
+#define CALIBRATION_ERROR_NS (GP_NS_PER_MS / 2)
+
+#define SPANS_IN_FLIGHT 512
+
+/*
+ * A frame's GPU time is the sum of its spans. One opens at the game's first
+ * work, and closes where the game submits, so that idle time falls between.
+ */
+enum column {
+	COLUMN_START,
+	COLUMN_ELAPSED,
+	COLUMN_END,
+	COLUMNS,
+};
+
+enum timer_key {
+	KEY_SPAN,
+	KEY_LATENCY,
+};
+
+static const struct gp_counter counters[] = {
+	{
+		.name = "gpu_ms",
+		.unit = "ms",
+		.description =
+			"GPU time that the frame's work took, without idle time",
+		.type = GP_TYPE_REAL,
+		.key = KEY_SPAN,
+	},
+	{
+		.name = "gpu_latency_ms",
+		.unit = "ms",
+		.description =
+			"From the swap call until the GPU finished the frame",
+		.type = GP_TYPE_REAL,
+		.key = KEY_LATENCY,
+	},
+};
+
+/* The GPU's and the CPU's clock at one moment. */
+struct calibration {
+	uint64_t gpu_ns;
+	int64_t cpu_ns; /* 0 if there is none */
+};
+
+struct timer_source {
+	struct gp_source base;
+	bool has_latency;
+	unsigned presets[GP_LENGTH(counters)];
+};
+
+/* What the CPU knows of a span. */
+struct span {
+	bool has_work;
+	bool follows_gap; /* some of the frame's work had no span */
+	int64_t software_start_ns;
+	struct calibration calibration;
+};
+
+struct timer {
+	struct gp_sampler base;
+	const struct gp_request *request;
+	const struct gp_driver *driver;
+	PFNGLGETINTEGER64VPROC get_integer64; /* NULL without latency */
+	PFNGLFLUSHPROC flush;
+	int bits;
+	bool can_be_disjoint;
+	bool game_is_owed_disjoint;
+	struct calibration calibration;
+	int64_t next_calibration_ns;
+
+	enum gp_timing timing;
+	bool times_swap; /* which resolves a multisampled window */
+	bool measuring;
+	bool has_gap;
+	uint64_t opened_work_ticks;
+	struct gp_tick_rate tick_rate;
+
+	/* Of the frame whose results are being added up. */
+	double sum_ms, latency_ms;
+	int64_t software_end_ns;
+
+	struct gp_query_ring ring;
+	struct span spans[SPANS_IN_FLIGHT];
+};
+
+static struct timer *timer_of(struct gp_sampler *sampler) {
+	return GP_CONTAINER_OF(sampler, struct timer, base);
+}
+
+static const char *extension_name(const struct gp_gl *gl) {
+	return gl->es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query";
+}
+
+/* 0 if the driver has no timer. */
+static int timer_bits(const struct gp_gl *gl) {
+	if (!gp_gl_has_version(gl, 33, 0) &&
+		!gp_gl_has_extension(gl, extension_name(gl))) {
+		return 0;
+	}
+	PFNGLGETQUERYIVPROC get = GP_QUERY_FUNCTION(gl, glGetQueryiv);
+	GLint bits = 0;
+	if (get) {
+		get(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+	}
+	return bits < 64 ? bits : 64;
+}
+
+/* Mesa answers a GLES 2.0 context with an error, whatever the extension says.
+ */
+static bool has_latency(const struct gp_gl *gl) {
+	return (!gl->es || gl->version >= 30) &&
+		gl->driver.timing != GP_TIMING_ELAPSED;
+}
+
+static bool can_time(const struct gp_gl *gl, struct gp_status *why_not) {
+	if (gl->driver.timing == GP_TIMING_NONE) {
+		gp_status_set(why_not, "%s", gl->driver.timing_advice);
+	} else if (timer_bits(gl) <= 0) {
+		gp_status_set(why_not,
+			"the driver has no timestamps (%s; use gpu_busy_ms where the kernel has it)",
+			extension_name(gl));
+	} else if (!gp_query_ring_is_safe(gl)) {
+		gp_status_set(why_not,
+			"without fences, a timer query could make the game wait (use gpu_busy_ms)");
+	} else {
+		return true;
+	}
+	return false;
+}
+
+static struct gp_source *timer_create_source(
+	const struct gp_host *host, struct gp_status *status) {
+	const struct gp_gl *gl = host->gl;
+	if (!gl) {
+		gp_status_set(status, "there is no GL context");
+		return NULL;
+	}
+	struct timer_source *source =
+		can_time(gl, status) ? calloc(1, sizeof(*source)) : NULL;
+	if (!source) {
+		return NULL;
+	}
+	source->has_latency = has_latency(gl);
+	if (!gl->driver.timing_on_request) {
+		source->presets[KEY_SPAN] = GP_PRESETS_CHEAP;
+	}
+	if (gl->driver.reads_clock_freely) {
+		source->presets[KEY_LATENCY] = GP_PRESETS_CHEAP;
+	}
+	gp_status_set(status, "%s, %d bits%s%s", extension_name(gl),
+		timer_bits(gl),
+		gl->driver.timing_on_request ? "; only on request" : "",
+		source->has_latency ? ""
+				    : "; latency needs GLES 3 and a GPU clock");
+	return &source->base;
+}
+
+static bool timer_list(struct gp_source *base, struct gp_catalogue *catalogue,
+	const char *wanted) {
+	const struct timer_source *source =
+		GP_CONTAINER_OF(base, struct timer_source, base);
+	for (size_t i = 0; i < GP_LENGTH(counters); i++) {
+		struct gp_counter counter = counters[i];
+		counter.presets = source->presets[i];
+		if (i != KEY_LATENCY || source->has_latency) {
+			gp_catalogue_add(catalogue, base, &counter);
+		}
+	}
+	return true;
+}
+
+static bool timer_knows(const char *name) {
+	return gp_name_equals(name, counters[KEY_SPAN].name) ||
+		gp_name_equals(name, counters[KEY_LATENCY].name);
+}
+
+static void forget_the_clock(struct timer *timer) {
+	gp_query_ring_spoil(&timer->ring);
+	timer->calibration.cpu_ns = 0;
+	timer->next_calibration_ns = 0;
+}
+
+/* Reading the flag clears it, so it is kept until the game asks. */
+static void check_disjoint(struct timer *timer) {
+	GLint disjoint = GL_FALSE;
+	if (timer->can_be_disjoint) {
+		timer->ring.get_integer(GL_GPU_DISJOINT_EXT, &disjoint);
+	}
+	if (disjoint) {
+		timer->game_is_owed_disjoint = true;
+		forget_the_clock(timer);
+	}
+}
+
+static void timer_close(struct gp_sampler *sampler) {
+	struct timer *timer = timer_of(sampler);
+	gp_query_ring_finish(&timer->ring);
+	free(timer);
+}
+
+static struct gp_sampler *timer_open(struct gp_source *source,
+	const struct gp_request *request, struct gp_queue *queue) {
+	const struct gp_gl *gl = gp_gl_from_queue(queue);
+	struct gp_status why_not;
+	struct timer *timer =
+		can_time(gl, &why_not) ? calloc(1, sizeof(*timer)) : NULL;
+	if (!timer) {
+		return NULL;
+	}
+	timer->request = request;
+	timer->driver = &gl->driver;
+	timer->timing = gl->driver.timing;
+	timer->bits = timer_bits(gl);
+	timer->can_be_disjoint = gl->es;
+	timer->flush = GP_GL_FUNCTION(gl, glFlush);
+	timer->latency_ms = NAN;
+	gp_tick_rate_init(&timer->tick_rate);
+	struct gp_query_ring *ring = &timer->ring;
+	ring->columns[COLUMN_START].target = GL_TIMESTAMP;
+	ring->columns[COLUMN_ELAPSED].target = GL_TIME_ELAPSED;
+	ring->columns[COLUMN_END].target = GL_TIMESTAMP;
+	ring->width = COLUMNS;
+	if (!gp_query_ring_init(ring, gl, gl->game, SPANS_IN_FLIGHT) ||
+		!ring->query_counter) {
+		timer_close(&timer->base);
+		return NULL;
+	}
+	/* A tiler resolves each tile as part of the frame's last pass. */
+	if (timer->timing == GP_TIMING_BUSY && !gl->driver.tiler) {
+		GLint multisampled = 0;
+		ring->get_integer(GL_SAMPLE_BUFFERS, &multisampled);
+		timer->times_swap = multisampled != 0;
+		ring->lags = timer->times_swap;
+	}
+	for (size_t i = 0; i < request->input_count; i++) {
+		if (request->inputs[i].counter->key == KEY_LATENCY &&
+			has_latency(gl)) {
+			timer->get_integer64 =
+				GP_GL_FUNCTION(gl, glGetInteger64v);
+		}
+	}
+	return &timer->base;
+}
+
+static void calibrate(struct timer *timer) {
+	int64_t before = gp_now_ns();
+	if (before < timer->next_calibration_ns) {
+		return;
+	}
+	GLint64 gpu_ns = 0;
+	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
+	int64_t took = gp_now_ns() - before;
+	if (gpu_ns != 0 && took < CALIBRATION_ERROR_NS) {
+		timer->calibration.gpu_ns = (uint64_t)gpu_ns;
+		timer->calibration.cpu_ns = before + took / 2;
+	}
+	/* A slow reading is tried again, without taking over the frame. */
+	timer->next_calibration_ns = before +
+		(timer->calibration.cpu_ns != 0 ? CALIBRATION_PERIOD_NS : 0) +
+		20 * took;
+}
+
+static struct span *span_of(
+	struct timer *timer, const struct gp_query_set *set) {
+	return &timer->spans[set - timer->ring.sets];
+}
+
+static bool open_span(struct timer *timer, bool has_work) {
+	const struct gp_query_set *set = gp_query_ring_open(&timer->ring);
+	if (!set) {
+		timer->has_gap |= has_work;
+		return false;
+	}
+	*span_of(timer, set) = (struct span){
+		.has_work = has_work, .follows_gap = timer->has_gap};
+	if (!has_work) {
+		return true;
+	}
+	if (timer->timing == GP_TIMING_SOFTWARE) {
+		timer->opened_work_ticks = gp_work_ticks();
+	} else {
+		gp_query_ring_start(&timer->ring,
+			timer->timing == GP_TIMING_STAMPS ? COLUMN_START
+							  : COLUMN_ELAPSED);
+	}
+	return true;
+}
+
+static void close_span(struct timer *timer, bool for_latency) {
+	const struct gp_query_set *set = timer->ring.open;
+	if (!set) {
+		return;
+	}
+	struct span *span = span_of(timer, set);
+	if (for_latency) {
+		span->calibration = timer->calibration;
+	}
+	/* As if the calls had been made back to back, just before now. */
+	if (timer->timing == GP_TIMING_SOFTWARE && span->has_work) {
+		int64_t now_ns = gp_now_ns();
+		span->software_start_ns = now_ns -
+			gp_ticks_to_ns(&timer->tick_rate, now_ns,
+				gp_work_ticks() - timer->opened_work_ticks);
+	}
+	if (for_latency ||
+		(span->has_work && !(set->started & 1U << COLUMN_ELAPSED))) {
+		gp_query_ring_start(&timer->ring, COLUMN_END);
+	}
+	gp_query_ring_close(&timer->ring);
+}
+
+static void timer_begin(struct gp_sampler *sampler) {
+	struct timer *timer = timer_of(sampler);
+	if (timer->get_integer64) {
+		calibrate(timer);
+	}
+	timer->measuring = true;
+	timer->has_gap = false;
+}
+
+/* Even a frame that has submitted all of its work gets a last span. */
+static void close_last_span(struct timer *timer) {
+	if (timer->ring.open || open_span(timer, false)) {
+		close_span(timer, timer->get_integer64 != NULL);
+	} else {
+		gp_query_ring_end_frame(&timer->ring, NULL);
+		timer->measuring = false;
+	}
+}
+
+static void timer_end(struct gp_sampler *sampler, struct gp_frame *frame) {
+	struct timer *timer = timer_of(sampler);
+	if (!frame || !timer->measuring) {
+		gp_query_ring_end_frame(&timer->ring, NULL);
+		timer->measuring = false;
+	} else if (!timer->driver->tiler) {
+		close_last_span(timer);
+	}
+}
+
+static void timer_presenting(
+	struct gp_sampler *sampler, struct gp_frame *frame) {
+	struct timer *timer = timer_of(sampler);
+	/* Before the overlay, it could have given that a render pass. */
+	if (timer->measuring && timer->driver->tiler) {
+		close_last_span(timer);
+	}
+	if (timer->measuring && timer->times_swap &&
+		timer->timing == GP_TIMING_BUSY) {
+		open_span(timer, true);
+	}
+	timer->measuring = false;
+}
+
+static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
+	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
+}
+
+/* The signed difference of two readings of a clock that wraps. */
+static int64_t gpu_span_ns(
+	const struct timer *timer, uint64_t from, uint64_t to) {
+	int unused = 64 - timer->bits;
+	return (int64_t)((to - from) << unused) >> unused;
+}
+
+static double span_ms(struct timer *timer, const struct gp_query_set *set) {
+	const struct span *span = span_of(timer, set);
+	if (span->follows_gap || set->sound != set->started) {
+		return NAN;
+	}
+	int64_t ns = 0;
+	if (set->started & 1U << COLUMN_ELAPSED) {
+		ns = (int64_t)set->results[COLUMN_ELAPSED];
+	} else if (set->started & 1U << COLUMN_START) {
+		ns = gpu_span_ns(timer, set->results[COLUMN_START],
+			set->results[COLUMN_END]);
+	} else if (span->has_work) {
+		/* Its calls may have run beside the span before. */
+		int64_t start_ns = span->software_start_ns;
+		if (start_ns < timer->software_end_ns) {
+			start_ns = timer->software_end_ns;
+		}
+		timer->software_end_ns = (int64_t)set->results[COLUMN_END];
+		ns = timer->software_end_ns > start_ns
+			? timer->software_end_ns - start_ns
+			: 0;
+	}
+	return ns >= 0 ? gp_ns_to_ms(ns) : NAN;
+}
+
+static double latency_ms(struct timer *timer, const struct gp_query_set *set) {
+	struct calibration at = span_of(timer, set)->calibration;
+	if (at.cpu_ns == 0 || !(set->sound & 1U << COLUMN_END)) {
+		return timer->latency_ms;
+	}
+	int64_t since = gpu_span_ns(timer, at.gpu_ns, set->results[COLUMN_END]);
+	double finished_ms = gp_ns_to_ms(at.cpu_ns) + gp_ns_to_ms(since);
+	double ms = finished_ms - gp_ns_to_ms(set->frame->swap_called_ns);
+	if (ms < -gp_ns_to_ms(CALIBRATION_ERROR_NS)) {
+		return NAN;
+	}
+	return ms > 0 ? ms : 0;
+}
+
+static void fill_frame(struct timer *timer, struct gp_frame *frame) {
+	for (size_t i = 0; i < timer->request->input_count; i++) {
+		struct gp_input input = timer->request->inputs[i];
+		gp_frame_set(frame, input.cell,
+			gp_value_real(input.counter->key == KEY_SPAN
+					? timer->sum_ms
+					: timer->latency_ms));
+	}
+	gp_frame_release(frame);
+	timer->sum_ms = 0;
+	timer->latency_ms = NAN;
+}
+
+static bool timer_collect(struct gp_sampler *sampler) {
+	struct timer *timer = timer_of(sampler);
+	gp_query_ring_poll(&timer->ring);
+	check_disjoint(timer);
+	for (const struct gp_query_set *set;
+		(set = gp_query_ring_take(&timer->ring));) {
+		timer->sum_ms += span_ms(timer, set);
+		timer->latency_ms = latency_ms(timer, set);
+		if (set->ends_frame) {
+			fill_frame(timer, set->frame);
+		}
+	}
+	return gp_query_ring_is_waiting(&timer->ring);
+}
+
+static void submit_span(struct timer *timer) {
+	if (!timer->ring.open || timer->timing == GP_TIMING_BUSY) {
+		return;
+	}
+	close_span(timer, false);
+	/* The work must start now, and not each of the game's waits submits. */
+	if (timer->timing == GP_TIMING_SOFTWARE) {
+		timer->flush();
+	}
+}
+
+/* Only one GL_TIME_ELAPSED query can be active, and the game wants it. */
+static void leave_elapsed_to_game(struct timer *timer) {
+	if (timer->ring.running && !timer->ring.game->display_list_open) {
+		close_span(timer, false);
+	}
+	if (timer->driver->stamps_too) {
+		timer->timing = GP_TIMING_STAMPS;
+	}
+}
+
+static void timer_game_call(
+	struct gp_sampler *sampler, struct gp_game_call *call) {
+	struct timer *timer = timer_of(sampler);
+	bool runs_list = call->kind == GP_GAME_RUNS_NEW_LIST;
+	if (runs_list ||
+		(call->kind == GP_GAME_CLAIMS_QUERY &&
+			call->target == GL_TIME_ELAPSED)) {
+		leave_elapsed_to_game(timer);
+	}
+	/* No span can open inside a list, so one opens before it. */
+	if (call->kind == GP_GAME_WORKS || runs_list) {
+		if (timer->measuring && !timer->ring.open) {
+			open_span(timer, true);
+		}
+	} else if (call->kind == GP_GAME_SUBMITS) {
+		submit_span(timer);
+	} else if (call->kind == GP_GAME_READ_DISJOINT) {
+		if (call->answer) {
+			forget_the_clock(timer);
+		}
+		call->answer |= timer->game_is_owed_disjoint;
+		timer->game_is_owed_disjoint = false;
+	}
+	gp_query_ring_game_call(&timer->ring, call);
+}
+
+static void timer_destroy_source(struct gp_source *source) {
+	free(GP_CONTAINER_OF(source, struct timer_source, base));
+}
+
+const struct gp_source_impl gp_gl_timer_source = {
+	.name = "gl_timer",
+	.any_gpu = true,
+	.create = timer_create_source,
+	.list = timer_list,
+	.knows = timer_knows,
+	.open = timer_open,
+	.begin = timer_begin,
+	.end = timer_end,
+	.presenting = timer_presenting,
+	.swapped = timer_swapped,
+	.collect = timer_collect,
+	.game_call = timer_game_call,
+	.close = timer_close,
+	.destroy = timer_destroy_source,
+};

@@ -1,0 +1,23 @@
+#ifndef GP_COUNTERS_UTIL_TEXT_H
+#define GP_COUNTERS_UTIL_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* All text from a game, a driver or a file is judged here before it is shown.
+ */
+
+#define GP_REPLACEMENT_CHARACTER 0xfffd
+
+struct gp_character {
+	uint32_t code; /* the replacement character for a byte that is not UTF-8
+			*/
+	size_t length; /* in bytes */
+	bool is_valid;
+	bool is_plain; /* valid, and no control that could steer a terminal */
+};
+
+struct gp_character gp_character_at(const char *text);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef GP_SHIM_CALLS_PIXELS_H
-#define GP_SHIM_CALLS_PIXELS_H
-
-#include "counters/gl.h"
-
-/* The bytes of one pixel in the game's memory; 0 for an unknown layout. */
-int gp_pixel_size(GLenum format, GLenum type);
-
-#endif

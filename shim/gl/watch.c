@@ -1,0 +1,177 @@
+#include "shim/gl/watch.h"
+#include "counters/util/array.h"
+#include "shim/gl/context.h"
+#include "shim/hooks/thread.h"
+
+static GLint tell(struct gp_game_call call) {
+	if (gp_this_thread.context) {
+		gp_context_tell(gp_this_thread.context, &call);
+	}
+	return call.answer;
+}
+
+static void count_open(unsigned *count, bool opens) {
+	if (opens) {
+		++*count;
+	} else if (*count > 0) {
+		--*count;
+	}
+}
+
+/* Before a query command that an open display list would take in. */
+static void note_listable(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (context && gp_context_is_compiling(context)) {
+		context->game.queries_listed = true;
+	}
+}
+
+void gp_watch_claim(GLenum target, GLuint name) {
+	struct gp_context *context = gp_this_thread.context;
+	if (context && target == GL_TIME_ELAPSED) {
+		gp_context_await_work(context);
+	} else if (context) {
+		count_open(&context->game.open_queries, name != 0);
+	}
+	note_listable();
+	tell((struct gp_game_call){
+		GP_GAME_CLAIMS_QUERY, target, &name, name != 0});
+}
+
+void gp_watch_use(GLuint name) {
+	note_listable();
+	gp_watch_names(1, &name);
+}
+
+void gp_watch_names(GLsizei count, const GLuint *names) {
+	if (count > 0 && names) {
+		tell((struct gp_game_call){
+			GP_GAME_NAMES_QUERIES, 0, names, (size_t)count});
+	}
+}
+
+void gp_watch_query_state(GLenum target, GLenum parameter, GLint *answer) {
+	if (parameter == GL_CURRENT_QUERY && answer) {
+		*answer = tell((struct gp_game_call){
+			GP_GAME_READ_CURRENT_QUERY, target, .answer = *answer});
+	}
+}
+
+bool gp_watch_disjoint(bool answer) {
+	return tell((struct gp_game_call){
+		       GP_GAME_READ_DISJOINT, .answer = answer}) != 0 &&
+		!answer;
+}
+
+GLenum gp_watch_error(GLenum answer) {
+	return (GLenum)tell((struct gp_game_call){
+		.kind = GP_GAME_READ_ERROR, .answer = (GLint)answer});
+}
+
+void gp_watch_feedback(bool open) {
+	if (gp_this_thread.context) {
+		count_open(&gp_this_thread.context->game.open_feedbacks, open);
+	}
+}
+
+void gp_watch_conditional_render(bool open) {
+	if (gp_this_thread.context) {
+		gp_this_thread.context->game.conditional_render = open;
+	}
+}
+
+void gp_watch_subroutines(void) {
+	if (gp_this_thread.context) {
+		gp_this_thread.context->game.sets_subroutines = true;
+	}
+}
+
+void gp_watch_new_list(GLuint list, GLenum mode) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!context || list == 0 ||
+		(mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE)) {
+		return;
+	}
+	if (mode == GL_COMPILE_AND_EXECUTE) {
+		tell((struct gp_game_call){GP_GAME_RUNS_NEW_LIST});
+	}
+	context->game.display_list_open = true;
+}
+
+void gp_watch_end_list(void) {
+	if (gp_this_thread.context) {
+		gp_this_thread.context->game.display_list_open = false;
+	}
+	tell((struct gp_game_call){GP_GAME_ENDED_DISPLAY_LIST});
+}
+
+void gp_watch_flush(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!gp_context_is_compiling(context)) {
+		tell((struct gp_game_call){.kind = GP_GAME_SUBMITS});
+		gp_context_await_work(context);
+	}
+}
+
+void gp_watch_target(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (context->gl.driver.timing == GP_TIMING_SOFTWARE) {
+		context->target_bound = true;
+		gp_context_await_work(context);
+	}
+}
+
+/* A software renderer starts on one target's work when the next has some. */
+static void submit_last_target(struct gp_context *context) {
+	GLint target = 0;
+	context->get_integer(GL_DRAW_FRAMEBUFFER_BINDING, &target);
+	if (target != context->target) {
+		tell((struct gp_game_call){.kind = GP_GAME_SUBMITS});
+	}
+	context->target = target;
+	context->target_bound = false;
+}
+
+void gp_watch_work(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!context->awaits_work) {
+		return;
+	}
+	if (gp_context_is_compiling(context)) {
+		gp_context_await_work(context);
+		return;
+	}
+	if (context->target_bound) {
+		submit_last_target(context);
+	}
+	context->awaits_work = false;
+	tell((struct gp_game_call){.kind = GP_GAME_WORKS});
+}
+
+void gp_watch_monitor_begin(GLuint monitor) {
+	if (!gp_this_thread.context) {
+		return;
+	}
+	struct gp_game_state *game = &gp_this_thread.context->game;
+	gp_watch_monitors_end(1, &monitor);
+	if (game->active_monitor_count < GP_LENGTH(game->active_monitors)) {
+		game->active_monitors[game->active_monitor_count++] = monitor;
+	}
+	tell((struct gp_game_call){GP_GAME_BEGINS_MONITOR, 0, &monitor, 1});
+}
+
+void gp_watch_monitors_end(GLsizei count, const GLuint *monitors) {
+	if (!gp_this_thread.context || !monitors) {
+		return;
+	}
+	struct gp_game_state *game = &gp_this_thread.context->game;
+	for (GLsizei i = 0; i < count; i++) {
+		for (size_t at = 0; at < game->active_monitor_count; at++) {
+			if (game->active_monitors[at] == monitors[i]) {
+				game->active_monitors[at] =
+					game->active_monitors[--game
+							->active_monitor_count];
+			}
+		}
+	}
+}

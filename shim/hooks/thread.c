@@ -1,0 +1,31 @@
+#include "shim/hooks/thread.h"
+#include "counters/calls/tally.h"
+
+_Thread_local struct gp_game_thread gp_this_thread;
+
+void gp_hook_abandon(void) {
+	bool missed_calls =
+		gp_this_thread.nested_in == gp_this_thread.hook_stack;
+	gp_tally_abandon_call(missed_calls);
+	gp_this_thread.nested_in = 0;
+	gp_this_thread.plain_draws = NULL;
+	gp_hook_leave();
+}
+
+bool gp_hook_enter(uintptr_t stack) {
+	if (gp_this_thread.in_hook) {
+		if (stack < gp_this_thread.hook_stack) {
+			gp_this_thread.nested_in = gp_this_thread.hook_stack;
+			return false;
+		}
+		gp_hook_abandon();
+	}
+	gp_this_thread.nested_in = 0;
+	gp_this_thread.in_hook = UINTPTR_MAX;
+	gp_this_thread.hook_stack = stack;
+	if (gp_this_thread.work_ticks != 0) {
+		gp_tally_add_work(gp_this_thread.work_ticks);
+		gp_this_thread.work_ticks = 0;
+	}
+	return true;
+}

@@ -1,0 +1,21 @@
+#ifndef GP_SHIM_RECORD_ROW_H
+#define GP_SHIM_RECORD_ROW_H
+
+#include "counters/plan.h"
+
+/* The lines of the log. Names and numbers hold nothing that CSV must quote. */
+
+/* How each column is written, worked out once. It is one block of memory. */
+struct gp_row_layout;
+
+struct gp_row_layout *gp_row_layout_create(const struct gp_plan *plan);
+
+/* The most bytes in any one line. */
+size_t gp_row_max_length(const struct gp_plan *plan);
+
+/* Both return the end of the line, which is after its newline. */
+char *gp_row_put_header(char *out, const struct gp_plan *plan);
+char *gp_row_put(char *out, const struct gp_row_layout *layout,
+	const struct gp_value *values);
+
+#endif

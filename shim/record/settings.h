@@ -1,0 +1,47 @@
+#ifndef GP_SHIM_RECORD_SETTINGS_H
+#define GP_SHIM_RECORD_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "counters/util/control.h"
+#include "counters/util/fd.h"
+
+#define GP_FOREVER INT64_MAX
+
+/* Top left is 0. */
+enum gp_corner {
+	GP_CORNER_RIGHT = 1 << 0,
+	GP_CORNER_BOTTOM = 1 << 1,
+};
+
+/* The GPUPROF_ variables. A bad value gets a message, and its default. */
+struct gp_settings {
+	char *output; /* NULL for the default name */
+	/* If `output` names a descriptor: what that was at the start. */
+	const struct gp_fd *output_descriptor;
+	char *counters;
+	char *notify; /* how to reach 'gpuprof run', or NULL */
+	bool sync;
+	bool hold;
+	bool overlay;
+	_Atomic enum gp_overlay_form
+		overlay_form; /* any thread may change it */
+	unsigned overlay_corner; /* of enum gp_corner */
+	double overlay_scale; /* 0 to go by the window's size */
+	int64_t delay_ns;
+	int64_t duration_ns; /* or GP_FOREVER */
+	int64_t max_bytes; /* or GP_FOREVER */
+};
+
+/* As the process starts, in `folder` or NULL: pins where output goes. */
+void gp_settings_note_start(const char *folder);
+
+void gp_settings_read(struct gp_settings *settings);
+
+/* Whether GPUPROF_PROGRAM lets this process be profiled. */
+bool gp_settings_allow_program(void);
+
+bool gp_output_is_none(const char *output);
+
+#endif

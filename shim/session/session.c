@@ -1,0 +1,180 @@
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "counters/selection.h"
+#include "counters/util/array.h"
+#include "counters/util/log.h"
+#include "shim/panel/panel.h"
+#include "shim/record/control.h"
+#include "shim/record/process.h"
+#include "shim/session/session.h"
+#include "shim/sources.h"
+
+static struct profiling {
+	pthread_mutex_t lock; /* for starting it, and for opening samplers */
+	_Atomic(struct gp_session *) session;
+	atomic_bool allowed;
+	atomic_bool refused;
+	size_t early_swaps;
+	atomic_size_t early_count;
+} profiling = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Apart from the rest, which each forked child has to clear. */
+static struct gp_frame early_frames[16];
+
+bool gp_session_is_wanted(void) {
+	if (!profiling.allowed && !profiling.refused) {
+		profiling.allowed = gp_settings_allow_program();
+		profiling.refused = !profiling.allowed;
+	}
+	return !profiling.refused;
+}
+
+static void mention_shut_hardware(const struct gp_catalogue *catalogue) {
+	for (size_t i = 0; i < catalogue->probe_count; i++) {
+		const struct gp_probe *probe = &catalogue->probes[i];
+		if (probe->status.curable && !probe->explained) {
+			gp_log("%s", probe->status.text);
+		}
+	}
+}
+
+static struct gp_plan *make_plan(
+	const struct gp_settings *settings, const struct gp_gl *gl) {
+	struct gp_host host = {.gl = gl, .sync = settings->sync};
+	struct gp_catalogue *catalogue = gp_catalogue_create(gp_sources, &host);
+	struct gp_plan *plan = catalogue ? gp_plan_create(catalogue) : NULL;
+	if (plan && settings->counters) {
+		gp_select(plan, settings->counters);
+		mention_shut_hardware(catalogue);
+	}
+	return plan;
+}
+
+/* A failure means that memory or threads ran out; the little made is kept. */
+static struct gp_session *start_session(const struct gp_gl *gl) {
+	struct gp_session *session = calloc(1, sizeof(*session));
+	if (!session) {
+		return NULL;
+	}
+	gp_settings_read(&session->settings);
+	session->plan = make_plan(&session->settings, gl);
+	if (session->plan && session->settings.overlay) {
+		session->panel =
+			gp_panel_create(session->plan, &session->settings);
+	}
+	if (!session->plan || !gp_plan_seal(session->plan)) {
+		return NULL;
+	}
+	if (gl) {
+		session->origin = (struct gp_log_origin){
+			.api = gl->es ? "gles" : "gl",
+			.gpu = strdup(gl->renderer),
+			.vendor = strdup(gl->vendor),
+			.driver = strdup(gl->version_text),
+		};
+	}
+	session->writer =
+		gp_writer_create(session->plan, gp_process()->started_ns);
+	session->logger = gp_logger_create(
+		session->plan, &session->settings, &session->origin);
+	if (!session->writer || !session->logger) {
+		return NULL;
+	}
+	gp_writer_add_sink(session->writer, gp_logger_sink(session->logger));
+	gp_writer_add_sink(session->writer,
+		gp_control_create(
+			session->plan, session->logger, &session->settings));
+	if (session->panel) {
+		gp_writer_add_sink(session->writer,
+			gp_panel_sink(session->panel, session->logger));
+	}
+	if (!gp_writer_start(session->writer)) {
+		return NULL;
+	}
+	return session;
+}
+
+static void open_samplers(
+	const struct gp_session *session, struct gp_context *context) {
+	const char *gpu = session->origin.gpu;
+	bool same_gpu = !gpu || strcmp(gpu, context->gl.renderer) == 0;
+	if (!same_gpu) {
+		gp_log("the log is of %s, so frames on %s have no hardware counters "
+		       "(make the game use one GPU)",
+			gpu, context->gl.renderer);
+	}
+	gp_context_open(context, session->plan, same_gpu);
+}
+
+bool gp_session_can_wait(void) {
+	if (profiling.session) {
+		return false;
+	}
+	pthread_mutex_lock(&profiling.lock);
+	bool has_room = profiling.early_swaps < GP_LENGTH(early_frames);
+	profiling.early_swaps += has_room;
+	pthread_mutex_unlock(&profiling.lock);
+	return has_room;
+}
+
+void gp_session_keep_early(const struct gp_frame *frame) {
+	pthread_mutex_lock(&profiling.lock);
+	early_frames[profiling.early_count++] = *frame;
+	pthread_mutex_unlock(&profiling.lock);
+}
+
+static void submit_early_frames(struct gp_writer *writer) {
+	for (size_t i = 0; i < profiling.early_count; i++) {
+		struct gp_frame *frame = gp_writer_claim_frame(writer);
+		if (frame) {
+			early_frames[i].cells = frame->cells;
+			*frame = early_frames[i];
+			gp_writer_submit(writer, frame);
+		}
+	}
+	profiling.early_count = 0;
+}
+
+struct gp_session *gp_session_get(void) {
+	return profiling.session;
+}
+
+struct gp_session *gp_session_at_exit(void) {
+	return profiling.early_count > 0 ? gp_session_join(NULL)
+					 : profiling.session;
+}
+
+struct gp_session *gp_session_join(struct gp_context *context) {
+	struct gp_session *session = profiling.session;
+	if (session && (!context || context->opened) &&
+		profiling.early_count == 0) {
+		return session;
+	}
+	pthread_mutex_lock(&profiling.lock);
+	if (!profiling.session && !profiling.refused) {
+		profiling.session =
+			start_session(context ? &context->gl : NULL);
+	}
+	session = profiling.session;
+	if (!session) {
+		profiling.refused = true;
+		gp_log("out of memory or threads, so the game is not profiled (see 'ulimit -a')");
+	} else {
+		submit_early_frames(session->writer);
+		if (context && !context->opened) {
+			open_samplers(session, context);
+		}
+	}
+	pthread_mutex_unlock(&profiling.lock);
+	return session;
+}
+
+void gp_session_abandon(void) {
+	struct gp_session *session = profiling.session;
+	if (session) {
+		gp_writer_abandon(session->writer);
+	}
+	profiling = (struct profiling){.lock = PTHREAD_MUTEX_INITIALIZER};
+}

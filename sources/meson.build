@@ -1,1 +1,0 @@
-core_files += files('sources.c')
