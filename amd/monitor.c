@@ -28,7 +28,7 @@ static struct monitor_source *source_from(struct gp_source *base) {
 
 static struct gp_source *monitor_create(
 	const struct gp_host *host, struct gp_status *status) {
-	const struct gp_gl *gl = host->gl;
+	const struct gp_gl *gl = gp_gl_from_queue(host->queue);
 	struct gp_groups groups;
 	if (!gl) {
 		gp_status_set(status, "there is no GL context");

@@ -62,16 +62,16 @@ static const struct {
 
 void gp_radeon_chip_init(
 	struct gp_radeon_chip *chip, const struct gp_host *host) {
+	const struct gp_gl *gl = gp_gl_from_queue(host->queue);
 	*chip = (struct gp_radeon_chip){
 		.gpu = host->gpu,
 		/* Before 23.3 it reads one L2 slice of an RDNA chip. */
-		.every_slice_read =
-			host->gl->mesa == 0 || host->gl->mesa >= 2303,
+		.every_slice_read = gl->mesa == 0 || gl->mesa >= 2303,
 	};
-	if (strcmp(host->gl->driver.name, "radeonsi") != 0) {
+	if (strcmp(gl->driver.name, "radeonsi") != 0) {
 		return;
 	}
-	const char *text = host->gl->renderer;
+	const char *text = gl->renderer;
 	while (*text != '\0') {
 		size_t length = gp_name_span(text);
 		char word[sizeof(chips[0].name)];

@@ -92,7 +92,7 @@ static void print_table(const struct listing *listing) {
 static void explain_gaps(
 	const struct gp_machine *machine, const char *wanted, bool empty) {
 	struct gp_catalogue *catalogue = machine->catalogue;
-	if (!machine->has_gl) {
+	if (!machine->context) {
 		gp_log("no GL context, so the counters that need one are left "
 		       "out: %s",
 			machine->gl_failure.text);
@@ -110,7 +110,7 @@ static void explain_gaps(
 		}
 	}
 	const struct gp_probe *timer = gp_catalogue_owner(catalogue, "gpu_ms");
-	if (machine->has_gl && !timer->source &&
+	if (machine->context && !timer->source &&
 		(gp_preset_by_name(wanted) & GP_PRESETS_CHEAP ||
 			gp_name_matches(wanted, "gpu_ms"))) {
 		gp_log("there is no gpu_ms here: %s", timer->status.text);

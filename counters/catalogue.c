@@ -28,7 +28,7 @@ struct gp_catalogue *gp_catalogue_create(
 		free(probes);
 		return NULL;
 	}
-	gp_gpu_find(&catalogue->gpu, host->gl);
+	gp_gpu_find(&catalogue->gpu, host->queue);
 	struct gp_host known = *host;
 	known.gpu = &catalogue->gpu;
 	for (size_t i = 0; i < count; i++) {

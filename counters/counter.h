@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "counters/name.h"
+
 struct gp_source;
 
 enum gp_type {
@@ -35,9 +37,6 @@ enum gp_preset {
 	/* For default counters that switch no hardware counters on. */
 	GP_PRESETS_CHEAP = GP_PRESET_DEFAULT | GP_PRESET_LIGHT,
 };
-
-/* Longer names are refused. */
-#define GP_NAME_MAX 127
 
 struct gp_counter {
 	/* A letter or '_', then letters, digits, '_' and '.'. */

@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "counters/counter.h"
+/* Longer names are refused. */
+#define GP_NAME_MAX 127
 
 /*
  * Counter names match in any letter case. Case is folded as ASCII, because in

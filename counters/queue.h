@@ -4,9 +4,26 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "counters/driver.h"
+
+#define GP_UUID_SIZE 16
+
 /* Where a game's work goes to the GPU, in any API: so far, a GL context. */
 struct gp_queue {
 	const struct gp_queue_impl *impl;
+};
+
+/* What an API says of its GPU. The texts last as long as the queue. */
+struct gp_gpu_info {
+	const char *api; /* as the sidecar has it */
+	const char *name, *vendor, *version;
+	struct gp_driver driver;
+
+	/* Clues to which of the kernel's devices it is; zero if unknown. */
+	bool has_uuid;
+	uint8_t uuid[GP_UUID_SIZE];
+	const char *device; /* its node or its PCI address */
+	unsigned device_id;
 };
 
 enum gp_fence_result {
@@ -17,6 +34,10 @@ enum gp_fence_result {
 
 /* A fence is the API's own handle, and never 0. */
 struct gp_queue_impl {
+	/* These two are for the game's thread, next to a present. */
+	struct gp_gpu_info (*describe)(const struct gp_queue *queue);
+	void (*wait_idle)(struct gp_queue *queue);
+
 	/*
 	 * On the game's thread, right after a present. It never waits. 0 if
 	 * the work is done already, or the queue cannot tell when it will be.

@@ -10,22 +10,21 @@
 
 /*
  * A source is one way to get counters; a process has one of each. A sampler
- * measures one GL context's frames for its source. Each embeds the base
+ * measures one queue's frames for its source. Each embeds the base
  * struct below in its own, and keeps no state outside them, since a forked
  * child starts afresh by forgetting them. The caller sets their `impl`.
  */
 
 struct gp_catalogue;
 struct gp_game_call;
-struct gp_gl;
 struct gp_gpu;
 
 struct gp_host {
 	/*
-	 * The context that is current during `create` and `list`: the game's
-	 * first to swap. NULL if the command found none. Do not keep it after.
+	 * The game's first queue to swap, which is current during `create` and
+	 * `list`. NULL if the command found none. Do not keep it after.
 	 */
-	const struct gp_gl *gl;
+	const struct gp_queue *queue;
 	bool sync; /* GPUPROF_SYNC: the GPU is idle when `swapped` is called */
 	/* Found by the catalogue, for all its sources, which it outlives. */
 	const struct gp_gpu *gpu;

@@ -12,8 +12,8 @@ loader_hooks = static_library(
 subdir('panel')
 
 shim_files = files(
+	'front_ends.c',
 	'gl/context.c',
-	'gl/context_samplers.c',
 	'gl/handlers.c',
 	'gl/overlay/api.c',
 	'gl/overlay/overlay.c',
@@ -41,7 +41,9 @@ shim_files = files(
 	'record/system.c',
 	'record/writer.c',
 	'session/lifecycle.c',
+	'session/present.c',
 	'session/session.c',
+	'session/stream.c',
 	'session/surface.c',
 )
 

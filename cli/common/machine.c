@@ -1,6 +1,7 @@
 #include <getopt.h>
 
 #include "cli/common/machine.h"
+#include "cli/common/offscreen/offscreen.h"
 #include "counters/util/log.h"
 #include "shim/sources.h"
 
@@ -40,9 +41,11 @@ static bool probe_sources(struct gp_machine *machine) {
 
 bool gp_machine_open(struct gp_machine *machine, const char *node) {
 	*machine = (struct gp_machine){0};
-	machine->has_gl = gp_offscreen_open_best(
-		&machine->context, node, &machine->gl_failure);
-	if (node && !machine->has_gl) {
+	/* Only one can be open at a time. */
+	static struct gp_offscreen context;
+	if (gp_offscreen_open_best(&context, node, &machine->gl_failure)) {
+		machine->context = &context;
+	} else if (node) {
 		gp_log("cannot use that device: %s ('gpuprof info' lists the "
 		       "devices)",
 			machine->gl_failure.text);
@@ -59,12 +62,14 @@ bool gp_machine_open_without_gl(struct gp_machine *machine, const char *why) {
 
 void gp_machine_close(struct gp_machine *machine) {
 	gp_catalogue_destroy(machine->catalogue);
-	gp_offscreen_close(&machine->context);
+	if (machine->context) {
+		gp_offscreen_close(machine->context);
+	}
 	*machine = (struct gp_machine){0};
 }
 
 struct gp_host gp_machine_host(const struct gp_machine *machine) {
 	return (struct gp_host){
-		.gl = machine->has_gl ? &machine->context.gl : NULL,
+		.queue = machine->context ? &machine->context->gl.queue : NULL,
 	};
 }

@@ -2,14 +2,12 @@
 #define GP_CLI_COMMON_MACHINE_H
 
 #include "cli/common/command.h"
-#include "cli/common/offscreen/offscreen.h"
 #include "counters/catalogue.h"
 
 /* The counters of this machine, as a game on its GPU would find them. */
 struct gp_machine {
-	bool has_gl;
-	struct gp_offscreen context; /* current, if `has_gl` */
-	struct gp_status gl_failure; /* if not */
+	struct gp_offscreen *context; /* current; NULL if there is no GL */
+	struct gp_status gl_failure;
 	struct gp_catalogue *catalogue;
 };
 

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/common/memory.h"
+#include "cli/common/offscreen/offscreen.h"
 #include "cli/doctor/diagnosis.h"
 #include "cli/info/describe.h"
 #include "counters/util/log.h"
@@ -19,8 +20,8 @@ static bool survey(
 		return false;
 	}
 	gp_exam_init(&diagnosis->exam, &machine);
-	const struct gp_offscreen *context = &machine.context;
-	if (machine.has_gl) {
+	const struct gp_offscreen *context = machine.context;
+	if (machine.context) {
 		diagnosis->gpu = gp_format("%s, %s", context->gl.renderer,
 			context->gl.version_text);
 		diagnosis->software = context->gl.driver.software;

@@ -52,7 +52,7 @@ static void prepare(struct gp_finding *finding, struct gp_machine *machine) {
 		explain_absence(finding, catalogue, check->whole);
 		return;
 	}
-	if (!machine->has_gl) {
+	if (!machine->context) {
 		finding->verdict = GP_VERDICT_UNAVAILABLE;
 		gp_status_set(&finding->reason, "there is no GL context");
 		return;

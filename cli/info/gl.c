@@ -1,4 +1,5 @@
 #include "cli/common/machine.h"
+#include "cli/common/offscreen/offscreen.h"
 #include "cli/info/sections.h"
 
 static void add_route(
@@ -9,17 +10,17 @@ static void add_route(
 
 static void add_gl(struct json_object *root, const struct gp_machine *machine) {
 	struct json_object *out = gp_json_add_object(root, "gl");
-	if (!machine->has_gl) {
+	if (!machine->context) {
 		gp_set_status(out, false, "%s", machine->gl_failure.text);
 		return;
 	}
-	const struct gp_gl *gl = &machine->context.gl;
+	const struct gp_gl *gl = &machine->context->gl;
 	gp_set_status(out, true, "%s %d.%d, %s",
 		gl->es ? "OpenGL ES" : "OpenGL", gl->version / 10,
 		gl->version % 10,
-		machine->context.gl.driver.software ? "in software"
-						    : "on a GPU");
-	add_route(out, &machine->context.route);
+		machine->context->gl.driver.software ? "in software"
+						     : "on a GPU");
+	add_route(out, &machine->context->route);
 	gp_json_set_text(out, "vendor", gl->vendor);
 	gp_json_set_text(out, "renderer", gl->renderer);
 	gp_json_set_text(out, "version", gl->version_text);
@@ -66,7 +67,9 @@ void gp_describe_gl(struct json_object *root, const char *node) {
 	struct gp_machine machine;
 	bool opened = gp_machine_open(&machine, node);
 	add_gl(root, &machine);
-	add_egl(root, machine.context.gl.egl_display);
+	add_egl(root,
+		machine.context ? machine.context->gl.egl_display
+				: EGL_NO_DISPLAY);
 	if (opened) {
 		add_counters_and_close(root, &machine);
 	}

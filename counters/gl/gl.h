@@ -46,7 +46,7 @@ struct gp_gl {
 extern const struct gp_queue_impl gp_gl_queue;
 
 /* NULL for the queue of another API. */
-struct gp_gl *gp_gl_from_queue(struct gp_queue *queue);
+const struct gp_gl *gp_gl_from_queue(const struct gp_queue *queue);
 
 /* Describes the current context. False if it does not answer. */
 bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,

@@ -114,21 +114,22 @@ static unsigned offered_by(const struct gp_gl *gl) {
 
 static struct gp_source *statistics_create(
 	const struct gp_host *host, struct gp_status *status) {
-	if (!host->gl) {
+	const struct gp_gl *gl = gp_gl_from_queue(host->queue);
+	if (!gl) {
 		gp_status_set(status, "there is no GL context");
 		return NULL;
 	}
-	unsigned offered = offered_by(host->gl);
+	unsigned offered = offered_by(gl);
 	if (offered == 0) {
 		gp_status_set(status, "%s has no " EXTENSION,
-			host->gl->es ? "OpenGL ES" : "the driver");
+			gl->es ? "OpenGL ES" : "the driver");
 		return NULL;
 	}
 	struct statistics_source *source = calloc(1, sizeof(*source));
 	if (!source) {
 		return NULL;
 	}
-	bool costly = host->gl->driver.statistics == GP_STATISTICS_COSTLY;
+	bool costly = gl->driver.statistics == GP_STATISTICS_COSTLY;
 	gp_status_set(status, EXTENSION "%s",
 		costly ? "; only on request, as they can slow this driver"
 		       : "");

@@ -145,7 +145,7 @@ static bool can_time(const struct gp_gl *gl, struct gp_status *why_not) {
 
 static struct gp_source *timer_create_source(
 	const struct gp_host *host, struct gp_status *status) {
-	const struct gp_gl *gl = host->gl;
+	const struct gp_gl *gl = gp_gl_from_queue(host->queue);
 	if (!gl) {
 		gp_status_set(status, "there is no GL context");
 		return NULL;

@@ -1,9 +1,62 @@
 #ifndef GP_COUNTERS_HITCH_CAUSE_H
 #define GP_COUNTERS_HITCH_CAUSE_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-#include "counters/hitch/hitch.h"
+/* The columns that the rule reads. Only frame_ms is needed. */
+enum gp_fact {
+	GP_FACT_FRAME_MS,
+	GP_FACT_CPU_MS,
+	GP_FACT_SWAP_MS,
+	GP_FACT_GPU_MS,
+	GP_FACT_GPU_LATENCY_MS,
+	GP_FACT_GPU_BUSY_MS,
+	GP_FACT_SHADER_MS,
+	GP_FACT_SHADER_BACKGROUND_MS,
+	GP_FACT_PROGRAMS_FIRST_USED,
+	GP_FACT_FIRST_DRAW_MS,
+	GP_FACT_UPLOAD_MS,
+	GP_FACT_UPLOAD_BACKGROUND_MS,
+	GP_FACT_UPLOAD_BYTES,
+	GP_FACT_SYNC_MS,
+	GP_FACT_SYNC_BACKGROUND_MS,
+	GP_FACT_BLOCKED_MS,
+	GP_FACT_CORE_WAIT_MS,
+	GP_FACT_MAJOR_FAULTS,
+	GP_FACT_COUNT,
+};
+
+/* What is known of one frame. */
+struct gp_facts {
+	uint64_t frame; /* its number, only ever shown */
+	double values[GP_FACT_COUNT]; /* NaN where unknown */
+};
+
+enum gp_cause {
+	GP_CAUSE_UNKNOWN,
+	GP_CAUSE_SHADER,
+	GP_CAUSE_UPLOAD,
+	GP_CAUSE_SYNC,
+	GP_CAUSE_GPU,
+	GP_CAUSE_CPU,
+	GP_CAUSE_WAIT,
+	GP_CAUSE_PRESENT,
+	GP_CAUSE_COUNT,
+};
+
+const char *gp_cause_name(enum gp_cause cause);
+
+struct gp_hitch {
+	uint64_t index; /* how many frames were added before it */
+	uint64_t frame;
+	double time_s; /* left to the caller */
+	double frame_ms;
+	double usual_ms; /* the median of the frames around it */
+	enum gp_cause cause;
+	char evidence[96]; /* ASCII, such as "212 ms compiling and linking" */
+};
 
 /* A hitch outlasts the usual frame by at least this. */
 #define GP_LEAST_HITCH_MS 8.0

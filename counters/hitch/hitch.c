@@ -1,7 +1,6 @@
 #include <math.h>
 #include <stddef.h>
 
-#include "counters/hitch/cause.h"
 #include "counters/hitch/hitch.h"
 #include "counters/util/array.h"
 

@@ -2,68 +2,16 @@
 #define GP_COUNTERS_HITCH_HITCH_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "counters/hitch/cause.h"
 
 /*
  * The one rule for hitches, their causes and a frame's limit, which the overlay
  * and the report share. docs/hitches.md states it in words.
  */
 
-/* The columns that the rule reads. Only frame_ms is needed. */
-enum gp_fact {
-	GP_FACT_FRAME_MS,
-	GP_FACT_CPU_MS,
-	GP_FACT_SWAP_MS,
-	GP_FACT_GPU_MS,
-	GP_FACT_GPU_LATENCY_MS,
-	GP_FACT_GPU_BUSY_MS,
-	GP_FACT_SHADER_MS,
-	GP_FACT_SHADER_BACKGROUND_MS,
-	GP_FACT_PROGRAMS_FIRST_USED,
-	GP_FACT_FIRST_DRAW_MS,
-	GP_FACT_UPLOAD_MS,
-	GP_FACT_UPLOAD_BACKGROUND_MS,
-	GP_FACT_UPLOAD_BYTES,
-	GP_FACT_SYNC_MS,
-	GP_FACT_SYNC_BACKGROUND_MS,
-	GP_FACT_BLOCKED_MS,
-	GP_FACT_CORE_WAIT_MS,
-	GP_FACT_MAJOR_FAULTS,
-	GP_FACT_COUNT,
-};
-
 /* The name of the log's column that holds `fact`. */
 const char *gp_fact_column(enum gp_fact fact);
-
-/* What is known of one frame. */
-struct gp_facts {
-	uint64_t frame; /* its number, only ever shown */
-	double values[GP_FACT_COUNT]; /* NaN where unknown */
-};
-
-enum gp_cause {
-	GP_CAUSE_UNKNOWN,
-	GP_CAUSE_SHADER,
-	GP_CAUSE_UPLOAD,
-	GP_CAUSE_SYNC,
-	GP_CAUSE_GPU,
-	GP_CAUSE_CPU,
-	GP_CAUSE_WAIT,
-	GP_CAUSE_PRESENT,
-	GP_CAUSE_COUNT,
-};
-
-const char *gp_cause_name(enum gp_cause cause);
-
-struct gp_hitch {
-	uint64_t index; /* how many frames were added before it */
-	uint64_t frame;
-	double time_s; /* left to the caller */
-	double frame_ms;
-	double usual_ms; /* the median of the frames around it */
-	enum gp_cause cause;
-	char evidence[96]; /* ASCII, such as "212 ms compiling and linking" */
-};
 
 /* A frame is judged against this many on each side, so that much later. */
 #define GP_HITCH_REACH 12

@@ -5,27 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "counters/driver.h"
 #include "counters/source.h"
-
-#define GP_UUID_SIZE 16
+#include "counters/system/gpus.h"
 
 /*
  * How gpuprof opens a node. No driver does, as it could not map buffers, so
  * ours are told from the game's clients and cost the fdinfo source nothing.
  */
 #define GP_DRM_OBSERVER_ACCESS O_WRONLY
-
-/* A GPU as the kernel's DRM subsystem shows it. */
-struct gp_drm_device {
-	char render_node[32]; /* "/dev/dri/renderD128" */
-	char card_node[32]; /* "/dev/dri/card0", or empty */
-	char sysfs[64]; /* "/sys/class/drm/renderD128/device" */
-	char driver[32]; /* as sysfs has it: "amdgpu", "panfrost", ... */
-	char pci_address[16]; /* "0000:03:00.0"; empty on another bus */
-	uint16_t vendor_id, device_id; /* 0 on another bus */
-	char label[96]; /* for a status: "amdgpu 0000:03:00.0 (renderD128)" */
-};
 
 /* The outcome of looking for the GPU to read. */
 struct gp_gpu {
@@ -41,11 +28,11 @@ struct gp_gpu {
 
 /*
  * The GPU that the current context renders on, or the one that GPUPROF_DEVICE
- * names. With a NULL `gl`, the first. There is none for a software renderer, a
+ * names. With no `queue`, the first. There is none for a software renderer, a
  * driver outside DRM, or GPUs that nothing tells apart. It opens no device, so
  * it wakes none. Sources get the outcome in their host.
  */
-void gp_gpu_find(struct gp_gpu *gpu, const struct gp_gl *gl);
+void gp_gpu_find(struct gp_gpu *gpu, const struct gp_queue *queue);
 
 /*
  * For a vendor's source: the device, if this kernel driver has it. If not,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "counters/util/array.h"
-#include "counters/util/elf_object.h"
+#include "counters/util/elf.h"
 
 /* One look-up, and the loaded objects in load order. */
 struct search {

@@ -1,8 +1,7 @@
 #ifndef GP_COUNTERS_UTIL_ELF_H
 #define GP_COUNTERS_UTIL_ELF_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "counters/util/elf_object.h"
 
 /*
  * Finds functions by reading the loaded objects' symbol tables. dlsym cannot
@@ -11,8 +10,6 @@
  *
  * Objects are named by any address inside them. Our own is never searched.
  */
-
-typedef void (*gp_function)(void);
 
 /* In the objects that the program started with, from ours on. */
 gp_function gp_elf_find_in_program(const char *name);
@@ -29,14 +26,6 @@ gp_function gp_elf_find_after_us(const char *name, uintptr_t address);
 /* What the object at `address` would get without us, if that is a variable. */
 gp_function gp_elf_find_variable(const char *name, uintptr_t address);
 bool gp_elf_is_variable(uintptr_t address);
-
-/* An import is left alone if `from` is NULL. */
-struct gp_elf_redirection {
-	gp_function from, to;
-};
-
-typedef struct gp_elf_redirection (*gp_elf_redirector)(
-	const char *name, uintptr_t root);
 
 /* Rebinds imports of the object at `root`, and of those loaded for it. */
 void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose);

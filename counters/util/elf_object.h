@@ -2,8 +2,18 @@
 #define GP_COUNTERS_UTIL_ELF_OBJECT_H
 
 #include <link.h>
+#include <stdbool.h>
+#include <stdint.h>
 
-#include "counters/util/elf.h"
+typedef void (*gp_function)(void);
+
+/* An import is left alone if `from` is NULL. */
+struct gp_elf_redirection {
+	gp_function from, to;
+};
+
+typedef struct gp_elf_redirection (*gp_elf_redirector)(
+	const char *name, uintptr_t root);
 
 /* One loaded object's dynamic tables. Use it only inside dl_iterate_phdr. */
 

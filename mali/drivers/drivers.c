@@ -90,7 +90,7 @@ bool gp_mali_device_find(struct gp_mali_device *device,
 	if (host->gpu) {
 		gpu = *host->gpu;
 	} else {
-		gp_gpu_find(&gpu, host->gl);
+		gp_gpu_find(&gpu, host->queue);
 	}
 	for (size_t i = 0; i < GP_LENGTH(drivers); i++) {
 		const char *node = drivers[i].node;

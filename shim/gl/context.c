@@ -7,6 +7,7 @@
 #include "counters/util/thread.h"
 #include "shim/gl/context.h"
 #include "shim/hooks/thread.h"
+#include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
 
 /* The one time that the game waits for us: for a context's last results. */
@@ -63,10 +64,7 @@ static struct gp_context *acquire(uintptr_t handle, enum gp_api api,
 }
 
 static void destroy(struct gp_context *context) {
-	for (size_t i = 0; i < context->sampler_count; i++) {
-		context->samplers[i]->impl->close(context->samplers[i]);
-	}
-	free(context->samplers);
+	gp_stream_close(&context->stream);
 	gp_programs_finish(&context->programs);
 	free(context->overlay);
 	gp_gl_finish(&context->gl);
@@ -112,7 +110,7 @@ static bool is_current(const struct gp_context *context) {
 }
 
 static bool has_work_left(const struct gp_context *context) {
-	return context->measuring || context->holds_frames;
+	return context->stream.measuring || context->stream.holds_frames;
 }
 
 bool gp_context_describe(struct gp_context *context) {
@@ -128,8 +126,34 @@ bool gp_context_describe(struct gp_context *context) {
 	context->can_bind_alone =
 		gp_winsys_can_bind_alone(winsys, &context->gl);
 	context->get_integer = GP_GL_FUNCTION(&context->gl, glGetIntegerv);
+	context->gl.game = &context->game;
+	context->stream.queue = &context->gl.queue;
 	context->described = true;
 	return true;
+}
+
+bool gp_context_is_compiling(struct gp_context *context) {
+	if (context->game.display_list_open && context->described) {
+		/* The game's glNewList may have failed. */
+		GLint list = 0;
+		if (context->gl.compatibility) {
+			context->get_integer(GL_LIST_INDEX, &list);
+		}
+		context->game.display_list_open = list != 0;
+	}
+	return context->game.display_list_open;
+}
+
+void gp_context_await_work(struct gp_context *context) {
+	context->awaits_work = true;
+	gp_this_thread.plain_draws = NULL;
+}
+
+/* Our calls would be compiled into an open display list, and not run. */
+static void stop_measuring(struct gp_context *context) {
+	if (context->stream.measuring && !gp_context_is_compiling(context)) {
+		gp_stream_end(&context->stream, NULL);
+	}
 }
 
 static void wait_for_gl_fence(const struct gp_gl *gl, uint64_t timeout_ns) {
@@ -173,28 +197,18 @@ static void wait_for_gpu(const struct gp_gl *gl, int64_t deadline_ns) {
 
 /* The context is current. */
 static void drain(struct gp_context *context, int64_t deadline_ns) {
-	bool was_measuring = context->measuring;
-	if (was_measuring) {
-		gp_context_end(context, NULL);
-	}
-	if (context->holds_frames) {
-		gp_context_collect(context);
-	}
+	bool was_measuring = context->stream.measuring;
+	stop_measuring(context);
+	gp_stream_collect(&context->stream);
 	/* Ending a query is work too, and llvmpipe can hang if its display
 	 * closes with work queued. */
-	if (was_measuring || context->holds_frames) {
+	if (was_measuring || context->stream.holds_frames) {
 		wait_for_gpu(&context->gl, deadline_ns);
-		gp_context_collect(context);
 	}
-	while (context->holds_frames && gp_now_ns() < deadline_ns) {
-		gp_sleep_ns(GP_NS_PER_MS);
-		gp_context_collect(context);
-	}
+	gp_stream_drain(&context->stream, deadline_ns);
 	if (context->overlay) {
 		context->release_overlay(context);
 	}
-	/* What has not come by now is not waited for a second time. */
-	context->holds_frames = false;
 }
 
 static void drain_current(int64_t deadline_ns) {
@@ -299,7 +313,8 @@ static void set_current(struct gp_context *context) {
 	gp_this_thread.plain_draws = NULL;
 }
 
-void gp_context_lose_current(void) {
+/* Lets go of the thread's context, which the driver may still have bound. */
+static void lose_current(void) {
 	if (gp_this_thread.context) {
 		pthread_mutex_lock(&registry.lock);
 		gp_this_thread.context->bindings_known = false;
@@ -319,12 +334,10 @@ static void leave(struct gp_context *context) {
 	}
 	/* There may be no other chance, and Mesa crashes when it destroys a
 	 * context with a monitor running. */
-	if (context->measuring && !context->can_bind_alone) {
-		gp_context_end(context, NULL);
+	if (!context->can_bind_alone) {
+		stop_measuring(context);
 	}
-	if (context->holds_frames) {
-		gp_context_collect(context);
-	}
+	gp_stream_collect(&context->stream);
 }
 
 void gp_switch_before(struct gp_switch *change) {
@@ -352,6 +365,9 @@ void gp_switch_after(struct gp_switch *change, bool succeeded) {
 	int saved_errno = errno;
 	if (change->changes && succeeded) {
 		set_current(change->next);
+		if (change->next) {
+			gp_lifecycle_watch_thread();
+		}
 		/* Any later, its EGL calls could clear the game's error. */
 		if (change->next && change->api == GP_API_EGL) {
 			gp_context_describe(change->next);
@@ -376,7 +392,7 @@ struct gp_context *gp_current_context(
 	if (handle == 0) {
 		return NULL;
 	}
-	gp_context_lose_current();
+	lose_current();
 	set_current(acquire(handle, api, origin, display, false));
 	return gp_this_thread.context;
 }
@@ -445,7 +461,7 @@ void gp_display_closed(uintptr_t display) {
 	if (gp_this_thread.context &&
 		is_on_display(gp_this_thread.context, display)) {
 		drain_current(deadline_ns);
-		gp_context_lose_current();
+		lose_current();
 	}
 	end_contexts(is_on_display, display, deadline_ns);
 	gp_surfaces_forget_display(display);
@@ -460,23 +476,18 @@ static bool is_unloaded(const struct gp_context *context, uintptr_t unused) {
 		GP_ELF_UNLOADED;
 }
 
-void gp_libraries_unloaded(void) {
+static void forget_unloaded(void) {
 	/* Drivers unload their own parts while we are using the registry. */
 	if (gp_this_thread.in_hook) {
 		return;
 	}
 	if (gp_this_thread.context && is_unloaded(gp_this_thread.context, 0)) {
-		gp_context_lose_current();
+		lose_current();
 	}
 	end_contexts(is_unloaded, 0, 0);
 }
 
-void gp_contexts_drain(bool idle_ones_too) {
-	int64_t deadline_ns = gp_now_ns() + DRAIN_NS;
-	drain_current(deadline_ns);
-	if (!idle_ones_too) {
-		return;
-	}
+static void drain_all_idle(int64_t deadline_ns) {
 	/* Nobody can make one current meanwhile. */
 	pthread_mutex_lock(&registry.lock);
 	for (struct gp_context *context = registry.contexts; context;
@@ -489,8 +500,32 @@ void gp_contexts_drain(bool idle_ones_too) {
 	pthread_mutex_unlock(&registry.lock);
 }
 
-void gp_contexts_abandon(void) {
+static void drain_at_end(bool of_process) {
+	const struct gp_context *current = gp_this_thread.context;
+	/* A thread that is cancelled in a hook may hold the driver's locks, and
+	 * another may have closed the display under a destroyed context. */
+	if (gp_this_thread.in_hook ||
+		(!of_process && (!current || current->destroyed))) {
+		return;
+	}
+	gp_hook_enter(GP_STACK);
+	int64_t deadline_ns = gp_now_ns() + DRAIN_NS;
+	drain_current(deadline_ns);
+	if (of_process) {
+		drain_all_idle(deadline_ns);
+	}
+	gp_hook_leave();
+}
+
+static void abandon_contexts(void) {
 	registry = (struct registry){.lock = PTHREAD_MUTEX_INITIALIZER};
 	gp_this_thread.context = NULL;
 	set_current(NULL);
 }
+
+const struct gp_front_end gp_gl_front_end = {
+	.drain = drain_at_end,
+	.end_thread = lose_current,
+	.forget_unloaded = forget_unloaded,
+	.abandon = abandon_contexts,
+};

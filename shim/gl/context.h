@@ -2,10 +2,10 @@
 #define GP_SHIM_GL_CONTEXT_H
 
 #include "counters/gl/game.h"
-#include "counters/plan.h"
 #include "counters/util/table.h"
 #include "shim/gl/programs.h"
 #include "shim/gl/winsys.h"
+#include "shim/session/stream.h"
 
 /*
  * One of the game's GL contexts, and its samplers. Only the thread on which it
@@ -26,16 +26,10 @@ struct gp_context {
 	PFNGLGETBUFFERPARAMETERIVPROC get_buffer_parameter[3];
 
 	/* From its first swap on. */
-	bool opened;
-	bool measuring; /* between the samplers' begin and end */
-	bool awaits_work; /* they are to hear of the next draw */
+	struct gp_stream stream;
+	bool awaits_work; /* its samplers are to hear of the next draw */
 	bool target_bound; /* since the last draw, which went to `target` */
 	GLint target;
-	int64_t swapped_ns; /* when its last swap returned */
-	bool overran; /* the samplers have run through several frames */
-	bool holds_frames;
-	struct gp_sampler **samplers;
-	size_t sampler_count;
 	struct gp_overlay *overlay; /* one block of memory, or NULL */
 	void (*release_overlay)(struct gp_context *context); /* while current */
 
@@ -72,37 +66,14 @@ void gp_context_created(uintptr_t handle, uintptr_t share, enum gp_api api,
 void gp_context_destroyed(uintptr_t handle);
 void gp_display_closed(uintptr_t display);
 
-void gp_libraries_unloaded(void);
-
-/* Waits for the last results of the thread's context, inside a hook. */
-void gp_contexts_drain(bool idle_ones_too);
-
-/* Lets go of the thread's context, which the driver may still have bound. */
-void gp_context_lose_current(void);
-
-/* In a forked child, where the contexts are the parent's. */
-void gp_contexts_abandon(void);
-
 /* The rest need the context to be current. */
 
 /* Fills `gl`, once. False if the context does not answer. */
 bool gp_context_describe(struct gp_context *context);
 
-/* Opens the samplers. Off the plan's GPU, only those that hold on any. */
-void gp_context_open(
-	struct gp_context *context, const struct gp_plan *plan, bool same_gpu);
-
 /* Whether the game has a display list open. */
 bool gp_context_is_compiling(struct gp_context *context);
 
 void gp_context_await_work(struct gp_context *context);
-void gp_context_begin(struct gp_context *context);
-
-/* False if it could not end them, and they have not seen the frame. */
-bool gp_context_end(struct gp_context *context, struct gp_frame *frame);
-void gp_context_presenting(struct gp_context *context, struct gp_frame *frame);
-void gp_context_swapped(struct gp_context *context, struct gp_frame *frame);
-void gp_context_collect(struct gp_context *context);
-void gp_context_tell(struct gp_context *context, struct gp_game_call *call);
 
 #endif

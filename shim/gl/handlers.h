@@ -8,11 +8,11 @@
 #include "counters/util/ticks.h"
 #include "shim/gl/overlay/overlay.h"
 #include "shim/gl/programs.h"
+#include "shim/gl/swap.h"
 #include "shim/gl/uploads.h"
 #include "shim/gl/watch.h"
 #include "shim/hooks/lookup.h"
 #include "shim/hooks/thread.h"
-#include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
 
 /* The loader complains if a program copies a variable from a larger symbol. */
@@ -52,10 +52,5 @@ void gp_hook_framebuffer_bound(GLenum target);
 
 /* Returns the total that the call's time belongs to. */
 enum gp_total gp_hook_before_map(bool reads);
-
-bool gp_hook_enter_swap(const struct gp_route *route, uintptr_t stack);
-void gp_hook_before_swap(enum gp_api api, const struct gp_route *route,
-	uintptr_t display, uintptr_t surface);
-void gp_hook_after_swap(bool succeeded);
 
 #endif

@@ -2,25 +2,15 @@
 #define GP_SHIM_GL_SWAP_H
 
 #include "shim/gl/winsys.h"
+#include "shim/hooks/routes.h"
 
-/* The frame loop: what happens on either side of one real swap. */
-struct gp_swap {
-	enum gp_api api;
-	uintptr_t origin;
-	uintptr_t display;
-	uintptr_t surface;
+/* What the hooks of EGL's and GLX's swaps do. */
 
-	struct gp_session *session; /* NULL if the swap is not followed */
-	struct gp_context *context;
-	struct gp_frame
-		*frame; /* NULL if nobody wants a row, or none is free */
-	bool early; /* it waits for the session to start */
-	bool samplers_ended;
-	int64_t cpu_ns;
-	int64_t entered_ns;
-};
+/* In place of gp_hook_enter. */
+bool gp_swap_enter(const struct gp_route *route, uintptr_t stack);
 
-void gp_swap_before(struct gp_swap *swap);
-void gp_swap_after(struct gp_swap *swap, bool succeeded);
+void gp_swap_before(enum gp_api api, const struct gp_route *route,
+	uintptr_t display, uintptr_t surface);
+void gp_swap_after(bool succeeded);
 
 #endif

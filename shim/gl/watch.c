@@ -5,7 +5,7 @@
 
 static GLint tell(struct gp_game_call call) {
 	if (gp_this_thread.context) {
-		gp_context_tell(gp_this_thread.context, &call);
+		gp_stream_tell(&gp_this_thread.context->stream, &call);
 	}
 	return call.answer;
 }

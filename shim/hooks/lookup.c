@@ -1,8 +1,8 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-#include "shim/gl/context.h"
 #include "shim/hooks/lookup.h"
+#include "shim/session/lifecycle.h"
 
 static struct gp_elf_redirection choose_variable(
 	const char *name, uintptr_t user) {
@@ -94,6 +94,6 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 void gp_lookup_forget_unloaded(void) {
 	int saved_errno = errno;
 	gp_routes_forget_unloaded();
-	gp_libraries_unloaded();
+	GP_TELL_FRONT_ENDS(forget_unloaded());
 	errno = saved_errno;
 }

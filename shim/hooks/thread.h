@@ -17,7 +17,6 @@ struct gp_game_thread {
 	/* Draws and other work, in gp_ticks. The next hook tallies them. */
 	uint64_t work_started;
 	uint64_t work_ticks;
-	uint32_t serial; /* 0 until it swaps; never reused, unlike its id */
 	int display_locks; /* how many of Xlib's it holds */
 	/* NULL with none, or until its swap if it was made current unseen. */
 	struct gp_context *context;

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "counters/calls/tally.h"
+#include "counters/util/elf.h"
 #include "counters/util/thread.h"
-#include "shim/hooks/thread.h"
 #include "shim/record/process.h"
 #include "shim/session/lifecycle.h"
 #include "shim/session/session.h"
@@ -55,12 +55,9 @@ static bool may_be_in_signal_handler(void) {
 	return false;
 }
 
-static void drain(bool idle_contexts_too) {
-	/* A thread that is cancelled in a hook may hold the driver's locks. */
-	if (!gp_this_thread.in_hook && !may_be_in_signal_handler()) {
-		gp_hook_enter(GP_STACK);
-		gp_contexts_drain(idle_contexts_too);
-		gp_hook_leave();
+static void drain(bool of_process) {
+	if (!may_be_in_signal_handler()) {
+		GP_TELL_FRONT_ENDS(drain(of_process));
 	}
 }
 
@@ -103,14 +100,11 @@ static bool note(enum event event) {
 
 /* Runs before the keys' destructors, in which libglvnd forgets the context. */
 static void drain_ending_thread(void *unused) {
-	/* Another thread may have closed the display under a destroyed one. */
-	if (gp_this_thread.context && !gp_this_thread.context->destroyed) {
-		drain(false);
-	}
+	drain(false);
 }
 
 static void end_thread(void *unused) {
-	gp_context_lose_current();
+	GP_TELL_FRONT_ENDS(end_thread());
 	self.has_had_context = false;
 	if (self.is_main) {
 		note(MAIN_THREAD_ENDED);
@@ -130,7 +124,7 @@ static void start_child(void) {
 	gp_process_forked();
 	gp_threads_forget();
 	gp_tallies_abandon();
-	gp_contexts_abandon();
+	GP_TELL_FRONT_ENDS(abandon());
 	gp_surfaces_abandon();
 	gp_session_abandon();
 }
@@ -164,7 +158,7 @@ static void find_thread_atexit(void) {
 
 void gp_lifecycle_watch_thread(void) {
 	static pthread_once_t found = PTHREAD_ONCE_INIT;
-	if (self.has_had_context || !gp_this_thread.context) {
+	if (self.has_had_context) {
 		return;
 	}
 	/* Another library's constructor may draw before ours has run. */
@@ -191,18 +185,16 @@ static void save_last_frames(void) {
 }
 
 void gp_lifecycle_watch_process(void) {
-	gp_lifecycle_watch_thread();
 	enum event event = gp_session_get() ? SESSION_STARTED : SWAPPED_EARLY;
 	if (events & event) {
 		return;
 	}
-	int saved_errno = errno;
+	start_process();
 	bool is_first = note(event);
 	if (is_first) {
 		/* After the driver's own handlers, so it runs before them. */
 		atexit(save_last_frames);
 	}
-	errno = saved_errno;
 }
 
 /* The game's exit handlers may have swapped since the last frames were saved.

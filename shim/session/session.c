@@ -41,8 +41,8 @@ static void mention_shut_hardware(const struct gp_catalogue *catalogue) {
 }
 
 static struct gp_plan *make_plan(
-	const struct gp_settings *settings, const struct gp_gl *gl) {
-	struct gp_host host = {.gl = gl, .sync = settings->sync};
+	const struct gp_settings *settings, const struct gp_queue *queue) {
+	struct gp_host host = {.queue = queue, .sync = settings->sync};
 	struct gp_catalogue *catalogue = gp_catalogue_create(gp_sources, &host);
 	struct gp_plan *plan = catalogue ? gp_plan_create(catalogue) : NULL;
 	if (plan && settings->counters) {
@@ -53,13 +53,13 @@ static struct gp_plan *make_plan(
 }
 
 /* A failure means that memory or threads ran out; the little made is kept. */
-static struct gp_session *start_session(const struct gp_gl *gl) {
+static struct gp_session *start_session(const struct gp_queue *queue) {
 	struct gp_session *session = calloc(1, sizeof(*session));
 	if (!session) {
 		return NULL;
 	}
 	gp_settings_read(&session->settings);
-	session->plan = make_plan(&session->settings, gl);
+	session->plan = make_plan(&session->settings, queue);
 	if (session->plan && session->settings.overlay) {
 		session->panel =
 			gp_panel_create(session->plan, &session->settings);
@@ -67,12 +67,13 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 	if (!session->plan || !gp_plan_seal(session->plan)) {
 		return NULL;
 	}
-	if (gl) {
+	if (queue) {
+		struct gp_gpu_info info = queue->impl->describe(queue);
 		session->origin = (struct gp_log_origin){
-			.api = gl->es ? "gles" : "gl",
-			.gpu = strdup(gl->renderer),
-			.vendor = strdup(gl->vendor),
-			.driver = strdup(gl->version_text),
+			.api = info.api,
+			.gpu = strdup(info.name),
+			.vendor = strdup(info.vendor),
+			.driver = strdup(info.version),
 		};
 	}
 	session->writer =
@@ -97,15 +98,16 @@ static struct gp_session *start_session(const struct gp_gl *gl) {
 }
 
 static void open_samplers(
-	const struct gp_session *session, struct gp_context *context) {
+	const struct gp_session *session, struct gp_stream *stream) {
 	const char *gpu = session->origin.gpu;
-	bool same_gpu = !gpu || strcmp(gpu, context->gl.renderer) == 0;
+	const char *name = stream->queue->impl->describe(stream->queue).name;
+	bool same_gpu = !gpu || strcmp(gpu, name) == 0;
 	if (!same_gpu) {
 		gp_log("the log is of %s, so frames on %s have no hardware counters "
 		       "(make the game use one GPU)",
-			gpu, context->gl.renderer);
+			gpu, name);
 	}
-	gp_context_open(context, session->plan, same_gpu);
+	gp_stream_open(stream, session->plan, same_gpu);
 }
 
 bool gp_session_can_wait(void) {
@@ -146,16 +148,16 @@ struct gp_session *gp_session_at_exit(void) {
 					 : profiling.session;
 }
 
-struct gp_session *gp_session_join(struct gp_context *context) {
+struct gp_session *gp_session_join(struct gp_stream *stream) {
 	struct gp_session *session = profiling.session;
-	if (session && (!context || context->opened) &&
+	if (session && (!stream || stream->opened) &&
 		profiling.early_count == 0) {
 		return session;
 	}
 	pthread_mutex_lock(&profiling.lock);
 	if (!profiling.session && !profiling.refused) {
 		profiling.session =
-			start_session(context ? &context->gl : NULL);
+			start_session(stream ? stream->queue : NULL);
 	}
 	session = profiling.session;
 	if (!session) {
@@ -163,8 +165,8 @@ struct gp_session *gp_session_join(struct gp_context *context) {
 		gp_log("out of memory or threads, so the game is not profiled (see 'ulimit -a')");
 	} else {
 		submit_early_frames(session->writer);
-		if (context && !context->opened) {
-			open_samplers(session, context);
+		if (stream && !stream->opened) {
+			open_samplers(session, stream);
 		}
 	}
 	pthread_mutex_unlock(&profiling.lock);

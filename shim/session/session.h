@@ -1,10 +1,10 @@
 #ifndef GP_SHIM_SESSION_SESSION_H
 #define GP_SHIM_SESSION_SESSION_H
 
-#include "shim/gl/context.h"
 #include "shim/record/logger.h"
 #include "shim/record/settings.h"
 #include "shim/record/writer.h"
+#include "shim/session/stream.h"
 
 /* The profiling of one process, from its first swap to its end. */
 struct gp_session {
@@ -20,10 +20,10 @@ struct gp_session {
 bool gp_session_is_wanted(void);
 
 /*
- * Starts the session if need be, and opens the samplers of `context`, which is
- * current or NULL. Returns NULL if this process is not profiled.
+ * Starts the session if need be, and opens the samplers of `stream`, which
+ * may be NULL. Returns NULL if this process is not profiled.
  */
-struct gp_session *gp_session_join(struct gp_context *context);
+struct gp_session *gp_session_join(struct gp_stream *stream);
 
 /* NULL until it has started. */
 struct gp_session *gp_session_get(void);

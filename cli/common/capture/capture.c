@@ -1,53 +1,11 @@
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/common/capture/capture.h"
-#include "cli/common/capture/format.h"
-#include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "counters/util/capture_file.h"
 #include "counters/util/log.h"
-
-/* A log that was deleted in play leaves its sidecar to say so. */
-static void explain_missing(const char *path) {
-	int error = errno;
-	char sidecar[PATH_MAX];
-	struct gp_capture *capture = gp_alloc(1, sizeof(*capture));
-	capture->path = gp_format("%s", path);
-	if (error == ENOENT &&
-		gp_capture_file_find(sidecar, path, GP_FILE_SIDECAR)) {
-		gp_capture_load_sidecar(capture);
-	}
-	if (capture->cut_short) {
-		gp_log("cannot open %s: %s; it %s while the game ran", path,
-			strerror(error), capture->cut_short);
-	} else {
-		gp_log("cannot open %s: %s", path, strerror(error));
-	}
-	gp_capture_destroy(capture);
-}
-
-struct gp_capture *gp_capture_open(const char *path) {
-	if (strcmp(path, "-") == 0) {
-		return gp_capture_read(stdin, "standard input");
-	}
-	FILE *file = fopen(path, "re");
-	if (!file) {
-		explain_missing(path);
-		return NULL;
-	}
-	struct gp_capture *capture = gp_capture_read(file, path);
-	fclose(file);
-	if (capture && capture->format == gp_format_gpuprof.name &&
-		!gp_capture_load_sidecar(capture)) {
-		gp_capture_destroy(capture);
-		return NULL;
-	}
-	return capture;
-}
 
 static void finish_column(struct gp_capture_column *column) {
 	free(column->name);

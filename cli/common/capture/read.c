@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,9 +7,11 @@
 #include "cli/common/capture/foreign.h"
 #include "cli/common/capture/header.h"
 #include "cli/common/capture/order.h"
+#include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
 #include "counters/util/array.h"
+#include "counters/util/capture_file.h"
 #include "counters/util/log.h"
 #include "counters/util/table.h"
 
@@ -444,5 +447,43 @@ struct gp_capture *gp_capture_read(FILE *file, const char *path) {
 		capture = NULL;
 	}
 	destroy_reader(reader);
+	return capture;
+}
+
+/* A log that was deleted in play leaves its sidecar to say so. */
+static void explain_missing(const char *path) {
+	int error = errno;
+	char sidecar[PATH_MAX];
+	struct gp_capture *capture = gp_alloc(1, sizeof(*capture));
+	capture->path = gp_format("%s", path);
+	if (error == ENOENT &&
+		gp_capture_file_find(sidecar, path, GP_FILE_SIDECAR)) {
+		gp_capture_load_sidecar(capture);
+	}
+	if (capture->cut_short) {
+		gp_log("cannot open %s: %s; it %s while the game ran", path,
+			strerror(error), capture->cut_short);
+	} else {
+		gp_log("cannot open %s: %s", path, strerror(error));
+	}
+	gp_capture_destroy(capture);
+}
+
+struct gp_capture *gp_capture_open(const char *path) {
+	if (strcmp(path, "-") == 0) {
+		return gp_capture_read(stdin, "standard input");
+	}
+	FILE *file = fopen(path, "re");
+	if (!file) {
+		explain_missing(path);
+		return NULL;
+	}
+	struct gp_capture *capture = gp_capture_read(file, path);
+	fclose(file);
+	if (capture && capture->format == gp_format_gpuprof.name &&
+		!gp_capture_load_sidecar(capture)) {
+		gp_capture_destroy(capture);
+		return NULL;
+	}
 	return capture;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xf86drm.h>
 
-#include "cli/common/offscreen/platforms.h"
+#include "cli/common/offscreen/offscreen.h"
 #include "cli/common/path.h"
 #include "counters/util/array.h"
 

@@ -1,31 +1,9 @@
 #ifndef GP_CLI_COMMON_OFFSCREEN_OFFSCREEN_H
 #define GP_CLI_COMMON_OFFSCREEN_OFFSCREEN_H
 
-#include "counters/gl/gl.h"
-#include "counters/source.h"
+#include "cli/common/offscreen/platforms.h"
 
 /* The command's own GL context. It shows no window and needs no display. */
-
-#define GP_ROUTES_MAX 48
-#define GP_NODE_MAX 64
-#define GP_SURFACE_SIDE 64
-
-/* In order of preference: the first three work over SSH. */
-enum gp_platform {
-	GP_PLATFORM_GBM,
-	GP_PLATFORM_DEVICE,
-	GP_PLATFORM_SURFACELESS,
-	GP_PLATFORM_NATIVE, /* EGL's default display: X11, Wayland or fbdev */
-	GP_PLATFORM_GLX,
-};
-
-/* One way to get a context, which may or may not work. */
-struct gp_offscreen_route {
-	size_t index; /* the same in every process of this machine */
-	enum gp_platform platform;
-	char node[GP_NODE_MAX]; /* the DRM node, or empty if it is not known */
-	EGLDeviceEXT egl_device;
-};
 
 struct gp_offscreen {
 	struct gp_offscreen_route route;

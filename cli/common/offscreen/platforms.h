@@ -3,13 +3,35 @@
 
 #include <dlfcn.h>
 
-#include "cli/common/offscreen/offscreen.h"
+#include "counters/gl/gl.h"
+#include "counters/source.h"
 
 /*
- * What context.c is built on. Libraries are loaded here at run time, since the
- * command must start without them, and before libepoxy is let near them, since
- * it aborts when one is missing.
+ * What offscreen.c is built on. Libraries are loaded here at run time, since
+ * the command must start without them, and before libepoxy is let near them,
+ * since it aborts when one is missing.
  */
+
+#define GP_ROUTES_MAX 48
+#define GP_NODE_MAX 64
+#define GP_SURFACE_SIDE 64
+
+/* In order of preference: the first three work over SSH. */
+enum gp_platform {
+	GP_PLATFORM_GBM,
+	GP_PLATFORM_DEVICE,
+	GP_PLATFORM_SURFACELESS,
+	GP_PLATFORM_NATIVE, /* EGL's default display: X11, Wayland or fbdev */
+	GP_PLATFORM_GLX,
+};
+
+/* One way to get a context, which may or may not work. */
+struct gp_offscreen_route {
+	size_t index; /* the same in every process of this machine */
+	enum gp_platform platform;
+	char node[GP_NODE_MAX]; /* the DRM node, or empty if it is not known */
+	EGLDeviceEXT egl_device;
+};
 
 /* Sets `table.name` from a dlopen handle, and tells whether it is there. */
 #define GP_LOAD(table, library, name) \
