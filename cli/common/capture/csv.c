@@ -178,3 +178,19 @@ size_t gp_csv_find(const struct gp_csv *csv, const char *text) {
 	}
 	return SIZE_MAX;
 }
+
+bool gp_csv_check_headings(struct gp_csv *csv) {
+	if (csv->filled_count > GP_CSV_COLUMNS_MAX) {
+		return gp_csv_fail(csv, csv->line_number,
+			"%zu columns are more than the limit of %d",
+			csv->filled_count, GP_CSV_COLUMNS_MAX);
+	}
+	for (size_t i = 0; i < csv->filled_count; i++) {
+		const char *name = csv->cells[i];
+		if (name[0] != '\0' && gp_csv_find(csv, name) != i) {
+			return gp_csv_fail(csv, csv->line_number,
+				"two columns are named '%.60s'", name);
+		}
+	}
+	return true;
+}

@@ -10,6 +10,7 @@
 
 #define GP_CSV_LINE_MAX (1 << 20)
 #define GP_CSV_COLUMNS_MAX 2048
+#define GP_CSV_SEPARATORS ",;\t"
 
 /* A CSV file, one line at a time. No cell of a log spans lines. */
 struct gp_csv {
@@ -43,6 +44,9 @@ bool gp_csv_split(struct gp_csv *csv, char separator);
 
 /* The first cell that equals `text` in any letter case, or SIZE_MAX. */
 size_t gp_csv_find(const struct gp_csv *csv, const char *text);
+
+/* Fails if the cells are too many for a header, or two are the same. */
+bool gp_csv_check_headings(struct gp_csv *csv);
 
 /* Prints "PATH, line N: ...", sets `failed` and returns false. */
 bool gp_csv_fail(struct gp_csv *csv, size_t line, const char *format, ...)

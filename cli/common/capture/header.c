@@ -7,8 +7,6 @@
 #include "counters/util/array.h"
 #include "counters/util/log.h"
 
-#define SEPARATORS ",;\t"
-
 static const struct gp_log_format *const formats[] = {
 	&gp_format_gpuprof,
 	&gp_format_mangohud,
@@ -92,7 +90,8 @@ static void refuse_summary(const char *path) {
 
 static bool try_line(struct gp_header *header, struct gp_csv *csv,
 	struct gp_capture *capture, bool *saw_summary) {
-	for (const char *separator = SEPARATORS; *separator; separator++) {
+	for (const char *separator = GP_CSV_SEPARATORS; *separator;
+		separator++) {
 		if (!gp_csv_split(csv, *separator)) {
 			continue;
 		}
@@ -133,22 +132,6 @@ static bool find_header(struct gp_header *header, struct gp_csv *csv,
 		"not a log: none of the first %d lines is a header with frame_ms (gpuprof), "
 		"frametime (MangoHud) or MsBetweenPresents (PresentMon)",
 		GP_HEADER_LINES_MAX);
-}
-
-static bool check_names(struct gp_csv *csv) {
-	if (csv->filled_count > GP_CSV_COLUMNS_MAX) {
-		return gp_csv_fail(csv, csv->line_number,
-			"%zu columns are more than the limit of %d",
-			csv->filled_count, GP_CSV_COLUMNS_MAX);
-	}
-	for (size_t i = 0; i < csv->filled_count; i++) {
-		const char *name = csv->cells[i];
-		if (name[0] != '\0' && gp_csv_find(csv, name) != i) {
-			return gp_csv_fail(csv, csv->line_number,
-				"two columns are named '%.60s'", name);
-		}
-	}
-	return true;
 }
 
 static const char *unit_from_name(const char *name) {
@@ -261,7 +244,7 @@ static void map_fields(struct gp_header *header, const struct gp_csv *csv,
 
 bool gp_header_read(struct gp_header *header, struct gp_csv *csv,
 	struct gp_capture *capture) {
-	if (!find_header(header, csv, capture) || !check_names(csv)) {
+	if (!find_header(header, csv, capture) || !gp_csv_check_headings(csv)) {
 		return false;
 	}
 	header->field_count = csv->filled_count;

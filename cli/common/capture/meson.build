@@ -14,5 +14,6 @@ cli_files += files(
 	'series.c',
 	'sidecar.c',
 	'span.c',
+	'table.c',
 	'timeline.c',
 )

@@ -116,6 +116,37 @@ bool gp_span_select(struct gp_span *span, const struct gp_capture *capture,
 	return true;
 }
 
+static int compare_surface(const void *key, const void *member) {
+	double wanted = *(const double *)key;
+	double id = (double)((const struct gp_capture_surface *)member)->id;
+	return wanted == id ? 0 : wanted < id ? -1 : 1;
+}
+
+bool gp_span_find_frame(
+	const struct gp_span *span, double surface, double frame, size_t *row) {
+	const struct gp_capture *capture = span->capture;
+	const struct gp_capture_column *frames =
+		&capture->columns[GP_COLUMN_FRAME];
+	const struct gp_capture_surface *rows =
+		bsearch(&surface, capture->surfaces, capture->surface_count,
+			sizeof(*rows), compare_surface);
+	if (!rows) {
+		return false;
+	}
+	size_t low = rows->first, high = rows->first + rows->count - 1;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (gp_column_at(frames, middle) < frame) {
+			low = middle + 1;
+		} else {
+			high = middle;
+		}
+	}
+	*row = low - span->first;
+	return low >= span->first && *row < span->count &&
+		gp_column_at(frames, low) == frame;
+}
+
 bool gp_span_has_frame_time(const struct gp_span *span) {
 	const double *frame_ms = gp_span_frame_ms(span);
 	for (size_t row = 0; row < span->count; row++) {

@@ -37,6 +37,10 @@ const struct gp_capture_surface *gp_capture_main_surface(
 bool gp_span_select(struct gp_span *span, const struct gp_capture *capture,
 	const struct gp_span_request *request);
 
+/* Sets `row` to that frame's row in the span. False if it has none. */
+bool gp_span_find_frame(
+	const struct gp_span *span, double surface, double frame, size_t *row);
+
 bool gp_span_has_frame_time(const struct gp_span *span);
 bool gp_span_has_mark(
 	const struct gp_span *span, const struct gp_capture_mark *mark);
