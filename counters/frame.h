@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "counters/pass.h"
 #include "counters/value.h"
 
 /*
@@ -25,6 +26,11 @@ struct gp_frame {
 	uint32_t thread; /* a number that no other thread ever has */
 	uint64_t number;
 	uint32_t surface;
+	bool slowed; /* by us, so its times say nothing of the game */
+
+	/* Only while a sink takes it. Most frames have none. */
+	uint32_t pass_count;
+	const struct gp_pass_result *passes;
 
 	_Atomic uint32_t holds;
 	struct gp_cell *cells;

@@ -39,6 +39,7 @@ shim_files = files(
 	'record/settings.c',
 	'record/sidecar.c',
 	'record/system.c',
+	'record/table.c',
 	'record/writer.c',
 	'session/lifecycle.c',
 	'session/present.c',

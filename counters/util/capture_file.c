@@ -30,6 +30,7 @@ static const struct {
 	[GP_FILE_LOG] = {".csv", "frame,surface,time_s,%n"},
 	[GP_FILE_SIDECAR] = {".json",
 		" { \"format_version\" : %*u , \"gpuprof_version\" : \"%*[^\"]\" , \"program\"%n"},
+	[GP_FILE_PASSES] = {".passes.csv", "frame,surface,pass,%n"},
 };
 
 __attribute__((format(printf, 2, 3))) static bool set_path(

@@ -45,6 +45,8 @@ struct gp_logger {
 	size_t unfilled_count; /* of sidecar.empty_columns */
 	struct gp_log_file file;
 	struct gp_sidecar sidecar;
+	struct gp_table_file *tables;
+	size_t table_count;
 	_Atomic uint32_t row_count; /* in the file or the batch */
 	size_t batch_length;
 	char batch[]; /* BATCH_BYTES, and room for the line that passes them */
@@ -113,6 +115,12 @@ static void write_batch(struct gp_logger *logger) {
 		}
 	} while (done < logger->batch_length);
 	logger->batch_length = 0;
+	/* After the log, so that a kill leaves no row without its frame. */
+	for (size_t i = 0; i < logger->table_count; i++) {
+		if (logger->state == LOG_OPEN && logger->tables[i].length > 0) {
+			gp_table_file_write(&logger->tables[i]);
+		}
+	}
 }
 
 static void update_sidecar(struct gp_logger *logger) {
@@ -136,6 +144,9 @@ static void open_log(struct gp_logger *logger) {
 						logger->sidecar.plan) -
 		logger->batch);
 	write_batch(logger);
+	for (size_t i = 0; has_file(logger) && i < logger->table_count; i++) {
+		gp_table_file_open(&logger->tables[i], logger->file.path);
+	}
 	update_sidecar(logger);
 }
 
@@ -176,6 +187,25 @@ static void note_filled_columns(
 	logger->unfilled_count = count;
 }
 
+/* Adds all of the frame's further rows, or none if they need more room. */
+static bool add_table_rows(
+	struct gp_logger *logger, const struct gp_frame *frame, int64_t room) {
+	size_t lengths[GP_FILE_KINDS];
+	size_t count = logger->table_count;
+	for (size_t i = 0; i < count; i++) {
+		struct gp_table_file *table = &logger->tables[i];
+		lengths[i] = table->length;
+		gp_table_file_add(table, frame);
+		room -= table->file.size + (int64_t)table->length;
+	}
+	for (size_t i = 0; room < 0 && i < count; i++) {
+		if (logger->tables[i].is_open) {
+			logger->tables[i].length = lengths[i];
+		}
+	}
+	return room >= 0;
+}
+
 static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 	const struct gp_value *values) {
 	struct gp_logger *logger = logger_of(sink);
@@ -188,9 +218,9 @@ static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 	place_marks(logger, frame);
 	char *end = gp_row_put(
 		logger->batch + logger->batch_length, logger->layout, values);
-	if (logger->file.size + (end - logger->batch) >
-			logger->settings->max_bytes &&
-		!logger->file.is_stream) {
+	int64_t room = logger->settings->max_bytes - logger->file.size -
+		(end - logger->batch);
+	if (!logger->file.is_stream && !add_table_rows(logger, frame, room)) {
 		write_batch(logger);
 		cut_short(logger, "reached the size limit",
 			"raise GPUPROF_MAX_MB, or set it to 0");
@@ -257,8 +287,12 @@ static uint32_t logger_unwritten_rows(struct gp_sink *sink) {
 }
 
 static void logger_abandon(struct gp_sink *sink) {
-	gp_fd_close(&logger_of(sink)->file.fd);
-	gp_fd_close(&logger_of(sink)->sidecar.file.fd);
+	struct gp_logger *logger = logger_of(sink);
+	gp_fd_close(&logger->file.fd);
+	gp_fd_close(&logger->sidecar.file.fd);
+	for (size_t i = 0; i < logger->table_count; i++) {
+		gp_fd_close(&logger->tables[i].file.fd);
+	}
 }
 
 static const struct gp_sink_impl logger_impl = {
@@ -305,6 +339,16 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 
 struct gp_sink *gp_logger_sink(struct gp_logger *logger) {
 	return &logger->sink;
+}
+
+void gp_logger_add_table(struct gp_logger *logger, struct gp_table *table) {
+	struct gp_table_file *tables =
+		table ? GP_GROW(logger->tables, logger->table_count) : NULL;
+	if (tables) {
+		logger->tables = tables;
+		tables[logger->table_count++] =
+			(struct gp_table_file){.table = table};
+	}
 }
 
 bool gp_logger_is_logging(const struct gp_logger *logger) {

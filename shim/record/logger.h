@@ -4,6 +4,7 @@
 #include "shim/record/settings.h"
 #include "shim/record/sidecar.h"
 #include "shim/record/sink.h"
+#include "shim/record/table.h"
 
 /* The sink that decides which frames are logged, and keeps log and sidecar. */
 struct gp_logger;
@@ -11,6 +12,9 @@ struct gp_logger;
 struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	const struct gp_settings *settings, const struct gp_log_origin *origin);
 struct gp_sink *gp_logger_sink(struct gp_logger *logger);
+
+/* Before the writer starts, and once for each kind. NULL is ignored. */
+void gp_logger_add_table(struct gp_logger *logger, struct gp_table *table);
 
 /* The rest run on the writer thread. Those with a text return NULL, or why not.
  */

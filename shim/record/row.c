@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "counters/util/number.h"
+#include "counters/util/text.h"
 #include "shim/record/row.h"
 
 #define SECOND_DECIMALS 6
@@ -97,5 +98,34 @@ char *gp_row_put(char *out, const struct gp_row_layout *layout,
 		*out++ = ',';
 	}
 	out[-1] = '\n';
+	return out;
+}
+
+char *gp_row_put_text(char *out, const char *text) {
+	if (text[0] == '\0') {
+		return out;
+	}
+	bool quoted = strpbrk(text, ",\"") != NULL;
+	if (quoted) {
+		*out++ = '"';
+	}
+	if (strchr("=+-@", text[0])) {
+		*out++ = '\'';
+	}
+	while (*text != '\0') {
+		struct gp_character character = gp_character_at(text);
+		if (*text == '"') {
+			*out++ = '"';
+		}
+		if (character.is_plain) {
+			out = mempcpy(out, text, character.length);
+		} else {
+			*out++ = '?';
+		}
+		text += character.length;
+	}
+	if (quoted) {
+		*out++ = '"';
+	}
 	return out;
 }

@@ -18,4 +18,13 @@ char *gp_row_put_header(char *out, const struct gp_plan *plan);
 char *gp_row_put(char *out, const struct gp_row_layout *layout,
 	const struct gp_value *values);
 
+/* The most bytes that a text of this length takes as a cell. */
+#define GP_TEXT_CELL_MAX(length) (2 * (length) + 3)
+
+/*
+ * One cell of the game's text, with no comma after it. It stays on one line, is
+ * valid UTF-8, and is no formula to a spreadsheet.
+ */
+char *gp_row_put_text(char *out, const char *text);
+
 #endif

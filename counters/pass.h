@@ -1,0 +1,46 @@
+#ifndef GP_COUNTERS_PASS_H
+#define GP_COUNTERS_PASS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "counters/value.h"
+
+#define GP_LABEL_SIZE 64
+#define GP_FORMAT_SIZE 12
+#define GP_PASS_NAME_SIZE 96
+
+enum gp_pass_kind {
+	GP_PASS_WINDOW,
+	GP_PASS_COLOR,
+	GP_PASS_DEPTH, /* a target with no colour */
+	GP_PASS_COMPUTE,
+	GP_PASS_MIPMAP,
+	GP_PASS_REST, /* all that a frame has beyond its limit of passes */
+};
+
+/* What a pass draws to, in any API. It is all that goes into its name. */
+struct gp_pass_shape {
+	enum gp_pass_kind kind;
+	uint32_t width, height; /* 0 if unknown */
+	uint8_t color_count;
+	bool has_depth; /* or stencil */
+	uint8_t samples;
+	char format[GP_FORMAT_SIZE]; /* a lone colour's: "rgba16f", or empty */
+};
+
+/* A render pass, as a front end describes it. */
+struct gp_pass {
+	struct gp_pass_shape shape;
+	uint32_t draw_calls;
+	char label[GP_LABEL_SIZE]; /* the game's own text, unchecked */
+};
+
+/* A pass with its results, as the writer hands it to the sinks. */
+struct gp_pass_result {
+	const struct gp_pass *pass;
+	char name[GP_PASS_NAME_SIZE]; /* plain ASCII, unique in its frame */
+	struct gp_value gpu_ms;
+};
+
+#endif

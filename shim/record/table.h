@@ -1,0 +1,43 @@
+#ifndef GP_SHIM_RECORD_TABLE_H
+#define GP_SHIM_RECORD_TABLE_H
+
+#include "counters/frame.h"
+#include "shim/record/file.h"
+
+/*
+ * One of a capture's further tables, whose rows belong to frames. The logger
+ * asks for the rows of each frame that it logs, so a table is held, started,
+ * limited and moved with its log. A log that is a pipe has none.
+ */
+struct gp_table {
+	enum gp_file_kind kind;
+	const char *header; /* with its newline */
+	size_t max_length; /* of a row, in bytes */
+
+	/*
+	 * On the writer thread, for `index` 0, 1, 2... until it returns NULL.
+	 * Writes that row of the frame with its newline, and returns its end.
+	 */
+	char *(*put_row)(struct gp_table *table, const struct gp_frame *frame,
+		size_t index, char *out);
+};
+
+/* A table's file, and the lines that wait to go into it. */
+struct gp_table_file {
+	struct gp_table *table;
+	bool is_open;
+	struct gp_log_file file;
+	char *lines;
+	size_t length, capacity;
+};
+
+void gp_table_file_open(struct gp_table_file *file, const char *log);
+
+/* Adds the frame's rows to `lines`. Setting `length` back takes them away. */
+void gp_table_file_add(
+	struct gp_table_file *file, const struct gp_frame *frame);
+
+/* If the lines cannot be written, it says so, and this table ends. */
+void gp_table_file_write(struct gp_table_file *file);
+
+#endif
