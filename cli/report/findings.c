@@ -27,6 +27,8 @@ static const struct cause_words cause_words[GP_CAUSE_COUNT] = {
 		"Look for sleeps, locks, disk reads and busy cores."},
 	[GP_CAUSE_PRESENT] = {"a slow swap", "slow swaps",
 		"Look at the compositor and the display."},
+	[GP_CAUSE_DRIVER] = {"the driver's work", "the driver's work",
+		"Make fewer draw calls and changes of state."},
 };
 
 static void add(struct gp_report *report, char *finding) {
@@ -98,6 +100,8 @@ static void add_limit(struct gp_report *report) {
 		[GP_LIMIT_CPU] = "The CPU",
 		[GP_LIMIT_GPU] = "The GPU",
 		[GP_LIMIT_PRESENT] = "Presentation (vsync or the compositor)",
+		[GP_LIMIT_DRIVER] = "The driver",
+		[GP_LIMIT_CAP] = "The game's own limiter",
 	};
 	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
 		double percent = gp_report_limit_percent(report, limit);

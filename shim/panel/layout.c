@@ -89,6 +89,8 @@ static int put_limit(struct pen *pen, enum gp_limit limit) {
 		[GP_LIMIT_CPU] = {"CPU", GP_COLOUR_CPU},
 		[GP_LIMIT_GPU] = {"GPU", GP_COLOUR_GPU},
 		[GP_LIMIT_PRESENT] = {"PRESENT", GP_COLOUR_PRESENT},
+		[GP_LIMIT_DRIVER] = {"DRIVER", GP_COLOUR_FRAME},
+		[GP_LIMIT_CAP] = {"CAP", GP_COLOUR_QUIET},
 	};
 	int x = pen->right - badge_width(pen, badges[limit].word);
 	put_badge(pen, x, badges[limit].colour, badges[limit].word);

@@ -154,7 +154,8 @@ void gp_tracker_add(struct gp_tracker *tracker, int64_t ended_ns,
 	double frame_ms = facts->values[GP_FACT_FRAME_MS];
 	*unjudged(tracker, tracker->finder.added) = (struct gp_unjudged_frame){
 		tracker->figures.closed_columns, ended_ns};
-	gp_hitch_finder_add(&tracker->finder, facts);
+	enum gp_limit limit =
+		gp_hitch_finder_add(&tracker->finder, facts)->limit;
 	for (struct gp_hitch hitch;
 		gp_hitch_finder_next(&tracker->finder, &hitch);) {
 		note_hitch(tracker, &hitch);
@@ -166,7 +167,6 @@ void gp_tracker_add(struct gp_tracker *tracker, int64_t ended_ns,
 	plot(tracker, frame_ms, facts->values[GP_FACT_GPU_MS]);
 	tracker->history[tracker->timed_frames++ % GP_TRACKER_HISTORY] =
 		(float)frame_ms;
-	enum gp_limit limit = gp_frame_limit(&tracker->busy, facts);
 	tracker->limited_ms[limit] += frame_ms;
 	mean_add(&tracker->frame_ms, frame_ms);
 	mean_add(&tracker->cpu_ms, facts->values[GP_FACT_CPU_MS]);

@@ -40,6 +40,7 @@ static inline enum gp_colour gp_cause_colour(enum gp_cause cause) {
 		[GP_CAUSE_CPU] = GP_COLOUR_CPU,
 		[GP_CAUSE_WAIT] = GP_COLOUR_WAIT,
 		[GP_CAUSE_PRESENT] = GP_COLOUR_PRESENT,
+		[GP_CAUSE_DRIVER] = GP_COLOUR_FRAME,
 	};
 	return colours[cause];
 }
@@ -89,7 +90,6 @@ struct gp_tracker {
 	struct gp_figures figures;
 
 	struct gp_hitch_finder finder;
-	struct gp_busy_window busy;
 	int64_t refreshed_ns;
 	int64_t hitch_ns;
 	struct gp_mean frame_ms, cpu_ms, gpu_ms, gpu_busy_ms;

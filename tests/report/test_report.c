@@ -40,7 +40,8 @@ Test(report, json_has_hitches_counters_and_marks) {
 	expect_number(report, "/hitches/1/time_s", 1 + 0.99 + 0.3);
 	cr_expect_str_eq(text_at(report, "/hitches/1/cause"), "shader");
 	cr_expect_str_eq(text_at(report, "/hitches/2/cause"), "upload");
-	expect_number(report, "/limited_by_percent/cpu", 100);
+	/* All but the three hitches. */
+	expect_number(report, "/limited_by_percent/cpu", 100.0 * 196 / 199);
 
 	cr_expect_str_eq(text_at(report, "/counters/4/unit"), "calls");
 	expect_number(report, "/counters/4/mean", 100 + 3 * 800 / 200.0);
@@ -77,7 +78,7 @@ Test(report, terminal_form_fits_a_screen_and_ends_in_findings) {
 	const char *findings = strstr(ran.out, "Findings");
 	EXPECT_IN(findings, "2 of 3 hitches are shader compiles");
 	EXPECT_IN(findings, "Hitches cost 350 ms, 15.0% of the time");
-	EXPECT_IN(findings, "The CPU limits 100% of frames");
+	EXPECT_IN(findings, "The CPU limits 98% of frames");
 	EXPECT_IN(findings, "draw_calls averages 900 in slow frames");
 	cr_expect_leq(occurrences(ran.out, "\n"), 45);
 	for (char *rest = ran.out; rest;) {

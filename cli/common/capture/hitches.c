@@ -5,7 +5,6 @@ struct judge {
 	const struct gp_span *span;
 	const struct gp_capture_column *columns[GP_FACT_COUNT];
 	struct gp_hitch_finder finder;
-	struct gp_busy_window busy;
 	struct gp_verdicts verdicts;
 	size_t capacity;
 };
@@ -57,13 +56,13 @@ static void judge_block(struct judge *judge, size_t first, size_t count) {
 		for (size_t i = 0; i < known_count; i++) {
 			facts.values[known[i]] = values[i][row];
 		}
-		enum gp_limit limit = gp_frame_limit(&judge->busy, &facts);
+		const struct gp_budget *budget =
+			gp_hitch_finder_add(&judge->finder, &facts);
 		if (contains(judge->span, first + row) &&
 			!isnan(facts.values[GP_FACT_FRAME_MS])) {
-			judge->verdicts.limited[limit]++;
+			judge->verdicts.limited[budget->limit]++;
 		}
 		if (!capture->sampled) {
-			gp_hitch_finder_add(&judge->finder, &facts);
 			collect(judge);
 		}
 	}
@@ -72,8 +71,8 @@ static void judge_block(struct judge *judge, size_t first, size_t count) {
 struct gp_verdicts gp_span_judge(const struct gp_span *span) {
 	struct judge judge = {.span = span};
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
-		judge.columns[fact] =
-			gp_capture_find(span->capture, gp_fact_column(fact));
+		judge.columns[fact] = gp_capture_find_meaning(
+			span->capture, gp_fact_column(fact));
 	}
 	size_t end = span->surface->first + span->surface->count;
 	for (size_t row = span->surface->first; row < end;
@@ -82,7 +81,9 @@ struct gp_verdicts gp_span_judge(const struct gp_span *span) {
 		judge_block(&judge, row,
 			left < GP_SERIES_BLOCK ? left : GP_SERIES_BLOCK);
 	}
-	gp_hitch_finder_end(&judge.finder);
-	collect(&judge);
+	if (!span->capture->sampled) {
+		gp_hitch_finder_end(&judge.finder);
+		collect(&judge);
+	}
 	return judge.verdicts;
 }
