@@ -86,7 +86,10 @@ static bool monitor_knows(const char *name) {
 
 /* Selecting counters is costly, so a monitor keeps its turn for good. */
 struct monitor {
-	GLuint name;
+	/* A frame uses the first. One in passes uses one for each of them. */
+	GLuint *names;
+	size_t name_count, used;
+	bool in_passes;
 	const struct gp_turn *turn;
 	bool busy; /* it has a result to come, which a Begin would erase */
 	int64_t begun_ns;
@@ -116,6 +119,8 @@ struct sampler {
 	size_t ring_size; /* 0 if there is nothing to measure */
 	size_t next;
 	bool measuring; /* ring[next] is active */
+	bool has_cut; /* this frame */
+	size_t broken_frames;
 	struct pending pending[MAX_PENDING]; /* the oldest first */
 	size_t pending_count;
 	unsigned unsampled;
@@ -158,6 +163,23 @@ static void tell_of_owner(struct sampler *sampler) {
 	}
 }
 
+static bool add_name(struct sampler *sampler, struct monitor *monitor) {
+	GLuint *names = GP_GROW(monitor->names, monitor->name_count);
+	if (!names) {
+		return false;
+	}
+	monitor->names = names;
+	GLuint name = gp_turn_create_monitor(monitor->turn, &sampler->api);
+	if (name != 0) {
+		names[monitor->name_count++] = name;
+	}
+	return name != 0;
+}
+
+static GLuint last_name(const struct monitor *monitor) {
+	return monitor->names[monitor->used - 1];
+}
+
 /* Planning may begin monitors, so it waits until the game has none active. */
 static void make_ring(struct sampler *sampler) {
 	if (sampler->planned || sampler->game->active_monitor_count > 0) {
@@ -179,15 +201,15 @@ static void make_ring(struct sampler *sampler) {
 	for (size_t i = 0; sampler->ring && i < size; i++) {
 		const struct gp_turn *turn =
 			&sampler->rotation.turns[i % turns];
-		GLuint name = gp_turn_create_monitor(turn, &sampler->api);
-		if (name == 0 ||
+		sampler->ring[i].turn = turn;
+		if (!add_name(sampler, &sampler->ring[i]) ||
 			!reserve_result(sampler,
 				turn->count * GP_RECORD_MAX_WORDS *
 					sizeof(GLuint))) {
+			free(sampler->ring[i].names);
 			return;
 		}
-		sampler->ring[sampler->ring_size++] =
-			(struct monitor){name, turn};
+		sampler->ring_size++;
 	}
 }
 
@@ -217,18 +239,18 @@ static void finish_pending(struct sampler *sampler, size_t index) {
 	}
 }
 
-static void read_result(struct sampler *sampler, struct pending *pending) {
-	struct monitor *monitor = pending->monitor;
+static void read_result(struct sampler *sampler, struct monitor *monitor,
+	GLuint name, struct gp_frame *row) {
 	/* Mesa writes the whole result, whatever room it is told of. */
 	if (!monitor->sized) {
 		GLuint size = 0;
-		sampler->api.get_data(monitor->name, GL_PERFMON_RESULT_SIZE_AMD,
+		sampler->api.get_data(name, GL_PERFMON_RESULT_SIZE_AMD,
 			sizeof(size), &size, NULL);
 		monitor->sized = reserve_result(sampler, size);
 	}
 	GLint written = 0;
 	if (monitor->sized) {
-		sampler->api.get_data(monitor->name, GL_PERFMON_RESULT_AMD,
+		sampler->api.get_data(name, GL_PERFMON_RESULT_AMD,
 			(GLsizei)sampler->result_size, sampler->result,
 			&written);
 	}
@@ -238,8 +260,7 @@ static void read_result(struct sampler *sampler, struct pending *pending) {
 		return;
 	}
 	if (gp_turn_fill(monitor->turn, sampler->result,
-		    sane ? (size_t)written / sizeof(GLuint) : 0,
-		    pending->frame)) {
+		    sane ? (size_t)written / sizeof(GLuint) : 0, row)) {
 		sampler->unsampled = 0;
 		return;
 	}
@@ -248,6 +269,24 @@ static void read_result(struct sampler *sampler, struct pending *pending) {
 		"the driver does not sample the hardware counters, so their "
 		"cells stay empty (Mesa has this fault on Vega, Raven and "
 		"Renoir after 25.0)");
+}
+
+static void read_results(
+	struct sampler *sampler, const struct pending *pending) {
+	struct monitor *monitor = pending->monitor;
+	if (!monitor->in_passes) {
+		read_result(
+			sampler, monitor, monitor->names[0], pending->frame);
+		return;
+	}
+	struct gp_frame *pass = pending->frame;
+	for (size_t i = 0; i < monitor->used; i++) {
+		pass = pass->next_pass;
+		if (gp_monitor_has_result(&sampler->api, monitor->names[i])) {
+			read_result(sampler, monitor, monitor->names[i], pass);
+		}
+	}
+	gp_turn_sum_passes(monitor->turn, pending->frame);
 }
 
 static bool is_lost(const struct pending *pending) {
@@ -262,8 +301,8 @@ static bool monitor_collect(struct gp_sampler *base) {
 	for (size_t i = 0; i < sampler->pending_count;) {
 		struct pending *pending = &sampler->pending[i];
 		if (gp_monitor_has_result(
-			    &sampler->api, pending->monitor->name)) {
-			read_result(sampler, pending);
+			    &sampler->api, last_name(pending->monitor))) {
+			read_results(sampler, pending);
 			finish_pending(sampler, i);
 			for (size_t earlier = 0; earlier < i; earlier++) {
 				sampler->pending[earlier].overtaken = true;
@@ -304,8 +343,7 @@ static void tell_of_games_monitors(struct sampler *sampler) {
 	}
 }
 
-static void monitor_begin(struct gp_sampler *base) {
-	struct sampler *sampler = sampler_from(base);
+static void start_frame(struct sampler *sampler) {
 	if (sampler->game->active_monitor_count > 0) {
 		tell_of_games_monitors(sampler);
 		return;
@@ -315,9 +353,17 @@ static void monitor_begin(struct gp_sampler *base) {
 		sampler->unsampled < MAX_UNSAMPLED && has_room(sampler)) {
 		struct monitor *monitor = &sampler->ring[sampler->next];
 		monitor->begun_ns = gp_now_ns();
-		sampler->api.begin(monitor->name);
+		monitor->used = 1;
+		monitor->in_passes = sampler->has_cut;
+		sampler->api.begin(last_name(monitor));
 		sampler->measuring = true;
 	}
+}
+
+static void monitor_begin(struct gp_sampler *base) {
+	struct sampler *sampler = sampler_from(base);
+	sampler->has_cut = false;
+	start_frame(sampler);
 }
 
 static void monitor_end(struct gp_sampler *base, struct gp_frame *frame) {
@@ -327,7 +373,7 @@ static void monitor_end(struct gp_sampler *base, struct gp_frame *frame) {
 	}
 	sampler->measuring = false;
 	struct monitor *monitor = &sampler->ring[sampler->next];
-	sampler->api.end(monitor->name);
+	sampler->api.end(last_name(monitor));
 	if (!frame) {
 		return;
 	}
@@ -336,6 +382,46 @@ static void monitor_end(struct gp_sampler *base, struct gp_frame *frame) {
 	sampler->pending[sampler->pending_count++] =
 		(struct pending){monitor, frame};
 	sampler->next = (sampler->next + 1) % sampler->ring_size;
+}
+
+/* Broken frames take the turns in order too, whatever their period is. */
+static void start_first_pass(struct sampler *sampler) {
+	monitor_end(&sampler->base, NULL); /* the frame has done no work yet */
+	sampler->has_cut = true;
+	const struct gp_turn *turn =
+		&sampler->rotation.turns[sampler->broken_frames++ %
+			sampler->rotation.count];
+	for (size_t i = 0; i < sampler->ring_size; i++) {
+		size_t at = (sampler->next + i) % sampler->ring_size;
+		if (sampler->ring[at].turn == turn && !sampler->ring[at].busy) {
+			sampler->next = at;
+			break;
+		}
+	}
+	start_frame(sampler);
+}
+
+static void monitor_cut(struct gp_sampler *base, struct gp_frame *pass) {
+	struct sampler *sampler = sampler_from(base);
+	if (!sampler->measuring) {
+		return;
+	}
+	if (!sampler->has_cut) {
+		start_first_pass(sampler);
+		return;
+	}
+	struct monitor *monitor = &sampler->ring[sampler->next];
+	monitor_end(base, NULL);
+	if (monitor->used < monitor->name_count || add_name(sampler, monitor)) {
+		monitor->used++;
+		sampler->api.begin(last_name(monitor));
+		sampler->measuring = true;
+	}
+}
+
+/* Other drivers have rates and percentages, which do not add up. */
+static bool monitor_can_cut(const struct gp_counter *counter) {
+	return source_from(counter->source)->groups.radeon;
 }
 
 static void release_frames(struct sampler *sampler) {
@@ -350,8 +436,10 @@ static void give_way_for_good(struct sampler *sampler) {
 	claim_hardware(sampler); /* for the game, against our other contexts */
 	sampler->planned = true;
 	while (sampler->ring_size > 0) {
+		struct monitor *monitor = &sampler->ring[--sampler->ring_size];
 		sampler->api.delete_monitors(
-			1, &sampler->ring[--sampler->ring_size].name);
+			(GLsizei)monitor->name_count, monitor->names);
+		free(monitor->names);
 	}
 }
 
@@ -380,6 +468,9 @@ static void monitor_close(struct gp_sampler *base) {
 	release_frames(sampler);
 	atomic_compare_exchange_strong(sampler->owner, &base, NULL);
 	gp_rotation_finish(&sampler->rotation);
+	for (size_t i = 0; i < sampler->ring_size; i++) {
+		free(sampler->ring[i].names);
+	}
 	free(sampler->ring);
 	free(sampler->result);
 	free(sampler);
@@ -399,6 +490,9 @@ const struct gp_source_impl gp_monitor_source = {
 	.knows = monitor_knows,
 	.open = monitor_open,
 	.begin = monitor_begin,
+	.cut = monitor_cut,
+	.cut_cost = GP_CUT_DRAINS,
+	.can_cut = monitor_can_cut,
 	.end = monitor_end,
 	.collect = monitor_collect,
 	.game_call = monitor_game_call,

@@ -146,6 +146,22 @@ bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 	return true;
 }
 
+void gp_turn_sum_passes(const struct gp_turn *turn, struct gp_frame *frame) {
+	for (size_t i = 0; i < turn->count; i++) {
+		const struct gp_turn_entry *entry = &turn->entries[i];
+		if (!entry->input) {
+			continue;
+		}
+		size_t cell = entry->input->cell;
+		if (entry->counter.type == GL_UNSIGNED_INT64_AMD) {
+			gp_sum_passes(frame, cell);
+		} else { /* a constant of the chip */
+			gp_frame_set(frame, cell,
+				gp_frame_get(frame->next_pass, cell));
+		}
+	}
+}
+
 static bool has_debug_output_on(const struct gp_gl *gl) {
 	return (gp_gl_has_version(gl, 43, 32) ||
 		       gp_gl_has_extension(gl, "GL_KHR_debug")) &&

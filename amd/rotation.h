@@ -28,6 +28,9 @@ GLuint gp_turn_create_monitor(
 bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 	size_t word_count, struct gp_frame *frame);
 
+/* Sets the frame's cells from those that the turn filled in its passes. */
+void gp_turn_sum_passes(const struct gp_turn *turn, struct gp_frame *frame);
+
 /*
  * The turns, one a frame. Each column's inputs are together in at
  * least one turn, and in every other that has room for them.

@@ -35,6 +35,8 @@ struct gp_driver {
 	enum gp_timing timing;
 	bool timing_on_request;
 	bool stamps_too; /* for when the game has GL_TIME_ELAPSED */
+	bool cuts_freely; /* to time each pass adds no wait and no render pass
+			   */
 	bool tiler; /* a query can end the render pass */
 	bool polls_freely; /* otherwise, only once a fence has passed */
 	bool reads_clock_freely; /* otherwise, latency only on request */

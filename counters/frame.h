@@ -28,6 +28,12 @@ struct gp_frame {
 	uint32_t surface;
 	bool slowed; /* by us, so its times say nothing of the game */
 
+	/*
+	 * A pass is a row too, with the same cells, and lasts as long as its
+	 * frame. This leads from a frame to its first, and from each to the
+	 * next.
+	 */
+	struct gp_frame *next_pass;
 	/* Only while a sink takes it. Most frames have none. */
 	uint32_t pass_count;
 	const struct gp_pass_result *passes;

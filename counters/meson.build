@@ -17,6 +17,7 @@ core_files += files(
 	'hitch/hitch.c',
 	'hitch/names.c',
 	'name.c',
+	'pass.c',
 	'plan.c',
 	'request.c',
 	'selection.c',

@@ -2,6 +2,7 @@
 #define GP_COUNTERS_PASS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "counters/value.h"
@@ -9,6 +10,10 @@
 #define GP_LABEL_SIZE 64
 #define GP_FORMAT_SIZE 12
 #define GP_PASS_NAME_SIZE 96
+
+/* The most passes in a frame, with and without GPUPROF_PASSES. */
+#define GP_MAX_PASSES 1024
+#define GP_MAX_UNASKED_PASSES 256
 
 enum gp_pass_kind {
 	GP_PASS_WINDOW,
@@ -41,6 +46,14 @@ struct gp_pass_result {
 	const struct gp_pass *pass;
 	char name[GP_PASS_NAME_SIZE]; /* plain ASCII, unique in its frame */
 	struct gp_value gpu_ms;
+	const struct gp_frame *row; /* its cells */
+	uint32_t shape_length; /* the name's, without the occurrence */
+	uint32_t occurrence; /* of its shape in the frame, from 1 */
 };
+
+const char *gp_pass_kind_name(enum gp_pass_kind kind);
+
+/* Names one of a frame's passes. Those before it have their names. */
+void gp_pass_name(struct gp_pass_result *passes, size_t index);
 
 #endif

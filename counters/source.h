@@ -26,6 +26,7 @@ struct gp_host {
 	 */
 	const struct gp_queue *queue;
 	bool sync; /* GPUPROF_SYNC: the GPU is idle when `swapped` is called */
+	bool cuts_counters; /* GPUPROF_PASSES asks for passes */
 	/* Found by the catalogue, for all its sources, which it outlives. */
 	const struct gp_gpu *gpu;
 };
@@ -67,13 +68,30 @@ struct gp_source {
 
 struct gp_sampler {
 	const struct gp_source_impl *impl;
+	bool is_cut; /* it has a counter that can be; the caller sets this too
+		      */
 };
+
+/* What it takes to measure each pass of a frame by itself. */
+enum gp_cut_cost {
+	GP_CUT_TIMES, /* next to nothing, so it may be done unasked */
+	GP_CUT_COUNTS,
+	GP_CUT_DRAINS, /* the GPU runs empty between passes */
+	GP_CUT_WAITS, /* the game waits for each pass */
+};
+
+/* Whether a measured counter can have a value for each pass. */
+bool gp_can_cut(const struct gp_counter *counter);
+
+/* Sets the frame's cell to the sum of its passes', if they all have one. */
+void gp_sum_passes(struct gp_frame *frame, size_t cell);
 
 /*
  * A sampler's functions run with its context current, on one thread at a
- * time. In steady play they neither allocate nor, except under GPUPROF_SYNC,
- * wait; `open` and `close` may wait briefly. They leave the game no GL error:
- * one that must risk an error reads it back, as amd/rotation.c does.
+ * time. In steady play they neither allocate nor, except under GPUPROF_SYNC
+ * or in a cut that GP_CUT_WAITS, wait; `open` and `close` may wait briefly.
+ * They leave the game no GL error: one that must risk an error reads it back,
+ * as amd/rotation.c does.
  *
  * Each swap calls: end, presenting, the real swap, swapped, collect, begin.
  * After a swap that failed the last three are left out, and the frame is never
@@ -118,6 +136,16 @@ struct gp_source_impl {
 
 	/* Optional. Starts measuring the next frame. */
 	void (*begin)(struct gp_sampler *sampler);
+
+	/*
+	 * Optional. Between `begin` and `end`: the work from here to the next
+	 * cut is that of `pass`. The sampler sets the cells of each pass as
+	 * well as the frame's. To hold a frame is to hold its passes.
+	 */
+	void (*cut)(struct gp_sampler *sampler, struct gp_frame *pass);
+	enum gp_cut_cost cut_cost;
+	/* Optional. Without it, all of the source's counters can be cut. */
+	bool (*can_cut)(const struct gp_counter *counter);
 
 	/*
 	 * Optional. Stops measuring. A NULL frame throws the measurement away.

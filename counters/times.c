@@ -2,6 +2,7 @@
 
 #include "counters/catalogue.h"
 #include "counters/times.h"
+#include "counters/util/array.h"
 #include "counters/util/clock.h"
 
 static const struct {
@@ -65,7 +66,44 @@ static bool times_list(struct gp_source *source, struct gp_catalogue *catalogue,
 				.key = i,
 			});
 	}
+	gp_catalogue_add(catalogue, source,
+		&(struct gp_counter){
+			.name = GP_SLOWED_COLUMN,
+			.unit = "",
+			.description =
+				"1 if gpuprof slowed the frame, to count each pass by itself",
+			.key = GP_TIME_COLUMNS,
+			.unlisted = true,
+		});
 	return true;
+}
+
+/* Only GP_SLOWED_COLUMN needs one, as few logs have that column. */
+struct sampler {
+	struct gp_sampler base;
+	size_t cell;
+};
+
+static struct gp_sampler *times_open(struct gp_source *source,
+	const struct gp_request *request, struct gp_queue *queue) {
+	struct sampler *sampler = calloc(1, sizeof(*sampler));
+	if (!sampler) {
+		return NULL;
+	}
+	sampler->cell = request->inputs[0].cell;
+	return &sampler->base;
+}
+
+static void times_end(struct gp_sampler *base, struct gp_frame *frame) {
+	if (frame) {
+		gp_frame_set(frame,
+			GP_CONTAINER_OF(base, struct sampler, base)->cell,
+			gp_value_count(frame->slowed));
+	}
+}
+
+static void times_close(struct gp_sampler *base) {
+	free(GP_CONTAINER_OF(base, struct sampler, base));
 }
 
 static void times_destroy(struct gp_source *source) {
@@ -74,7 +112,11 @@ static void times_destroy(struct gp_source *source) {
 
 const struct gp_source_impl gp_times_source = {
 	.name = "times",
+	.any_gpu = true,
 	.create = times_create,
 	.list = times_list,
+	.open = times_open,
+	.end = times_end,
+	.close = times_close,
 	.destroy = times_destroy,
 };

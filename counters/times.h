@@ -14,7 +14,10 @@ enum gp_time_column {
 	GP_TIME_COLUMNS,
 };
 
-/* It has no sampler: a frame carries its own times, context or none. */
+/* The column that GPUPROF_PASSES adds. */
+#define GP_SLOWED_COLUMN "slowed"
+
+/* The six need no sampler: a frame carries its own times, context or none. */
 extern const struct gp_source_impl gp_times_source;
 
 const char *gp_time_column_name(enum gp_time_column column);

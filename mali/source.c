@@ -25,6 +25,13 @@ struct sampler {
 	struct gp_mali_worker *worker;
 	struct gp_queue *queue;
 	bool sync;
+	struct gp_mali_swap *latest; /* in the backlog, or served by now */
+	uint32_t ticket; /* its ticket */
+
+	/* Of a frame that is broken into passes. */
+	int64_t cut_ns; /* 0 in any other */
+	struct gp_frame *pass; /* the open one */
+	struct gp_frame *last_pass; /* from `end` to `swapped` */
 };
 
 static struct source *source_of(struct gp_source *base) {
@@ -84,23 +91,32 @@ static struct gp_sampler *open_sampler(struct gp_source *base,
 }
 
 static void end(struct gp_sampler *base, struct gp_frame *frame) {
-	if (frame) {
-		sampler_of(base)->worker->last_swap_called_ns =
-			frame->swap_called_ns;
-	}
-}
-
-static void await_dump(struct gp_mali_worker *worker, struct gp_mali_swap *swap,
-	uint32_t ticket) {
-	int64_t deadline = gp_now_ns() + SYNC_WAIT_NS;
-	while (gp_mali_backlog_has(&worker->backlog, ticket) &&
-		!gp_mali_worker_is_stuck(worker) && gp_now_ns() < deadline) {
-		gp_wakeup_wait(&swap->served, SYNC_SLICE_NS);
-	}
-}
-
-static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct sampler *sampler = sampler_of(base);
+	sampler->last_pass = frame ? sampler->pass : NULL;
+	sampler->pass = NULL;
+	if (frame) {
+		sampler->worker->last_swap_called_ns = frame->swap_called_ns;
+	}
+}
+
+static void await_dump(const struct sampler *sampler) {
+	struct gp_mali_worker *worker = sampler->worker;
+	int64_t deadline = gp_now_ns() + SYNC_WAIT_NS;
+	while (sampler->latest &&
+		gp_mali_backlog_has(&worker->backlog, sampler->ticket) &&
+		!gp_mali_worker_is_stuck(worker) && gp_now_ns() < deadline) {
+		gp_wakeup_wait(&sampler->latest->served, SYNC_SLICE_NS);
+	}
+}
+
+/* The stretch of work that one dump is to count, and the row that it fills. */
+struct stretch {
+	struct gp_frame *row; /* or NULL */
+	int64_t started_ns, called_ns, returned_ns;
+	bool is_done; /* the GPU is idle, and the game waits for the dump */
+};
+
+static void ask_for_dump(struct sampler *sampler, struct stretch stretch) {
 	struct gp_mali_worker *worker = sampler->worker;
 	uint32_t ticket = 0;
 	struct gp_mali_swap *swap =
@@ -108,20 +124,68 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	if (!swap) {
 		return;
 	}
-	swap->started_ns = frame->started_ns;
-	swap->called_ns = frame->swap_called_ns;
-	swap->returned_ns = frame->swap_returned_ns;
-	gp_fence_place(&swap->fence, sampler->sync ? NULL : sampler->queue,
-		frame->swap_returned_ns);
-	if (!worker->silent) {
-		gp_frame_hold(frame);
-		swap->frame = frame;
+	swap->started_ns = stretch.started_ns;
+	swap->called_ns = stretch.called_ns;
+	swap->returned_ns = stretch.returned_ns;
+	gp_fence_place(&swap->fence, stretch.is_done ? NULL : sampler->queue,
+		stretch.returned_ns);
+	if (stretch.row && !worker->silent) {
+		gp_frame_hold(stretch.row);
+		swap->frame = stretch.row;
 	}
-	swap->owner = base;
+	swap->owner = &sampler->base;
+	sampler->latest = swap;
+	sampler->ticket = ticket;
 	gp_mali_backlog_publish(swap, ticket);
 	gp_wakeup_send(&worker->base.wakeup);
-	if (sampler->sync) {
-		await_dump(worker, swap, ticket);
+	if (stretch.is_done) {
+		await_dump(sampler);
+	}
+}
+
+/* The counters are the whole GPU's, so only an idle one divides two passes. */
+static void finish_pass(struct sampler *sampler, struct gp_frame *pass) {
+	sampler->queue->impl->wait_idle(sampler->queue);
+	await_dump(sampler); /* the frame before may not have had its own yet */
+	int64_t now_ns = gp_now_ns();
+	sampler->worker->last_swap_called_ns = now_ns;
+	ask_for_dump(sampler,
+		(struct stretch){
+			.row = pass,
+			.started_ns = sampler->cut_ns,
+			.called_ns = now_ns,
+			.returned_ns = now_ns,
+			.is_done = true,
+		});
+	sampler->cut_ns = now_ns;
+}
+
+static void cut(struct gp_sampler *base, struct gp_frame *pass) {
+	struct sampler *sampler = sampler_of(base);
+	finish_pass(sampler, sampler->pass);
+	sampler->pass = pass;
+}
+
+static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
+	struct sampler *sampler = sampler_of(base);
+	if (sampler->cut_ns == 0) {
+		ask_for_dump(sampler,
+			(struct stretch){
+				.row = frame,
+				.started_ns = frame->started_ns,
+				.called_ns = frame->swap_called_ns,
+				.returned_ns = frame->swap_returned_ns,
+				.is_done = sampler->sync,
+			});
+		return;
+	}
+	/* Before the swap, it would store a depth buffer that the swap drops.
+	 */
+	finish_pass(sampler, sampler->last_pass);
+	sampler->cut_ns = 0;
+	const struct gp_request *request = sampler->worker->request;
+	for (size_t i = 0; i < request->input_count; i++) {
+		gp_sum_passes(frame, request->inputs[i].cell);
 	}
 }
 
@@ -156,6 +220,8 @@ const struct gp_source_impl gp_mali_source = {
 	.list = list,
 	.knows = gp_mali_counters_know,
 	.open = open_sampler,
+	.cut = cut,
+	.cut_cost = GP_CUT_WAITS,
 	.end = end,
 	.swapped = swapped,
 	.collect = collect,

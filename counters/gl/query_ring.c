@@ -72,6 +72,7 @@ struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
 	ring->open = set_at(ring, ring->closed);
 	ring->open->started = 0;
 	ring->open->sound = 0;
+	ring->open->pass = ring->pass;
 	ring->open->ends_frame = false;
 	return ring->open;
 }
@@ -138,6 +139,7 @@ static void keep_names(struct gp_query_ring *ring, struct gp_query_set *set) {
 void gp_query_ring_end_frame(
 	struct gp_query_ring *ring, struct gp_frame *frame) {
 	gp_query_ring_close(ring);
+	ring->pass = NULL;
 	while (!frame && ring->closed != ring->framed) {
 		keep_names(ring, set_at(ring, --ring->closed));
 	}

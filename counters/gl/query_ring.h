@@ -6,6 +6,9 @@
 
 #define GP_QUERY_RING_WIDTH 11
 
+/* The depth for when every frame may be broken into passes. */
+#define GP_QUERY_RING_DEEP (4 * GP_MAX_PASSES)
+
 /* The queries over one stretch of a frame. Masks have a bit for each column. */
 struct gp_query_set {
 	GLuint names[GP_QUERY_RING_WIDTH];
@@ -14,6 +17,7 @@ struct gp_query_set {
 	unsigned sound; /* it covers the whole stretch */
 	unsigned unread;
 	struct gp_frame *frame; /* NULL if the results are not wanted */
+	struct gp_frame *pass; /* NULL unless the frame is broken up */
 	bool ends_frame; /* and holds it */
 	GLsync fence; /* behind it, until that has passed */
 };
@@ -55,6 +59,7 @@ struct gp_query_ring {
 	/* Counts of sets. Each is at most the next. */
 	size_t taken, finished, readable, framed, closed;
 	struct gp_query_set *open; /* the present stretch's, if any */
+	struct gp_frame *pass; /* that new stretches belong to */
 	/* A frame's last queries reach the GPU only with the next swap. */
 	bool lags;
 };

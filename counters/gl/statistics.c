@@ -63,13 +63,15 @@ struct statistics_source {
 	struct gp_source base;
 	unsigned offered; /* a bit for each of `statistics` */
 	unsigned presets; /* that they may be in */
+	size_t depth;
 };
 
 struct statistics_sampler {
 	struct gp_sampler base;
 	size_t cells[GP_QUERY_RING_WIDTH];
 	bool takes_turns;
-	size_t turn;
+	/* Broken frames have their own, or they could always get the same. */
+	size_t turn, broken_turn;
 	unsigned game_queries; /* that are open, of any statistic */
 	struct gp_query_ring ring;
 };
@@ -135,6 +137,8 @@ static struct gp_source *statistics_create(
 		       : "");
 	source->presets = costly ? ~(unsigned)GP_PRESETS_CHEAP : ~0U;
 	source->offered = offered;
+	source->depth =
+		host->cuts_counters ? GP_QUERY_RING_DEEP : FRAMES_IN_FLIGHT;
 	return &source->base;
 }
 
@@ -193,26 +197,46 @@ static struct gp_sampler *statistics_open(struct gp_source *source,
 	sampler->takes_turns =
 		gl->driver.statistics == GP_STATISTICS_ONE_AT_A_TIME;
 	if (ring->width == 0 ||
-		!gp_query_ring_init(ring, gl, gl->game, FRAMES_IN_FLIGHT)) {
+		!gp_query_ring_init(ring, gl, gl->game,
+			GP_CONTAINER_OF(source, struct statistics_source, base)
+				->depth)) {
 		statistics_close(&sampler->base);
 		return NULL;
 	}
 	return &sampler->base;
 }
 
-static void statistics_begin(struct gp_sampler *base) {
-	struct statistics_sampler *sampler = sampler_of(base);
+static void start_queries(struct statistics_sampler *sampler, size_t turn) {
 	struct gp_query_ring *ring = &sampler->ring;
 	if (sampler->game_queries > 0 || !gp_query_ring_open(ring)) {
 		return;
 	}
 	if (sampler->takes_turns) {
-		gp_query_ring_start(ring, sampler->turn++ % ring->width);
+		gp_query_ring_start(ring, turn % ring->width);
 		return;
 	}
 	for (size_t i = 0; i < ring->width; i++) {
 		gp_query_ring_start(ring, i);
 	}
+}
+
+static void statistics_begin(struct gp_sampler *base) {
+	struct statistics_sampler *sampler = sampler_of(base);
+	start_queries(sampler, sampler->turn++);
+}
+
+static void statistics_cut(struct gp_sampler *base, struct gp_frame *pass) {
+	struct statistics_sampler *sampler = sampler_of(base);
+	if (sampler->ring.pass) {
+		gp_query_ring_close(&sampler->ring);
+	} else {
+		/* The frame has done no work yet. */
+		gp_query_ring_end_frame(&sampler->ring, NULL);
+		sampler->turn--;
+		sampler->broken_turn++;
+	}
+	sampler->ring.pass = pass;
+	start_queries(sampler, sampler->broken_turn);
 }
 
 static void statistics_end(struct gp_sampler *base, struct gp_frame *frame) {
@@ -226,8 +250,15 @@ static bool statistics_collect(struct gp_sampler *base) {
 		(set = gp_query_ring_take(&sampler->ring));) {
 		for (unsigned left = set->sound; left; left &= left - 1) {
 			int i = __builtin_ctz(left);
-			gp_frame_set(set->frame, sampler->cells[i],
+			gp_frame_set(set->pass ? set->pass : set->frame,
+				sampler->cells[i],
 				gp_value_count(set->results[i]));
+		}
+		if (!set->ends_frame) {
+			continue;
+		}
+		for (size_t i = 0; set->pass && i < sampler->ring.width; i++) {
+			gp_sum_passes(set->frame, sampler->cells[i]);
 		}
 		gp_frame_release(set->frame);
 	}
@@ -271,6 +302,8 @@ const struct gp_source_impl gp_gl_statistics_source = {
 	.knows = statistics_knows,
 	.open = statistics_open,
 	.begin = statistics_begin,
+	.cut = statistics_cut,
+	.cut_cost = GP_CUT_COUNTS,
 	.end = statistics_end,
 	.collect = statistics_collect,
 	.game_call = statistics_game_call,

@@ -60,6 +60,7 @@ struct calibration {
 struct timer_source {
 	struct gp_source base;
 	bool has_latency;
+	size_t depth;
 	unsigned presets[GP_LENGTH(counters)];
 };
 
@@ -92,10 +93,12 @@ struct timer {
 
 	/* Of the frame whose results are being added up. */
 	double sum_ms, latency_ms;
+	struct gp_frame *pass;
+	double pass_ms;
 	int64_t software_end_ns;
 
 	struct gp_query_ring ring;
-	struct span spans[SPANS_IN_FLIGHT];
+	struct span spans[]; /* one for each of the ring's sets */
 };
 
 static struct timer *timer_of(struct gp_sampler *sampler) {
@@ -156,6 +159,8 @@ static struct gp_source *timer_create_source(
 		return NULL;
 	}
 	source->has_latency = has_latency(gl);
+	source->depth =
+		host->cuts_counters ? GP_QUERY_RING_DEEP : SPANS_IN_FLIGHT;
 	if (!gl->driver.timing_on_request) {
 		source->presets[KEY_SPAN] = GP_PRESETS_CHEAP;
 	}
@@ -217,8 +222,11 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	const struct gp_request *request, struct gp_queue *queue) {
 	const struct gp_gl *gl = gp_gl_from_queue(queue);
 	struct gp_status why_not;
-	struct timer *timer =
-		can_time(gl, &why_not) ? calloc(1, sizeof(*timer)) : NULL;
+	size_t depth =
+		GP_CONTAINER_OF(source, struct timer_source, base)->depth;
+	struct timer *timer = can_time(gl, &why_not)
+		? calloc(1, sizeof(*timer) + depth * sizeof(timer->spans[0]))
+		: NULL;
 	if (!timer) {
 		return NULL;
 	}
@@ -235,7 +243,7 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	ring->columns[COLUMN_ELAPSED].target = GL_TIME_ELAPSED;
 	ring->columns[COLUMN_END].target = GL_TIMESTAMP;
 	ring->width = COLUMNS;
-	if (!gp_query_ring_init(ring, gl, gl->game, SPANS_IN_FLIGHT) ||
+	if (!gp_query_ring_init(ring, gl, gl->game, depth) ||
 		!ring->query_counter) {
 		timer_close(&timer->base);
 		return NULL;
@@ -328,6 +336,10 @@ static void timer_begin(struct gp_sampler *sampler) {
 	struct timer *timer = timer_of(sampler);
 	if (timer->get_integer64) {
 		calibrate(timer);
+	}
+	/* A swap that failed has left its spans behind. */
+	if (timer->ring.closed != timer->ring.framed) {
+		gp_query_ring_end_frame(&timer->ring, NULL);
 	}
 	timer->measuring = true;
 	timer->has_gap = false;
@@ -430,13 +442,45 @@ static void fill_frame(struct timer *timer, struct gp_frame *frame) {
 	timer->latency_ms = NAN;
 }
 
+static void fill_pass(struct timer *timer) {
+	for (size_t i = 0; i < timer->request->input_count; i++) {
+		struct gp_input input = timer->request->inputs[i];
+		if (input.counter->key == KEY_SPAN) {
+			gp_frame_set(timer->pass, input.cell,
+				gp_value_real(timer->pass_ms));
+		}
+	}
+	timer->pass = NULL;
+	timer->pass_ms = 0;
+}
+
+/* A pass has several spans if the game submits in the middle of it. */
+static void add_to_pass(
+	struct timer *timer, const struct gp_query_set *set, double ms) {
+	if (timer->pass && timer->pass != set->pass) {
+		if (span_of(timer, set)->follows_gap) {
+			timer->pass_ms = NAN;
+		}
+		fill_pass(timer);
+	}
+	timer->pass = set->pass;
+	timer->pass_ms += ms;
+	if (set->ends_frame) {
+		fill_pass(timer);
+	}
+}
+
 static bool timer_collect(struct gp_sampler *sampler) {
 	struct timer *timer = timer_of(sampler);
 	gp_query_ring_poll(&timer->ring);
 	check_disjoint(timer);
 	for (const struct gp_query_set *set;
 		(set = gp_query_ring_take(&timer->ring));) {
-		timer->sum_ms += span_ms(timer, set);
+		double ms = span_ms(timer, set);
+		if (set->pass) {
+			add_to_pass(timer, set, ms);
+		}
+		timer->sum_ms += ms;
 		timer->latency_ms = latency_ms(timer, set);
 		if (set->ends_frame) {
 			fill_frame(timer, set->frame);
@@ -446,7 +490,7 @@ static bool timer_collect(struct gp_sampler *sampler) {
 }
 
 static void submit_span(struct timer *timer) {
-	if (!timer->ring.open || timer->timing == GP_TIMING_BUSY) {
+	if (!timer->ring.open) {
 		return;
 	}
 	close_span(timer, false);
@@ -454,6 +498,17 @@ static void submit_span(struct timer *timer) {
 	if (timer->timing == GP_TIMING_SOFTWARE) {
 		timer->flush();
 	}
+}
+
+/* The pass's first span opens at its first work, as any other does. */
+static void timer_cut(struct gp_sampler *sampler, struct gp_frame *pass) {
+	struct timer *timer = timer_of(sampler);
+	submit_span(timer);
+	timer->ring.pass = pass;
+}
+
+static bool timer_can_cut(const struct gp_counter *counter) {
+	return counter->key == KEY_SPAN;
 }
 
 /* Only one GL_TIME_ELAPSED query can be active, and the game wants it. */
@@ -480,7 +535,8 @@ static void timer_game_call(
 		if (timer->measuring && !timer->ring.open) {
 			open_span(timer, true);
 		}
-	} else if (call->kind == GP_GAME_SUBMITS) {
+	} else if (call->kind == GP_GAME_SUBMITS &&
+		timer->timing != GP_TIMING_BUSY) {
 		submit_span(timer);
 	} else if (call->kind == GP_GAME_READ_DISJOINT) {
 		if (call->answer) {
@@ -504,6 +560,9 @@ const struct gp_source_impl gp_gl_timer_source = {
 	.knows = timer_knows,
 	.open = timer_open,
 	.begin = timer_begin,
+	.cut = timer_cut,
+	.cut_cost = GP_CUT_TIMES,
+	.can_cut = timer_can_cut,
 	.end = timer_end,
 	.presenting = timer_presenting,
 	.swapped = timer_swapped,

@@ -66,6 +66,7 @@ static struct gp_context *acquire(uintptr_t handle, enum gp_api api,
 static void destroy(struct gp_context *context) {
 	gp_stream_close(&context->stream);
 	gp_programs_finish(&context->programs);
+	gp_targets_finish(&context->targets);
 	free(context->overlay);
 	gp_gl_finish(&context->gl);
 	free(context);
@@ -98,6 +99,9 @@ void gp_context_created(uintptr_t handle, uintptr_t share, enum gp_api api,
 	if (context) {
 		context->programs.share_group =
 			other ? other->programs.share_group : ++groups;
+	}
+	if (context && other) {
+		gp_targets_share(&context->targets, &other->targets);
 	}
 	release(other);
 	release(context);
@@ -307,6 +311,10 @@ static bool drain_left_over(struct gp_context *context, int64_t deadline_ns) {
 }
 
 static void set_current(struct gp_context *context) {
+	if (gp_this_thread.context &&
+		gp_this_thread.context->stream.breaks_frame) {
+		gp_passes_pause(gp_this_thread.context);
+	}
 	release(gp_this_thread.context);
 	gp_this_thread.context = context;
 	gp_this_thread.programs = context ? &context->programs : NULL;

@@ -3,7 +3,9 @@
 
 #include "counters/gl/game.h"
 #include "counters/util/table.h"
+#include "shim/gl/passes.h"
 #include "shim/gl/programs.h"
+#include "shim/gl/targets.h"
 #include "shim/gl/winsys.h"
 #include "shim/session/stream.h"
 
@@ -16,6 +18,7 @@ struct gp_context {
 	struct gp_winsys winsys;
 	struct gp_game_state game;
 	struct gp_programs programs;
+	struct gp_targets targets;
 
 	/* From gp_context_describe on. */
 	bool described;
@@ -29,7 +32,8 @@ struct gp_context {
 	struct gp_stream stream;
 	bool awaits_work; /* its samplers are to hear of the next draw */
 	bool target_bound; /* since the last draw, which went to `target` */
-	GLint target;
+	uint64_t target; /* from gp_targets_identify */
+	struct gp_passes passes;
 	struct gp_overlay *overlay; /* one block of memory, or NULL */
 	void (*release_overlay)(struct gp_context *context); /* while current */
 

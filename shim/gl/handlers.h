@@ -44,11 +44,12 @@ static inline void gp_plain_draw_done(void) {
 	gp_hook_leave();
 }
 
-void gp_hook_before_work(void);
+void gp_hook_before_work(enum gp_work_kind kind, GLuint framebuffer);
 void gp_hook_before_draw(enum gp_use use);
 void gp_hook_after_draw(void);
 void gp_hook_before_flush(void);
-void gp_hook_framebuffer_bound(GLenum target);
+void gp_hook_framebuffer_bound(GLenum target, GLuint framebuffer);
+void gp_hook_framebuffer_changed(void);
 
 /* Returns the total that the call's time belongs to. */
 enum gp_total gp_hook_before_map(bool reads);

@@ -46,6 +46,9 @@ static void end_frame(enum gp_api api, struct gp_present *present) {
 		present->stream = &context->stream;
 		present->refuses_commands = gp_context_is_compiling(context);
 	}
+	if (present->stream && present->stream->breaks_frame) {
+		gp_passes_end_frame(context, present->surface);
+	}
 	gp_present_end_frame(present);
 	swap.context = present->stream && present->session ? context : NULL;
 	if (swap.context && present->session->panel) {

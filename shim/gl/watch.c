@@ -115,7 +115,8 @@ void gp_watch_flush(void) {
 
 void gp_watch_target(void) {
 	struct gp_context *context = gp_this_thread.context;
-	if (context->gl.driver.timing == GP_TIMING_SOFTWARE) {
+	if (context->stream.breaks_frame ||
+		context->gl.driver.timing == GP_TIMING_SOFTWARE) {
 		context->target_bound = true;
 		gp_context_await_work(context);
 	}
@@ -123,29 +124,38 @@ void gp_watch_target(void) {
 
 /* A software renderer starts on one target's work when the next has some. */
 static void submit_last_target(struct gp_context *context) {
-	GLint target = 0;
-	context->get_integer(GL_DRAW_FRAMEBUFFER_BINDING, &target);
+	uint64_t target =
+		gp_targets_identify(&context->targets, context->targets.draw);
 	if (target != context->target) {
 		tell((struct gp_game_call){.kind = GP_GAME_SUBMITS});
 	}
 	context->target = target;
-	context->target_bound = false;
 }
 
-void gp_watch_work(void) {
+void gp_watch_work(struct gp_work work) {
 	struct gp_context *context = gp_this_thread.context;
-	if (!context->awaits_work) {
+	bool breaks_frame = context->stream.breaks_frame;
+	if (!context->awaits_work && !breaks_frame) {
 		return;
 	}
 	if (gp_context_is_compiling(context)) {
 		gp_context_await_work(context);
 		return;
 	}
-	if (context->target_bound) {
+	if (breaks_frame) {
+		context->awaits_work |= gp_passes_work(context, work);
+	} else if (context->target_bound) {
 		submit_last_target(context);
 	}
-	context->awaits_work = false;
-	tell((struct gp_game_call){.kind = GP_GAME_WORKS});
+	context->target_bound = false;
+	if (context->awaits_work) {
+		context->awaits_work = false;
+		tell((struct gp_game_call){.kind = GP_GAME_WORKS});
+	}
+	/* The next draw may begin another pass, with no bind before it. */
+	if (breaks_frame && work.kind != GP_WORK_DRAW) {
+		gp_this_thread.plain_draws = NULL;
+	}
 }
 
 void gp_watch_monitor_begin(GLuint monitor) {

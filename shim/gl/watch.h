@@ -1,7 +1,7 @@
 #ifndef GP_SHIM_GL_WATCH_H
 #define GP_SHIM_GL_WATCH_H
 
-#include "counters/gl/gl.h"
+#include "shim/gl/passes.h"
 
 /* Tells the context's samplers of the game's calls (counters/gl/game.h). */
 
@@ -32,7 +32,7 @@ void gp_watch_end_list(void);
 /*
  * These three are called only while the thread's context is being measured.
  * The first comes before each call by which the game submits work or waits for
- * it, and the second after it binds a framebuffer to draw to.
+ * it, and the second after it binds or changes a framebuffer.
  */
 void gp_watch_flush(void);
 void gp_watch_target(void);
@@ -41,7 +41,7 @@ void gp_watch_target(void);
  * Before a dispatch, clear or blit, and before the first draw since
  * `gp_this_thread.plain_draws` was set to NULL.
  */
-void gp_watch_work(void);
+void gp_watch_work(struct gp_work work);
 
 void gp_watch_monitor_begin(GLuint monitor);
 void gp_watch_monitors_end(GLsizei count, const GLuint *monitors);

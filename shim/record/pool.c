@@ -45,6 +45,7 @@ struct gp_row *gp_row_pool_take(struct gp_row_pool *pool) {
 		if (atomic_compare_exchange_weak(
 			    &pool->touched, &index, index + 1)) {
 			struct gp_row *row = row_at(pool, index);
+			row->pool = pool;
 			row->index = index;
 			row->frame.cells = row->cells;
 			return row;
@@ -55,6 +56,9 @@ struct gp_row *gp_row_pool_take(struct gp_row_pool *pool) {
 
 void gp_row_pool_return(struct gp_row_pool *pool, struct gp_row *row) {
 	row->frame.number = 0;
+	row->frame.slowed = false;
+	row->frame.next_pass = NULL;
+	row->frame.pass_count = 0;
 	memset(row->cells, 0, pool->cell_count * sizeof(row->cells[0]));
 	uint64_t list = pool->free_list;
 	do {

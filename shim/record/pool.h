@@ -5,9 +5,12 @@
 
 #include "counters/frame.h"
 
-/* A frame with its cells, on its way from a render thread to the writer. */
+/* A frame or a pass with its cells, on its way from a render thread to the
+ * writer. */
 struct gp_row {
 	struct gp_frame frame;
+	struct gp_pass pass; /* unused in a frame's */
+	struct gp_row_pool *pool;
 	struct gp_row *next;
 	uint32_t index;
 	_Atomic uint32_t next_free; /* an index + 1 */

@@ -118,6 +118,22 @@ static double read_amount(
 	return fallback;
 }
 
+static uint32_t read_passes(const char *variable) {
+	const char *text = read_text(variable);
+	if (!text) {
+		return GP_PASSES_UNASKED;
+	}
+	const char *end = NULL;
+	double frames = gp_parse_real(text, &end);
+	if (end[strspn(end, SPACES)] == '\0' && frames >= 0 &&
+		frames <= MAX_AMOUNT && frames == (uint32_t)frames) {
+		return (uint32_t)frames;
+	}
+	gp_log("ignoring %s='%.40s': it must be a whole number of frames, such as 10, or 0 for never",
+		variable, text);
+	return GP_PASSES_UNASKED;
+}
+
 static unsigned read_corner(const char *variable) {
 	static const char corners[][16] = {
 		"top-left", "top-right", "bottom-left", "bottom-right"};
@@ -174,6 +190,7 @@ void gp_settings_read(struct gp_settings *settings) {
 	settings->output_descriptor = note_descriptor(settings->output);
 	settings->counters = copy_text("GPUPROF_COUNTERS", "default");
 	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
+	settings->passes = read_passes("GPUPROF_PASSES");
 	settings->sync = read_switch("GPUPROF_SYNC");
 	settings->hold = read_switch("GPUPROF_HOLD");
 	settings->overlay = read_switch("GPUPROF_OVERLAY");

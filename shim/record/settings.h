@@ -8,6 +8,7 @@
 #include "counters/util/fd.h"
 
 #define GP_FOREVER INT64_MAX
+#define GP_PASSES_UNASKED UINT32_MAX
 
 /* Top left is 0. */
 enum gp_corner {
@@ -22,6 +23,7 @@ struct gp_settings {
 	const struct gp_fd *output_descriptor;
 	char *counters;
 	char *notify; /* how to reach 'gpuprof run', or NULL */
+	uint32_t passes; /* every so many frames; 0, or GP_PASSES_UNASKED */
 	bool sync;
 	bool hold;
 	bool overlay;

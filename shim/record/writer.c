@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
@@ -27,6 +28,7 @@ struct queue {
 struct gp_writer {
 	/* Shared with the render threads. */
 	struct gp_row_pool pool;
+	struct gp_row_pool pass_pool; /* apart, so that no frame is dropped */
 	_Atomic(struct gp_row *) submitted; /* the latest first */
 	_Atomic uint32_t submit_count;
 	_Atomic uint64_t dropped_rows;
@@ -44,6 +46,8 @@ struct gp_writer {
 	const struct gp_plan *plan;
 	int64_t process_started_ns;
 	struct gp_value *values;
+	struct gp_pass_result *passes;
+	size_t gpu_ms_cell; /* the plan's cell_count if it has none */
 	struct gp_sink *sinks[4];
 	size_t sink_count;
 	struct queue *queues;
@@ -73,17 +77,45 @@ void gp_writer_add_sink(struct gp_writer *writer, struct gp_sink *sink) {
 	}
 }
 
+bool gp_writer_allow_passes(struct gp_writer *writer) {
+	const struct gp_plan *plan = writer->plan;
+	size_t cell = 0;
+	while (cell < plan->cell_count &&
+		strcmp(plan->slots[plan->cell_slots[cell]].counter->name,
+			"gpu_ms") != 0) {
+		cell++;
+	}
+	writer->gpu_ms_cell = cell;
+	writer->passes = calloc(GP_MAX_PASSES, sizeof(*writer->passes));
+	return writer->passes &&
+		gp_row_pool_init(&writer->pass_pool, plan->cell_count);
+}
+
+static struct gp_row *row_of(struct gp_frame *frame) {
+	return GP_CONTAINER_OF(frame, struct gp_row, frame);
+}
+
 static bool is_held(const struct gp_row *row) {
-	return atomic_load_explicit(&row->frame.holds, memory_order_acquire) !=
-		0;
+	const struct gp_frame *part = &row->frame;
+	do {
+		if (atomic_load_explicit(&part->holds, memory_order_acquire) !=
+			0) {
+			return true;
+		}
+		part = part->next_pass;
+	} while (part);
+	return false;
 }
 
 static void recycle(struct gp_writer *writer, struct gp_row *row) {
 	if (is_held(row)) {
 		row->next = writer->still_held;
 		writer->still_held = row;
-	} else {
-		gp_row_pool_return(&writer->pool, row);
+		return;
+	}
+	for (struct gp_frame *part = &row->frame, *next; part; part = next) {
+		next = part->next_pass;
+		gp_row_pool_return(row_of(part)->pool, row_of(part));
 	}
 }
 
@@ -97,9 +129,28 @@ static void recycle_released(struct gp_writer *writer) {
 	}
 }
 
+static void gather_passes(struct gp_writer *writer, struct gp_frame *frame) {
+	size_t cell = writer->gpu_ms_cell;
+	frame->passes = writer->passes;
+	for (struct gp_frame *row = frame->next_pass; row;
+		row = row->next_pass) {
+		struct gp_pass_result *result =
+			&writer->passes[frame->pass_count];
+		result->pass = gp_pass_of(row);
+		result->row = row;
+		if (cell < writer->plan->cell_count) {
+			result->gpu_ms = gp_frame_get(row, cell);
+		}
+		gp_pass_name(writer->passes, frame->pass_count++);
+	}
+}
+
 static void retire(struct gp_writer *writer, struct gp_row *row) {
 	writer->retired_count++;
 	if (row->frame.number != 0) {
+		if (row->frame.next_pass) {
+			gather_passes(writer, &row->frame);
+		}
 		gp_plan_evaluate(writer->plan, &row->frame,
 			writer->process_started_ns, writer->values);
 		for (size_t i = 0; i < writer->sink_count; i++) {
@@ -249,8 +300,17 @@ struct gp_frame *gp_writer_claim_frame(struct gp_writer *writer) {
 	return &row->frame;
 }
 
+struct gp_frame *gp_writer_claim_pass(struct gp_writer *writer) {
+	struct gp_row *row = gp_row_pool_take(&writer->pass_pool);
+	return row ? &row->frame : NULL;
+}
+
+struct gp_pass *gp_pass_of(struct gp_frame *row) {
+	return &row_of(row)->pass;
+}
+
 void gp_writer_submit(struct gp_writer *writer, struct gp_frame *frame) {
-	struct gp_row *row = GP_CONTAINER_OF(frame, struct gp_row, frame);
+	struct gp_row *row = row_of(frame);
 	uint32_t count = ++writer->submit_count;
 	struct gp_row *latest = writer->submitted;
 	do {

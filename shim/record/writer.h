@@ -14,6 +14,8 @@ struct gp_writer;
 struct gp_writer *gp_writer_create(
 	const struct gp_plan *plan, int64_t process_started_ns);
 void gp_writer_add_sink(struct gp_writer *writer, struct gp_sink *sink);
+/* Before it starts. False if there is no memory for passes. */
+bool gp_writer_allow_passes(struct gp_writer *writer);
 bool gp_writer_start(struct gp_writer *writer);
 
 bool gp_writer_wants_frames(const struct gp_writer *writer);
@@ -21,7 +23,14 @@ bool gp_writer_wants_frames(const struct gp_writer *writer);
 /* NULL if no frames are wanted, or no row is free. */
 struct gp_frame *gp_writer_claim_frame(struct gp_writer *writer);
 
-/* For every claimed frame. One that has no number is not written. */
+/* A row for a pass, to be linked to its frame's. NULL if none is free. */
+struct gp_frame *gp_writer_claim_pass(struct gp_writer *writer);
+struct gp_pass *gp_pass_of(struct gp_frame *row);
+
+/*
+ * For every claimed frame, with its passes, and for the first of any passes
+ * that have no frame. A row that has no number is not written.
+ */
 void gp_writer_submit(struct gp_writer *writer, struct gp_frame *frame);
 
 /* Has every row written as it stands, and waits a bounded time for that. */

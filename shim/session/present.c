@@ -91,7 +91,7 @@ static void begin_frame(const struct gp_present *present) {
 	gp_stream_collect(stream);
 	if (!stream->measuring && !present->refuses_commands &&
 		gp_writer_wants_frames(present->session->writer)) {
-		gp_stream_begin(stream);
+		gp_stream_begin(stream, present->number + 1);
 	}
 }
 

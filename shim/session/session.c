@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "counters/selection.h"
+#include "counters/times.h"
 #include "counters/util/array.h"
 #include "counters/util/log.h"
 #include "shim/panel/panel.h"
 #include "shim/record/control.h"
+#include "shim/record/pass_table.h"
 #include "shim/record/process.h"
 #include "shim/session/session.h"
 #include "shim/sources.h"
@@ -40,14 +42,41 @@ static void mention_shut_hardware(const struct gp_catalogue *catalogue) {
 	}
 }
 
+static bool asks_for_passes(const struct gp_settings *settings) {
+	return settings->passes != 0 && settings->passes != GP_PASSES_UNASKED;
+}
+
+static void plan_passes(struct gp_plan *plan) {
+	size_t slot = 0;
+	gp_plan_add_extra(plan, "gpu_ms", &slot);
+	struct gp_status why;
+	const struct gp_counter *slowed =
+		gp_catalogue_find(plan->catalogue, GP_SLOWED_COLUMN);
+	if (slowed && !gp_plan_add(plan, slowed, GP_CHOICE_DEFAULT, &why)) {
+		gp_log("slowed frames are not marked: %s", why.text);
+	}
+}
+
+static bool wants_passes(
+	const struct gp_settings *settings, const struct gp_queue *queue) {
+	return asks_for_passes(settings) ||
+		(settings->passes != 0 && queue &&
+			queue->impl->describe(queue).driver.cuts_freely);
+}
+
 static struct gp_plan *make_plan(
 	const struct gp_settings *settings, const struct gp_queue *queue) {
-	struct gp_host host = {.queue = queue, .sync = settings->sync};
+	struct gp_host host = {.queue = queue,
+		.sync = settings->sync,
+		.cuts_counters = asks_for_passes(settings)};
 	struct gp_catalogue *catalogue = gp_catalogue_create(gp_sources, &host);
 	struct gp_plan *plan = catalogue ? gp_plan_create(catalogue) : NULL;
 	if (plan && settings->counters) {
 		gp_select(plan, settings->counters);
 		mention_shut_hardware(catalogue);
+	}
+	if (plan && host.cuts_counters) {
+		plan_passes(plan);
 	}
 	return plan;
 }
@@ -83,6 +112,13 @@ static struct gp_session *start_session(const struct gp_queue *queue) {
 	if (!session->writer || !session->logger) {
 		return NULL;
 	}
+	session->has_passes = wants_passes(&session->settings, queue) &&
+		gp_writer_allow_passes(session->writer);
+	if (session->has_passes) {
+		gp_logger_add_table(session->logger,
+			gp_pass_table_create(session->plan,
+				asks_for_passes(&session->settings)));
+	}
 	gp_writer_add_sink(session->writer, gp_logger_sink(session->logger));
 	gp_writer_add_sink(session->writer,
 		gp_control_create(
@@ -108,6 +144,11 @@ static void open_samplers(
 			gpu, name);
 	}
 	gp_stream_open(stream, session->plan, same_gpu);
+	if (session->has_passes &&
+		wants_passes(&session->settings, stream->queue)) {
+		gp_stream_allow_passes(
+			stream, session->writer, session->settings.passes);
+	}
 }
 
 bool gp_session_can_wait(void) {

@@ -13,6 +13,7 @@ struct gp_session {
 	struct gp_log_origin origin;
 	struct gp_writer *writer;
 	struct gp_logger *logger;
+	bool has_passes;
 	struct gp_panel *panel; /* NULL unless the overlay is on */
 };
 

@@ -3,6 +3,10 @@
 #include "counters/util/clock.h"
 #include "shim/session/stream.h"
 
+/* Unasked, at most 4 frames and 50 passes a second are measured. */
+#define LEAST_REST_NS (250 * GP_NS_PER_MS)
+#define REST_PER_PASS_NS (20 * GP_NS_PER_MS)
+
 /* Takes each sampler that has the step through it. */
 #define TAKE_STEP(stream, step, ...) \
 	for (size_t i = 0; i < (stream)->sampler_count; i++) { \
@@ -12,10 +16,20 @@
 		} \
 	}
 
+static bool has_cut_input(const struct gp_request *request) {
+	for (size_t i = 0; i < request->input_count; i++) {
+		if (gp_can_cut(request->inputs[i].counter)) {
+			return true;
+		}
+	}
+	return false;
+}
+
 void gp_stream_open(
 	struct gp_stream *stream, const struct gp_plan *plan, bool same_gpu) {
 	const struct gp_catalogue *catalogue = plan->catalogue;
 	stream->opened = true;
+	stream->breaking.due_ns = GP_FOREVER;
 	stream->samplers =
 		calloc(catalogue->probe_count, sizeof(*stream->samplers));
 	for (size_t i = 0; stream->samplers && i < catalogue->probe_count;
@@ -29,17 +43,137 @@ void gp_stream_open(
 			probe->source, &plan->requests[i], stream->queue);
 		if (sampler) {
 			sampler->impl = probe->impl;
+			sampler->is_cut = has_cut_input(&plan->requests[i]);
 			stream->samplers[stream->sampler_count++] = sampler;
 		}
 	}
 }
 
+void gp_stream_allow_passes(
+	struct gp_stream *stream, struct gp_writer *writer, uint32_t period) {
+	unsigned costs = 0;
+	for (size_t i = 0; i < stream->sampler_count; i++) {
+		const struct gp_sampler *sampler = stream->samplers[i];
+		costs |= (unsigned)sampler->is_cut << sampler->impl->cut_cost;
+	}
+	if (period != GP_PASSES_UNASKED || (costs & 1U << GP_CUT_TIMES)) {
+		stream->breaking = (struct gp_breaking){.writer = writer,
+			.period = period,
+			.offered_costs = costs};
+	}
+}
+
+static unsigned choose_costs(struct gp_breaking *breaking) {
+	const unsigned times = 1U << GP_CUT_TIMES, drains = 1U << GP_CUT_DRAINS;
+	if (breaking->period == GP_PASSES_UNASKED) {
+		return times;
+	}
+	/* A drained GPU spoils the times, so the two take turns. */
+	if ((breaking->offered_costs & times) &&
+		(breaking->offered_costs & drains)) {
+		breaking->drained_last = !breaking->drained_last;
+		return breaking->drained_last ? ~times : ~drains;
+	}
+	return ~0U;
+}
+
+static void choose_frame(struct gp_stream *stream, uint64_t number) {
+	struct gp_breaking *breaking = &stream->breaking;
+	stream->breaks_frame = breaking->period == GP_PASSES_UNASKED ||
+		number % breaking->period == 0;
+	if (stream->breaks_frame) {
+		breaking->costs =
+			choose_costs(breaking) & breaking->offered_costs;
+	}
+}
+
+static struct gp_frame *add_row(struct gp_breaking *breaking) {
+	size_t limit = breaking->period == GP_PASSES_UNASKED
+		? GP_MAX_UNASKED_PASSES
+		: GP_MAX_PASSES;
+	struct gp_frame *row = breaking->count < limit
+		? gp_writer_claim_pass(breaking->writer)
+		: NULL;
+	if (row) {
+		*(breaking->last ? &breaking->last->next_pass
+				 : &breaking->first) = row;
+		breaking->last = row;
+		breaking->count++;
+	}
+	return row;
+}
+
+struct gp_pass *gp_stream_cut(
+	struct gp_stream *stream, const struct gp_pass *next) {
+	struct gp_breaking *breaking = &stream->breaking;
+	struct gp_frame *row = stream->breaks_frame ? add_row(breaking) : NULL;
+	if (!row && stream->pass) {
+		*stream->pass = (struct gp_pass){.shape.kind = GP_PASS_REST,
+			.draw_calls =
+				stream->pass->draw_calls + next->draw_calls};
+		return stream->pass;
+	}
+	if (!row) {
+		stream->breaks_frame = false;
+		return NULL;
+	}
+	stream->pass = gp_pass_of(row);
+	*stream->pass = *next;
+	for (size_t i = 0; i < stream->sampler_count; i++) {
+		struct gp_sampler *sampler = stream->samplers[i];
+		if (sampler->is_cut &&
+			(breaking->costs & 1U << sampler->impl->cut_cost)) {
+			sampler->impl->cut(sampler, row);
+		}
+	}
+	return stream->pass;
+}
+
+void gp_stream_size_window(
+	struct gp_stream *stream, uint32_t width, uint32_t height) {
+	for (struct gp_frame *row = stream->breaking.first; row;
+		row = row->next_pass) {
+		struct gp_pass_shape *shape = &gp_pass_of(row)->shape;
+		if (shape->kind == GP_PASS_WINDOW) {
+			shape->width = width;
+			shape->height = height;
+		}
+	}
+}
+
+static void end_passes(struct gp_stream *stream, struct gp_frame *frame) {
+	struct gp_breaking *breaking = &stream->breaking;
+	if (frame) {
+		frame->slowed = breaking->first &&
+			(breaking->costs &
+				(1U << GP_CUT_DRAINS | 1U << GP_CUT_WAITS));
+	}
+	if (frame && !stream->overran) {
+		frame->next_pass = breaking->first;
+	} else if (breaking->first) {
+		gp_writer_submit(breaking->writer, breaking->first);
+	}
+	if (breaking->period == GP_PASSES_UNASKED) {
+		int64_t rest_ns = breaking->count * REST_PER_PASS_NS;
+		breaking->due_ns = stream->swapped_ns +
+			(rest_ns > LEAST_REST_NS ? rest_ns : LEAST_REST_NS);
+	}
+	breaking->first = breaking->last = NULL;
+	breaking->count = 0;
+	stream->pass = NULL;
+	stream->breaks_frame = false;
+}
+
 void gp_stream_close(struct gp_stream *stream) {
 	TAKE_STEP(stream, close);
+	end_passes(stream, NULL);
 	free(stream->samplers);
 }
 
-void gp_stream_begin(struct gp_stream *stream) {
+void gp_stream_begin(struct gp_stream *stream, uint64_t number) {
+	if (stream->swapped_ns >= stream->breaking.due_ns) {
+		choose_frame(stream, number);
+	}
 	TAKE_STEP(stream, begin);
 	stream->measuring = true;
 }
@@ -47,6 +181,9 @@ void gp_stream_begin(struct gp_stream *stream) {
 void gp_stream_end(struct gp_stream *stream, struct gp_frame *frame) {
 	if (stream->overran) {
 		TAKE_STEP(stream, end, NULL);
+	}
+	if (stream->breaks_frame) {
+		end_passes(stream, frame);
 	}
 	TAKE_STEP(stream, end, frame);
 	stream->overran = false;
