@@ -37,7 +37,7 @@ struct gathered {
 	size_t count;
 };
 
-static const struct gp_run *run_at(
+const struct gp_run *gp_comparison_run(
 	const struct gp_comparison *comparison, size_t index) {
 	size_t before = comparison->before.run_count;
 	return index < before ? &comparison->before.runs[index]
@@ -78,7 +78,8 @@ static void compare_frames(
 	for (enum gp_judged figure = 0; figure < GP_JUDGED_COUNT; figure++) {
 		for (size_t i = 0; i < gathered->count; i++) {
 			gathered->estimates[i] =
-				run_at(comparison, i)->judged[figure];
+				gp_comparison_run(comparison, i)
+					->judged[figure];
 		}
 		comparison->judged[figure] = (struct gp_compared){
 			.name = judged_figures[figure].name,
@@ -91,7 +92,8 @@ static void compare_frames(
 		};
 	}
 	for (size_t i = 0; i < gathered->count; i++) {
-		gathered->estimates[i] = run_at(comparison, i)->frame_ms;
+		gathered->estimates[i] =
+			gp_comparison_run(comparison, i)->frame_ms;
 	}
 	comparison->frame_ms = (struct gp_compared){
 		.name = "frame_ms",
@@ -105,7 +107,7 @@ static bool gather_column(const struct gp_comparison *comparison,
 	const char *meaning, struct gathered *gathered) {
 	for (size_t i = 0; i < gathered->count; i++) {
 		const struct gp_run_column *column =
-			gp_run_find(run_at(comparison, i), meaning);
+			gp_run_find(gp_comparison_run(comparison, i), meaning);
 		if (!column) {
 			return false;
 		}
@@ -192,6 +194,7 @@ bool gp_comparison_init(struct gp_comparison *comparison) {
 	}
 	gp_comparison_check_runs(comparison);
 	gp_comparison_judge(comparison);
+	gp_comparison_add_passes(comparison);
 	gp_comparison_explain(comparison);
 	return true;
 }
@@ -217,6 +220,7 @@ void gp_comparison_finish(struct gp_comparison *comparison) {
 	free(comparison->summary);
 	free(comparison->outcome);
 	free(comparison->counters);
+	gp_compared_passes_finish(&comparison->passes);
 }
 
 struct gp_side_totals gp_side_totals_of(const struct gp_side *side) {

@@ -47,6 +47,7 @@ struct gp_comparison {
 	struct gp_compared frame_ms; /* the mean of all frames */
 	struct gp_compared *counters; /* those that every run has values of */
 	size_t counter_count;
+	struct gp_compared_passes passes;
 
 	/* What is wrong with a run, such that its figures prove nothing. */
 	char *fault_before, *fault_after;
@@ -67,6 +68,10 @@ struct gp_comparison {
  */
 bool gp_comparison_init(struct gp_comparison *comparison);
 void gp_comparison_finish(struct gp_comparison *comparison);
+
+/* The runs before, and then those after. */
+const struct gp_run *gp_comparison_run(
+	const struct gp_comparison *comparison, size_t index);
 
 /* The later steps of gp_comparison_init, in order. */
 void gp_comparison_check_runs(struct gp_comparison *comparison);

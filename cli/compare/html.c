@@ -121,6 +121,8 @@ static void write_row(struct gp_table_row row, FILE *out) {
 		row.low, row.low[0] != '\0' ? " to " : "", row.high);
 }
 
+static const char table_end[] = "</table></div></section>\n";
+
 static void start_table(const char *title, FILE *out) {
 	fprintf(out,
 		"<section><h2>%s</h2><div class=\"scroll\"><table><thead><tr><th><th class=\"number\">Before"
@@ -129,7 +131,6 @@ static void start_table(const char *title, FILE *out) {
 }
 
 static void write_tables(const struct gp_comparison *comparison, FILE *out) {
-	static const char table_end[] = "</table></div></section>\n";
 	struct gp_table_row rows[GP_FRAME_ROWS_MAX];
 	size_t count = gp_comparison_frame_rows(comparison, rows);
 	start_table("Frames", out);
@@ -145,6 +146,20 @@ static void write_tables(const struct gp_comparison *comparison, FILE *out) {
 		const struct gp_compared *counter = &comparison->counters[i];
 		write_row(
 			gp_table_row_of(counter->name, &counter->change), out);
+	}
+	fputs(table_end, out);
+}
+
+static void write_passes(const struct gp_compared_passes *passes, FILE *out) {
+	if (passes->count == 0) {
+		return;
+	}
+	char *title = gp_format("Passes, in %s a frame", passes->unit);
+	start_table(title, out);
+	free(title);
+	for (size_t i = 0; i < passes->count; i++) {
+		const struct gp_compared_pass *pass = &passes->items[i];
+		write_row(gp_table_row_of(pass->title, &pass->change), out);
 	}
 	fputs(table_end, out);
 }
@@ -179,6 +194,7 @@ void gp_comparison_write_html(
 	write_verdict(comparison, out);
 	write_chart(comparison, out);
 	write_tables(comparison, out);
+	write_passes(&comparison->passes, out);
 	char *note = gp_comparison_note(comparison);
 	fprintf(out, "<footer class=\"quiet\">%s</footer></main>\n", note);
 	free(note);

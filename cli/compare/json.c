@@ -47,6 +47,21 @@ static void fill_change(
 	gp_json_set_flag(object, "significant", change->significant);
 }
 
+static void add_passes(
+	struct json_object *root, const struct gp_compared_passes *passes) {
+	struct json_object *list = gp_json_add_array(root, "passes");
+	for (size_t i = 0; i < passes->count; i++) {
+		const struct gp_compared_pass *pass = &passes->items[i];
+		struct json_object *entry = gp_json_append_object(list);
+		fill_change(entry,
+			&(struct gp_compared){.name = pass->title,
+				.unit = passes->unit,
+				.change = pass->change});
+		gp_json_set_text(
+			entry, "outcome", gp_pass_fate_name(pass->fate));
+	}
+}
+
 static void add_sentences(struct json_object *root, const char *key,
 	const struct gp_sentences *sentences) {
 	struct json_object *list = gp_json_add_array(root, key);
@@ -94,6 +109,7 @@ void gp_comparison_print_json(
 		fill_change(gp_json_append_object(counters),
 			&comparison->counters[i]);
 	}
+	add_passes(root, &comparison->passes);
 	add_sentences(root, "warnings", &comparison->warnings);
 	add_gates(root, comparison);
 	gp_json_print(out, root);

@@ -6,6 +6,7 @@ cli_files += files(
 	'html.c',
 	'json.c',
 	'markdown.c',
+	'passes.c',
 	'run.c',
 	'table.c',
 	'text.c',

@@ -171,6 +171,7 @@ void gp_run_init(struct gp_run *run, const struct gp_span *span) {
 		.duration_s = gp_span_duration_s(span),
 		.times = gp_frame_times_of(frame_ms, span->count),
 		.frame_ms = gp_estimate_mean(frame_ms, span->count),
+		.passes = gp_run_passes_of(span),
 		.reached_frames = reached.count,
 		.reached_s = gp_span_duration_s(&reached),
 	};
@@ -191,6 +192,7 @@ void gp_run_finish(struct gp_run *run) {
 		free(run->columns[i].meaning);
 		free(run->columns[i].unit);
 	}
+	gp_run_passes_finish(&run->passes);
 	free(run->columns);
 	free(run->cut_short);
 	free(run->path);

@@ -4,6 +4,7 @@
 #include "cli/common/capture/span.h"
 #include "cli/common/statistics.h"
 #include "cli/compare/change.h"
+#include "cli/compare/passes.h"
 #include "counters/hitch/hitch.h"
 
 /* What the verdict rests on. All leave out the loading frames. */
@@ -71,6 +72,8 @@ struct gp_run {
 	double longest_ms;
 	struct gp_run_column *columns; /* the counters */
 	size_t column_count;
+
+	struct gp_run_passes passes;
 
 	struct gp_outline_point outline[GP_OUTLINE_POINTS];
 	size_t outline_count;

@@ -1,8 +1,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "cli/common/capture/hitches.h"
+#include "cli/common/capture/passes.h"
 #include "cli/common/memory.h"
 #include "cli/common/progress.h"
 #include "cli/export/export.h"
@@ -52,6 +54,7 @@ enum {
 };
 enum {
 	ANNOTATION_COUNT = 3,
+	ANNOTATION_REAL = 5,
 	ANNOTATION_TEXT = 6,
 	ANNOTATION_NAME = 10
 };
@@ -169,13 +172,15 @@ static uint64_t timestamp(const struct trace *trace, double time_s) {
 static struct interval *place_frames(
 	const struct trace *trace, const struct gp_span *span) {
 	const double *time_s = gp_span_time_s(span);
-	const double *frame_ms = gp_span_frame_ms(span);
 	struct interval *frames = gp_alloc(span->count, sizeof(*frames));
 	uint64_t free_ns = 0;
 	for (size_t row = 0; row < span->count; row++) {
 		double length_s = span->capture->sampled
 			? 0
-			: fmax(frame_ms[row], 0) / 1e3;
+			: fmax(gp_capture_elapsed_ms(
+				       span->capture, span->first + row),
+				  0) /
+				1e3;
 		uint64_t start_ns = timestamp(trace, time_s[row] - length_s);
 		uint64_t end_ns = timestamp(trace, time_s[row]);
 		frames[row].start_ns = start_ns > free_ns ? start_ns : free_ns;
@@ -240,7 +245,57 @@ static void write_frames(struct trace *trace, uint64_t parent,
 	}
 }
 
-static void write_surface(struct trace *trace, const struct gp_span *span) {
+static void write_pass(struct trace *trace, uint64_t track,
+	const struct gp_passes *passes, size_t row, uint64_t frame,
+	struct interval interval) {
+	char *name = gp_pass_full_name(
+		&passes->items[gp_passes_item_at(passes, row)]);
+	name_event(trace, name, frame);
+	free(name);
+	for (size_t i = GP_PASS_DRAW_CALLS; i < passes->column_count; i++) {
+		double value = gp_passes_value_at(passes, i, row);
+		if (!isnan(value)) {
+			gp_message_put_real(
+				&trace->detail, ANNOTATION_REAL, value);
+			annotate(trace, passes->columns[i].name);
+		}
+	}
+	write_slice(trace, track, interval);
+}
+
+/* Only their lengths are known, so a frame's stand end to end from its start.
+ */
+static void write_passes(struct trace *trace, uint64_t parent,
+	const struct gp_span *span, const struct interval *frames) {
+	struct gp_passes *passes = gp_passes_read(span);
+	if (!passes || passes->cost_column != GP_PASS_GPU_MS) {
+		gp_passes_destroy(passes);
+		return;
+	}
+	uint64_t track = write_track(trace, parent, "GPU passes", NULL);
+	struct interval last = {0};
+	for (struct gp_pass_rows rows = {0};
+		gp_passes_next_frame(passes, &rows);) {
+		uint64_t frame = (uint64_t)gp_span_at(
+			span, GP_COLUMN_FRAME, rows.span_row);
+		last.end_ns = MAX(last.end_ns, frames[rows.span_row].start_ns);
+		for (size_t row = rows.first; row < rows.end; row++) {
+			double ms =
+				gp_passes_value_at(passes, GP_PASS_GPU_MS, row);
+			if (!isnan(ms)) {
+				last.start_ns = last.end_ns;
+				last.end_ns += (uint64_t)llround(ms * 1e6);
+				write_pass(
+					trace, track, passes, row, frame, last);
+			}
+		}
+	}
+	gp_passes_destroy(passes);
+}
+
+/* The tables beside the log are read once, for the main span. */
+static void write_surface(
+	struct trace *trace, const struct gp_span *span, bool is_main) {
 	uint64_t parent = trace->process_track;
 	if (trace->capture->surface_count >
 		trace->capture->timeline_surface_count) {
@@ -253,6 +308,9 @@ static void write_surface(struct trace *trace, const struct gp_span *span) {
 	}
 	struct interval *frames = place_frames(trace, span);
 	write_frames(trace, parent, span, frames);
+	if (is_main) {
+		write_passes(trace, parent, span, frames);
+	}
 	write_hitches(trace, write_track(trace, parent, "Hitches", NULL), span,
 		frames);
 	free(frames);
@@ -287,7 +345,7 @@ void gp_export_perfetto(const struct gp_export *job) {
 			capture->path);
 	}
 	write_process(&trace, gp_span_program(&job->span));
-	write_surface(&trace, &job->span);
+	write_surface(&trace, &job->span, true);
 	struct gp_span_request times = {
 		.from_s = job->span.from_s, .until_s = job->span.until_s};
 	for (size_t i = 0; i < capture->surface_count; i++) {
@@ -296,7 +354,7 @@ void gp_export_perfetto(const struct gp_export *job) {
 		if (!job->request->has_surface && !surface->in_timeline) {
 			struct gp_span span =
 				gp_span_of_surface(capture, surface, &times);
-			write_surface(&trace, &span);
+			write_surface(&trace, &span, false);
 		}
 	}
 	write_marks(&trace, &job->span);

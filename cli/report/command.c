@@ -4,6 +4,7 @@
 #include "cli/common/json.h"
 #include "cli/common/output.h"
 #include "cli/common/span_options.h"
+#include "cli/report/passes.h"
 #include "cli/report/report.h"
 
 struct options {
@@ -29,6 +30,7 @@ static bool show(
 	}
 	struct gp_report report;
 	gp_report_init(&report, &span);
+	gp_report_read_passes(&report);
 	bool written = true;
 	if (options->html_path) {
 		written = write_html(&report, options->html_path);

@@ -196,6 +196,13 @@ static void add_caveats(struct gp_report *report) {
 				"GPU performance monitors were on, which costs some frame rate and power. "
 				"Record with GPUPROF_COUNTERS=light to measure those."));
 	}
+	if (capture->slowed_frames > 0) {
+		add(report,
+			gp_format("%s",
+				capture->keeps_slowed
+					? "gpuprof slowed nearly every frame to count each pass, so this is not the game's own frame rate. Record with --passes 30 to see both."
+					: "The frames that gpuprof slowed to count each pass are left out of the frame rate and the hitches."));
+	}
 	add_empty_columns(report);
 	if (capture->dropped_rows > 0) {
 		add(report,

@@ -4,6 +4,7 @@
 #include "cli/common/json.h"
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
+#include "cli/report/passes.h"
 #include "cli/report/report.h"
 
 /* What a browser draws smoothly, and what keeps the file to a few MB. */
@@ -149,6 +150,7 @@ static void write_report(struct gp_report *report, size_t stride, FILE *out) {
 	gp_json_set_flag(root, "is_range", gp_span_is_range(&report->span));
 	gp_json_set_count(root, "stride", stride);
 	add_histogram(root, report);
+	gp_report_add_pass_chart(root, report);
 
 	fputs("<script id=\"report\" type=\"application/json\">", out);
 	gp_print_json_text(out, json_object_to_json_string(root));

@@ -1,6 +1,7 @@
 #include <json-c/printbuf.h>
 
 #include "cli/common/json.h"
+#include "cli/report/passes.h"
 #include "cli/report/report.h"
 
 static void set_if_known(
@@ -136,6 +137,7 @@ struct json_object *gp_report_to_json(struct gp_report *report) {
 	add_figures(root, report);
 	json_object_set_serializer(gp_json_add_array(root, "hitches"),
 		serialise_hitches, report, NULL);
+	gp_report_add_passes_json(root, report);
 	add_marks(root, &report->span);
 	add_counters(root, report);
 	struct json_object *findings = gp_json_add_array(root, "findings");

@@ -10,6 +10,7 @@ page_parts = {
 		'page/head.html',
 		dygraphs / 'dygraph.min.css',
 		'page/style.css',
+		'page/passes.css',
 		'page/body.html',
 	),
 	'end': files(
@@ -18,6 +19,7 @@ page_parts = {
 		dygraphs / 'extras/synchronizer.js',
 		'page/data.js',
 		'page/charts.js',
+		'page/passes.js',
 		'page/page.js',
 	),
 }
@@ -36,6 +38,7 @@ cli_files += files(
 	'html.c',
 	'json.c',
 	'markdown.c',
+	'passes.c',
 	'report.c',
 	'text.c',
 )

@@ -115,6 +115,8 @@ void gp_report_finish(struct gp_report *report) {
 		free(report->findings[i]);
 	}
 	free(report->findings);
+	gp_breakdown_finish(&report->breakdown);
+	gp_passes_destroy(report->passes);
 	free(report->counters);
 	free(report->longest_hitches);
 	free(report->verdicts.hitches);

@@ -1,6 +1,7 @@
 #ifndef GP_CLI_REPORT_REPORT_H
 #define GP_CLI_REPORT_REPORT_H
 
+#include "cli/common/capture/breakdown.h"
 #include "cli/common/capture/hitches.h"
 #include "cli/common/statistics.h"
 
@@ -31,6 +32,8 @@ struct gp_report {
 	size_t counter_count;
 	struct gp_mover movers[GP_MOVERS_MAX];
 	size_t mover_count;
+	struct gp_passes *passes; /* NULL if there are none */
+	struct gp_breakdown breakdown;
 	char **findings;
 	size_t finding_count;
 };

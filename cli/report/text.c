@@ -2,6 +2,7 @@
 
 #include "cli/common/figure.h"
 #include "cli/common/terminal.h"
+#include "cli/report/passes.h"
 #include "cli/report/report.h"
 
 #define NAME_WIDTH 30
@@ -195,6 +196,7 @@ void gp_report_print(const struct gp_report *report, FILE *out) {
 	      "  0.1% of frames; percentiles are linear between ranks)\n",
 		out);
 	print_hitches(report, HITCHES_SHOWN, out);
+	gp_report_print_passes(report, HITCHES_SHOWN, out);
 	print_marks(&report->span, out);
 	print_counters(report, out);
 	print_movers(report, out);

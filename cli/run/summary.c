@@ -141,6 +141,7 @@ static void add_part(struct summary *summary, size_t end) {
 		.count = end - summary->judged,
 	};
 	add_verdicts(summary, &span);
+	summary->report.duration_s += fmax(gp_span_duration_s(&span), 0);
 	add_means(summary, end);
 	gp_time_tally_add(&summary->times, gp_span_frame_ms(&span), span.count);
 	summary->judged = end < CONTEXT_ROWS ? end : CONTEXT_ROWS;
@@ -196,7 +197,6 @@ static void print(struct summary *summary, FILE *out) {
 	}
 	capture->surface_count = HASH_COUNT(summary->windows);
 	report->times = figures_of(&summary->times);
-	report->duration_s = summary->times.sum_ms / 1e3;
 	report->longest_hitches =
 		gp_alloc(HITCHES_KEPT, sizeof(*report->longest_hitches));
 	for (size_t i = 0; i < HITCHES_KEPT; i++) {

@@ -7,6 +7,9 @@
 #include "counters/name.h"
 #include "counters/util/log.h"
 
+/* Beyond this, the frames that were not slowed are too few to speak for all. */
+#define SLOWED_FOR_EACH_OTHER_MAX 9
+
 static void finish_column(struct gp_capture_column *column) {
 	free(column->name);
 	free(column->unit);
@@ -105,6 +108,37 @@ void gp_column_replace(
 	for (size_t row = 0; row < count; row++) {
 		gp_series_append(&column->packed, values[row]);
 	}
+}
+
+void gp_capture_leave_out_slowed(struct gp_capture *capture) {
+	const struct gp_capture_column *slowed =
+		gp_capture_find(capture, GP_SLOWED_COLUMN);
+	double *frame_ms = gp_capture_frame_ms(capture);
+	size_t others = 0;
+	capture->slowed_frames = 0;
+	for (size_t row = 0; slowed && row < capture->row_count; row++) {
+		bool is_slowed = gp_column_at(slowed, row) > 0;
+		capture->slowed_frames += is_slowed;
+		others += !is_slowed && frame_ms[row] > 0;
+	}
+	capture->keeps_slowed =
+		others * SLOWED_FOR_EACH_OTHER_MAX < capture->slowed_frames;
+	for (size_t row = 0;
+		slowed && !capture->keeps_slowed && row < capture->row_count;
+		row++) {
+		frame_ms[row] =
+			gp_column_at(slowed, row) > 0 ? NAN : frame_ms[row];
+	}
+}
+
+double gp_capture_elapsed_ms(const struct gp_capture *capture, size_t row) {
+	const struct gp_capture_column *frames =
+		&capture->columns[GP_COLUMN_FRAME];
+	const double *time_s = gp_capture_time_s(capture);
+	double ms = gp_capture_frame_ms(capture)[row];
+	bool by_clock = isnan(ms) && capture->slowed_frames > 0 && row > 0 &&
+		gp_column_at(frames, row) == gp_column_at(frames, row - 1) + 1;
+	return by_clock ? (time_s[row] - time_s[row - 1]) * 1e3 : ms;
 }
 
 void gp_capture_add_column(

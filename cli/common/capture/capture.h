@@ -47,6 +47,11 @@ struct gp_capture {
 	bool sampled; /* rows are taken at intervals, not one a frame */
 	bool unfinished; /* the game did not exit, or has not yet */
 
+	/* By gpuprof, to count each pass. They have no frame_ms, unless kept.
+	 */
+	size_t slowed_frames;
+	bool keeps_slowed; /* since nearly all are */
+
 	size_t row_count;
 	struct gp_capture_column *columns;
 	size_t column_count;
@@ -117,6 +122,15 @@ double *gp_column_copy(
 /* Gives a counter new values. */
 void gp_column_replace(
 	struct gp_capture_column *column, const double *values, size_t count);
+
+#define GP_SLOWED_COLUMN "slowed"
+
+/* Part of reading: takes frame_ms from the frames that gpuprof slowed. */
+void gp_capture_leave_out_slowed(struct gp_capture *capture);
+
+/* How long the row's frame took by the clock, even if slowed. NaN if unknown.
+ */
+double gp_capture_elapsed_ms(const struct gp_capture *capture, size_t row);
 
 /* These move the columns. */
 void gp_capture_add_column(

@@ -100,6 +100,16 @@ bool gp_csv_next_line(struct gp_csv *csv) {
 	return true;
 }
 
+void gp_csv_skip_to_tail(struct gp_csv *csv, long bytes) {
+	struct stat status;
+	if (fstat(fileno(csv->file), &status) == 0 &&
+		status.st_size > BUFFER_SIZE + bytes &&
+		fseek(csv->file, -bytes, SEEK_END) == 0) {
+		csv->next = csv->end;
+		gp_csv_next_line(csv);
+	}
+}
+
 /* Trims the cell and ends it with a NUL, in place. */
 static inline void add_cell(struct gp_csv *csv, char *start, char *end) {
 	while (start < end && (*start == ' ' || *start == '\t')) {

@@ -39,6 +39,9 @@ void gp_csv_destroy(struct gp_csv *csv);
 /* False at the end of the file, and after a failure. */
 bool gp_csv_next_line(struct gp_csv *csv);
 
+/* Passes over all but the whole lines in the file's last `bytes`. */
+void gp_csv_skip_to_tail(struct gp_csv *csv, long bytes);
+
 /* Fills `cells`, without quotes or outer spaces. False if a quote is amiss. */
 bool gp_csv_split(struct gp_csv *csv, char separator);
 

@@ -1,4 +1,5 @@
 cli_files += files(
+	'breakdown.c',
 	'capture.c',
 	'cell.c',
 	'csv.c',
@@ -8,6 +9,7 @@ cli_files += files(
 	'mangohud.c',
 	'native.c',
 	'order.c',
+	'passes.c',
 	'presentmon.c',
 	'read.c',
 	'rows.c',

@@ -416,6 +416,7 @@ static bool read_rows(struct reader *reader) {
 		gp_capture_check_foreign(capture, format);
 	}
 	gp_capture_join_timeline(capture);
+	gp_capture_leave_out_slowed(capture);
 	return true;
 }
 

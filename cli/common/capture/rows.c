@@ -96,6 +96,7 @@ void gp_rows_fill_capture(struct gp_rows *rows) {
 		}
 	}
 	capture->row_count = rows->count;
+	gp_capture_leave_out_slowed(capture);
 	free(capture->surfaces);
 	capture->surfaces = NULL;
 	capture->surface_count = capture->timeline_surface_count = 0;

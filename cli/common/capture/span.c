@@ -180,8 +180,18 @@ double gp_span_duration_s(const struct gp_span *span) {
 		return (time_s[span->count - 1] - time_s[0]) * (steps + 1) /
 			steps;
 	}
-	struct gp_range ms = gp_range_of(gp_span_frame_ms(span), span->count);
-	return ms.mean * (double)ms.count / 1e3;
+	const double *frame_ms = gp_span_frame_ms(span);
+	struct gp_range ms = gp_range_of(frame_ms, span->count);
+	double slowed_ms = 0;
+	for (size_t row = 0;
+		span->capture->slowed_frames > 0 && row < span->count; row++) {
+		if (isnan(frame_ms[row])) {
+			slowed_ms += fmax(gp_capture_elapsed_ms(span->capture,
+						  span->first + row),
+				0);
+		}
+	}
+	return (ms.mean * (double)ms.count + slowed_ms) / 1e3;
 }
 
 const char *gp_span_noun(const struct gp_span *span) {

@@ -97,7 +97,12 @@ size_t gp_table_column(const struct gp_table_reader *table, const char *name) {
 }
 
 const char *gp_table_text(const struct gp_table_reader *table, size_t column) {
-	return column == GP_NO_COLUMN ? "" : table->csv->cells[column];
+	const char *text =
+		column == GP_NO_COLUMN ? "" : table->csv->cells[column];
+	/* The shim puts this before text that a spreadsheet would run. */
+	bool is_escaped =
+		text[0] == '\'' && text[1] != '\0' && strchr("=+-@", text[1]);
+	return text + is_escaped;
 }
 
 void gp_table_refuse(

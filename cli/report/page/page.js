@@ -150,6 +150,7 @@ showHistogram();
 showHitches();
 showMarks();
 createFrameChart();
+showPasses();
 showCounters();
 if (report.stride > 1) {
 	byId("thinned").textContent = `The charts show the slowest of every ${report.stride} frames, and the listed hitches. ` +
