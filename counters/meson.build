@@ -8,6 +8,7 @@ core_files += files(
 	'dearest_passes.c',
 	'driver.c',
 	'empty.c',
+	'event.c',
 	'formula.c',
 	'gl/gl.c',
 	'gl/query_ring.c',

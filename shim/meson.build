@@ -15,6 +15,7 @@ shim_files = files(
 	'front_ends.c',
 	'gl/context.c',
 	'gl/handlers.c',
+	'gl/objects.c',
 	'gl/overlay/api.c',
 	'gl/overlay/overlay.c',
 	'gl/overlay/renderer.c',
@@ -23,6 +24,7 @@ shim_files = files(
 	'gl/passes.c',
 	'gl/pixels.c',
 	'gl/programs.c',
+	'gl/slow.c',
 	'gl/swap.c',
 	'gl/targets.c',
 	'gl/uploads.c',
@@ -33,6 +35,8 @@ shim_files = files(
 	'hooks/routes.c',
 	'hooks/thread.c',
 	'record/control.c',
+	'record/event.c',
+	'record/event_tables.c',
 	'record/file.c',
 	'record/logger.c',
 	'record/pass_table.c',
@@ -41,6 +45,7 @@ shim_files = files(
 	'record/row.c',
 	'record/settings.c',
 	'record/sidecar.c',
+	'record/slow_calls.c',
 	'record/system.c',
 	'record/table.c',
 	'record/writer.c',
@@ -57,6 +62,14 @@ shim_files += custom_target(
 	command: [find_program('hooks/generate'), '@INPUT@'],
 	input: ['gl/families.txt', get_option('khronos') / 'gl.xml', get_option('khronos') / 'glx.xml'],
 	output: 'hooks.c',
+)
+
+shim_files += custom_target(
+	'format_names',
+	capture: true,
+	command: [find_program('gl/format-names'), '@INPUT@'],
+	input: get_option('khronos') / 'gl.xml',
+	output: 'format_names.c',
 )
 
 shim = shared_library(

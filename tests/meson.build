@@ -26,6 +26,7 @@ foreach folder : [
 	'cli',
 	'counters',
 	'drivers',
+	'events',
 	'fakegl',
 	'kernel',
 	'machine',

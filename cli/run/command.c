@@ -22,12 +22,13 @@ enum setting {
 	SETTING_HOLD,
 	SETTING_DELAY,
 	SETTING_DURATION,
+	SETTING_SAVE_SHADERS,
 	SETTING_COUNT,
 };
 
 static const char *const variables[SETTING_COUNT] = {"GPUPROF_OUTPUT",
 	"GPUPROF_COUNTERS", "GPUPROF_OVERLAY", "GPUPROF_SYNC", "GPUPROF_HOLD",
-	"GPUPROF_DELAY", "GPUPROF_DURATION"};
+	"GPUPROF_DELAY", "GPUPROF_DURATION", "GPUPROF_SAVE_SHADERS"};
 
 static const struct option options[] = {
 	{"output", required_argument, NULL, 'o'},
@@ -37,6 +38,7 @@ static const struct option options[] = {
 	{"hold", no_argument, NULL, SETTING_HOLD},
 	{"delay", required_argument, NULL, SETTING_DELAY},
 	{"duration", required_argument, NULL, SETTING_DURATION},
+	{"save-shaders", no_argument, NULL, SETTING_SAVE_SHADERS},
 	{"help", no_argument, NULL, 'h'},
 	{0},
 };
@@ -64,6 +66,7 @@ static int read_options(int argc, char *argv[]) {
 		case SETTING_OVERLAY:
 		case SETTING_SYNC:
 		case SETTING_HOLD:
+		case SETTING_SAVE_SHADERS:
 			setenv(variables[option], "1", 1);
 			break;
 		case SETTING_DELAY:
@@ -161,6 +164,7 @@ const struct gp_command gp_run_command = {
 		"  --hold                log nothing until 'gpuprof start'\n"
 		"  --delay SECONDS       start logging this long after the launch\n"
 		"  --duration SECONDS    stop logging after this long\n"
+		"  --save-shaders        save the source of the programs in slow calls\n"
 		"  --sync                wait for the GPU at each swap, so that whole-GPU\n"
 		"                        counters belong to exactly one frame\n",
 	.run = run,

@@ -57,15 +57,20 @@ uint64_t gp_work_ticks(void) {
 }
 
 void gp_tally_start(enum gp_total total) {
-	if (!is_timing(total)) {
-		change_total(total, TIMING - 2 * gp_now_ns());
+	struct gp_tally *tally = gp_tally_get();
+	if (tally && !is_timing(total)) {
+		tally->call_started_ns = gp_now_ns();
+		change_total(total, TIMING - 2 * tally->call_started_ns);
 	}
 }
 
-void gp_tally_stop(enum gp_total total) {
-	if (is_timing(total)) {
-		change_total(total, 2 * gp_now_ns() - TIMING);
+int64_t gp_tally_stop(enum gp_total total) {
+	if (!is_timing(total)) {
+		return 0;
 	}
+	int64_t now_ns = gp_now_ns();
+	change_total(total, 2 * now_ns - TIMING);
+	return now_ns - gp_thread_tally->call_started_ns;
 }
 
 void gp_tally_spoil(enum gp_total total) {

@@ -38,6 +38,7 @@ struct gp_tally {
 	/* Plain draws: narrow, to be cheap on 32-bit machines. It may wrap. */
 	_Atomic uint32_t draws;
 	uint64_t work_ticks; /* for its own thread alone */
+	int64_t call_started_ns; /* likewise */
 	/*
 	 * Each is twice its value. While a call is being timed, the value lacks
 	 * the present time and the lowest bit is set, so that one load tells
@@ -87,7 +88,9 @@ static inline void gp_tally_draw(struct gp_tally *tally) {
 void gp_tally_add(enum gp_total total, int64_t count);
 void gp_tally_add_work(uint64_t ticks);
 void gp_tally_start(enum gp_total total);
-void gp_tally_stop(enum gp_total total);
+
+/* Returns the call's length in nanoseconds, or 0 if it was not being timed. */
+int64_t gp_tally_stop(enum gp_total total);
 
 /* Something could not be measured, so this frame has no such total. */
 void gp_tally_spoil(enum gp_total total);

@@ -31,6 +31,8 @@ static const struct {
 	[GP_FILE_SIDECAR] = {".json",
 		" { \"format_version\" : %*u , \"gpuprof_version\" : \"%*[^\"]\" , \"program\"%n"},
 	[GP_FILE_PASSES] = {".passes.csv", "frame,surface,pass,%n"},
+	[GP_FILE_EVENTS] = {".events.csv", "frame,surface,call,%n"},
+	[GP_FILE_SHADERS] = {".shaders.txt", "gpuprof: the source of%n"},
 };
 
 __attribute__((format(printf, 2, 3))) static bool set_path(

@@ -19,6 +19,8 @@ enum gp_file_kind {
 	/* The rest lie beside a log, and are named after it. */
 	GP_FILE_SIDECAR,
 	GP_FILE_PASSES,
+	GP_FILE_EVENTS,
+	GP_FILE_SHADERS,
 	GP_FILE_KINDS,
 };
 

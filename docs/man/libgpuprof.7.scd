@@ -48,6 +48,9 @@ and each column. A process that never swaps writes and prints nothing.
 *GPUPROF_PROGRAM*
 	A glob: only programs of this name are profiled.
 
+*GPUPROF_SAVE_SHADERS*
+	*1* saves the source of the programs in slow calls, beside the log.
+
 *GPUPROF_SYNC*
 	*1* waits for the GPU at each swap, so that whole-GPU counters belong to
 	exactly one frame.

@@ -10,7 +10,28 @@ void gp_hook_before_work(enum gp_work_kind kind, GLuint framebuffer) {
 		gp_watch_work((struct gp_work){
 			.kind = kind, .framebuffer = framebuffer});
 	}
+	if (gp_this_thread.tick_rate.ns == 0) {
+		gp_tick_rate_init(&gp_this_thread.tick_rate);
+	}
 	gp_this_thread.work_started = gp_ticks();
+}
+
+/* All work comes here until the thread knows how fast the ticks run. */
+void gp_hook_slow_work(
+	const char *name, uint64_t ticks, enum gp_event_kind kind) {
+	const struct gp_tick_rate *rate = &gp_this_thread.tick_rate;
+	int64_t now_ns = gp_now_ns();
+	if (now_ns - rate->ns < GP_SLOW_CALL_NS) {
+		return;
+	}
+	gp_this_thread.slow_ticks = (uint64_t)((double)GP_SLOW_CALL_NS / 2 *
+		(double)(gp_ticks() - rate->ticks) /
+		(double)(now_ns - rate->ns));
+	struct gp_gl_call call = {
+		.name = name, .ns = gp_ticks_to_ns(rate, now_ns, ticks)};
+	if (call.ns >= GP_SLOW_CALL_NS) {
+		gp_slow_work(call, kind);
+	}
 }
 
 void gp_hook_before_draw(enum gp_use use) {
@@ -19,9 +40,10 @@ void gp_hook_before_draw(enum gp_use use) {
 		use == GP_USE_DISPATCH ? GP_WORK_DISPATCH : GP_WORK_DRAW, 0);
 }
 
-void gp_hook_after_draw(void) {
-	gp_hook_after_work();
-	gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME);
+void gp_hook_after_draw(const char *name) {
+	bool is_first = gp_tally_stop(GP_TOTAL_FIRST_DRAW_TIME) > 0;
+	gp_hook_after_work(
+		name, is_first ? GP_EVENT_FIRST_DRAW : GP_EVENT_DRAW);
 }
 
 void gp_hook_before_flush(void) {

@@ -8,6 +8,7 @@
 #include "counters/util/ticks.h"
 #include "shim/gl/overlay/overlay.h"
 #include "shim/gl/programs.h"
+#include "shim/gl/slow.h"
 #include "shim/gl/swap.h"
 #include "shim/gl/uploads.h"
 #include "shim/gl/watch.h"
@@ -35,23 +36,42 @@ static inline bool gp_plain_draw(uintptr_t stack) {
 	return true;
 }
 
-static inline void gp_hook_after_work(void) {
-	gp_this_thread.work_ticks += gp_ticks() - gp_this_thread.work_started;
+/* Returns how many ticks it took. */
+static inline uint64_t gp_hook_end_work(void) {
+	uint64_t ticks = gp_ticks() - gp_this_thread.work_started;
+	gp_this_thread.work_ticks += ticks;
+	return ticks;
 }
 
-static inline void gp_plain_draw_done(void) {
-	gp_hook_after_work();
+__attribute__((cold)) void gp_hook_slow_work(
+	const char *name, uint64_t ticks, enum gp_event_kind kind);
+
+static inline void gp_hook_after_work(
+	const char *name, enum gp_event_kind kind) {
+	uint64_t ticks = gp_hook_end_work();
+	if (ticks > gp_this_thread.slow_ticks) {
+		gp_hook_slow_work(name, ticks, kind);
+	}
+}
+
+static inline void gp_plain_draw_done(const char *name) {
+	gp_hook_after_work(name, GP_EVENT_DRAW);
 	gp_hook_leave();
 }
 
 void gp_hook_before_work(enum gp_work_kind kind, GLuint framebuffer);
 void gp_hook_before_draw(enum gp_use use);
-void gp_hook_after_draw(void);
+void gp_hook_after_draw(const char *name);
 void gp_hook_before_flush(void);
 void gp_hook_framebuffer_bound(GLenum target, GLuint framebuffer);
 void gp_hook_framebuffer_changed(void);
 
 /* Returns the total that the call's time belongs to. */
 enum gp_total gp_hook_before_map(bool reads);
+
+static inline enum gp_event_kind gp_map_kind(enum gp_total total) {
+	return total == GP_TOTAL_SYNC_TIME ? GP_EVENT_READ_BACK
+					   : GP_EVENT_UPLOAD;
+}
 
 #endif

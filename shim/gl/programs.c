@@ -197,6 +197,10 @@ static void remove_pipeline(
 	free(pipeline);
 }
 
+GLuint gp_pipeline_name(const struct gp_pipeline *pipeline) {
+	return pipeline->name;
+}
+
 void gp_pipeline_bound(GLuint name) {
 	gp_tally_add(GP_TOTAL_PROGRAM_SWITCHES, 1);
 	struct gp_programs *programs = gp_this_thread.programs;

@@ -31,6 +31,7 @@ GLuint gp_bound_assembly(GLenum target);
 void gp_assembly_loaded(GLuint program);
 void gp_assembly_bound(GLenum target, GLuint program);
 
+GLuint gp_pipeline_name(const struct gp_pipeline *pipeline);
 void gp_pipeline_bound(GLuint name);
 void gp_pipeline_changed(GLuint name, GLbitfield stages, GLuint program);
 void gp_pipelines_deleted(GLsizei count, const GLuint *names);

@@ -16,8 +16,7 @@ static int64_t unknown_size(void) {
 	return 0;
 }
 
-/* NULL if the current context cannot be asked anything. */
-static struct gp_context *context_to_ask(void) {
+struct gp_context *gp_context_to_ask(void) {
 	struct gp_context *context = gp_this_thread.context;
 	if (context && !context->described) {
 		int game_errno = errno;
@@ -34,12 +33,13 @@ static bool has_unpack_buffers(const struct gp_gl *gl) {
 			       : "GL_ARB_pixel_buffer_object");
 }
 
-void gp_uploaded(int64_t bytes) {
+int64_t gp_uploaded(int64_t bytes) {
 	if (bytes > MOST_BYTES) {
 		unknown_size();
 	} else if (bytes > 0) {
 		gp_tally_add(GP_TOTAL_UPLOAD_BYTES, bytes);
 	}
+	return bytes;
 }
 
 bool gp_has_pixels(const void *pixels) {
@@ -47,7 +47,7 @@ bool gp_has_pixels(const void *pixels) {
 		return true;
 	}
 	/* With an unpack buffer bound, NULL is an offset like any other. */
-	const struct gp_context *context = context_to_ask();
+	const struct gp_context *context = gp_context_to_ask();
 	GLint buffer = 0;
 	if (!context) {
 		unknown_size();
@@ -75,7 +75,7 @@ int64_t gp_buffer_bytes(enum gp_buffer_naming naming, GLuint buffer) {
 	static const char names[][32] = {"glGetBufferParameteriv",
 		"glGetNamedBufferParameteriv",
 		"glGetNamedBufferParameterivEXT"};
-	struct gp_context *context = context_to_ask();
+	struct gp_context *context = gp_context_to_ask();
 	if (!context) {
 		return unknown_size();
 	}

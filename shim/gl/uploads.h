@@ -13,7 +13,11 @@ enum gp_buffer_naming {
 	GP_BUFFER_NAMED_EXT,
 };
 
-void gp_uploaded(int64_t bytes);
+/* NULL if the current context cannot be asked anything. */
+struct gp_context *gp_context_to_ask(void);
+
+/* Returns `bytes`. */
+int64_t gp_uploaded(int64_t bytes);
 
 /* Whether a call that defines an image also fills it. */
 bool gp_has_pixels(const void *pixels);

@@ -27,3 +27,12 @@ const char *gp_process_name(void) {
 	}
 	return name;
 }
+
+uint32_t gp_thread_serial(void) {
+	static _Atomic uint32_t threads;
+	static _Thread_local uint32_t serial;
+	if (serial == 0) {
+		serial = ++threads;
+	}
+	return serial;
+}

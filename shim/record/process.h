@@ -18,4 +18,7 @@ void gp_process_forked(void);
  */
 const char *gp_process_name(void);
 
+/* The calling thread's number. Unlike its id, it is never used again. */
+uint32_t gp_thread_serial(void);
+
 #endif

@@ -1,4 +1,5 @@
 #include <fnmatch.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -210,6 +211,18 @@ void gp_settings_read(struct gp_settings *settings) {
 bool gp_settings_allow_program(void) {
 	const char *glob = read_text("GPUPROF_PROGRAM");
 	return !glob || fnmatch(glob, gp_process_name(), 0) == 0;
+}
+
+static bool save_shaders;
+
+static void read_save_shaders(void) {
+	save_shaders = read_switch("GPUPROF_SAVE_SHADERS");
+}
+
+bool gp_settings_save_shaders(void) {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, read_save_shaders);
+	return save_shaders;
 }
 
 bool gp_output_is_none(const char *output) {

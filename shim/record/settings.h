@@ -44,6 +44,9 @@ void gp_settings_read(struct gp_settings *settings);
 /* Whether GPUPROF_PROGRAM lets this process be profiled. */
 bool gp_settings_allow_program(void);
 
+/* GPUPROF_SAVE_SHADERS, which matters from before the first swap. */
+bool gp_settings_save_shaders(void);
+
 bool gp_output_is_none(const char *output);
 
 #endif

@@ -48,7 +48,7 @@ struct gp_writer {
 	struct gp_value *values;
 	struct gp_pass_result *passes;
 	size_t gpu_ms_cell; /* the plan's cell_count if it has none */
-	struct gp_sink *sinks[4];
+	struct gp_sink *sinks[8];
 	size_t sink_count;
 	struct queue *queues;
 	size_t queue_count;

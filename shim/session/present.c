@@ -1,17 +1,8 @@
 #include "shim/session/present.h"
 #include "counters/util/clock.h"
+#include "shim/record/process.h"
 #include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
-
-/* Unlike a thread's id, it is never used again. */
-static uint32_t thread_serial(void) {
-	static _Atomic uint32_t threads;
-	static _Thread_local uint32_t serial;
-	if (serial == 0) {
-		serial = ++threads;
-	}
-	return serial;
-}
 
 void gp_present_start(struct gp_present *present) {
 	present->called_ns = gp_now_ns();
@@ -59,7 +50,8 @@ void gp_present_ready(struct gp_present *present) {
 static void time_frame(struct gp_present *present, struct gp_frame *frame) {
 	struct gp_stream *stream = present->stream;
 	int64_t left_ns = gp_now_ns();
-	struct gp_swap_return now = {.ns = left_ns, .thread = thread_serial()};
+	struct gp_swap_return now = {
+		.ns = left_ns, .thread = gp_thread_serial()};
 	if (stream && present->frame && present->session->settings.sync) {
 		stream->queue->impl->wait_idle(stream->queue);
 		now.ns = gp_now_ns();

@@ -8,6 +8,8 @@
 #include "counters/util/log.h"
 #include "shim/panel/panel.h"
 #include "shim/record/control.h"
+#include "shim/record/event.h"
+#include "shim/record/event_tables.h"
 #include "shim/record/pass_table.h"
 #include "shim/record/process.h"
 #include "shim/session/session.h"
@@ -81,6 +83,22 @@ static struct gp_plan *make_plan(
 	return plan;
 }
 
+/* Before the sinks that use its rows. NULL if there is no memory. */
+static const struct gp_slow_rows *add_slow_calls(struct gp_session *session) {
+	struct gp_slow_calls *slow = gp_slow_calls_create();
+	if (!slow) {
+		return NULL;
+	}
+	const struct gp_slow_rows *rows = gp_slow_calls_rows(slow);
+	gp_writer_add_sink(session->writer, gp_slow_calls_sink(slow));
+	gp_logger_add_table(session->logger, gp_event_table_create(rows));
+	if (gp_settings_save_shaders()) {
+		gp_logger_add_table(
+			session->logger, gp_shader_table_create(rows));
+	}
+	return rows;
+}
+
 /* A failure means that memory or threads ran out; the little made is kept. */
 static struct gp_session *start_session(const struct gp_queue *queue) {
 	struct gp_session *session = calloc(1, sizeof(*session));
@@ -118,6 +136,10 @@ static struct gp_session *start_session(const struct gp_queue *queue) {
 		gp_logger_add_table(session->logger,
 			gp_pass_table_create(session->plan,
 				asks_for_passes(&session->settings)));
+	}
+	const struct gp_slow_rows *slow_rows = add_slow_calls(session);
+	if (!slow_rows) {
+		return NULL;
 	}
 	gp_writer_add_sink(session->writer, gp_logger_sink(session->logger));
 	gp_writer_add_sink(session->writer,
@@ -219,5 +241,6 @@ void gp_session_abandon(void) {
 	if (session) {
 		gp_writer_abandon(session->writer);
 	}
+	gp_events_abandon();
 	profiling = (struct profiling){.lock = PTHREAD_MUTEX_INITIALIZER};
 }

@@ -3,6 +3,7 @@ cli_files += files(
 	'capture.c',
 	'cell.c',
 	'csv.c',
+	'events.c',
 	'foreign.c',
 	'header.c',
 	'hitches.c',

@@ -1,0 +1,23 @@
+#ifndef GP_CLI_COMMON_CAPTURE_EVENTS_H
+#define GP_CLI_COMMON_CAPTURE_EVENTS_H
+
+#include "cli/common/capture/span.h"
+#include "counters/event.h"
+
+/* The slow calls of a span's frames, by frame and then by time. */
+struct gp_events {
+	size_t count;
+	struct gp_slow_call *calls;
+	size_t *rows; /* for each, its frame's row in the span */
+	char **names; /* which the calls point to */
+};
+
+/* Empty if the capture has none, and after a message if they are damaged. */
+struct gp_events gp_events_read(const struct gp_span *span);
+void gp_events_finish(struct gp_events *events);
+
+/* Those of the frame in that row of the span, for gp_call_culprits. */
+const struct gp_slow_call *gp_events_of_row(
+	const struct gp_events *events, size_t row, size_t *count);
+
+#endif
