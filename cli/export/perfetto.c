@@ -3,12 +3,14 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "cli/common/capture/events.h"
 #include "cli/common/capture/hitches.h"
 #include "cli/common/capture/passes.h"
 #include "cli/common/memory.h"
 #include "cli/common/progress.h"
 #include "cli/export/export.h"
 #include "cli/export/protobuf.h"
+#include "counters/util/clock.h"
 #include "counters/util/log.h"
 
 /* Field numbers and values, from Perfetto's protos/perfetto/trace/. */
@@ -293,6 +295,67 @@ static void write_passes(struct trace *trace, uint64_t parent,
 	gp_passes_destroy(passes);
 }
 
+static void name_slow_call(
+	struct trace *trace, const struct gp_slow_call *call) {
+	char text[GP_CALL_TEXT_SIZE];
+	gp_slow_call_text(text, call);
+	name_event(trace, text, 0);
+	if (call->calls > 1) {
+		gp_message_put_real(&trace->detail, ANNOTATION_REAL,
+			gp_ns_to_ms(call->event.ns));
+		annotate(trace, "ms");
+	}
+	if (call->event.object.hash != 0) {
+		snprintf(text, sizeof(text), "0x%016" PRIx64,
+			call->event.object.hash);
+		gp_message_put_text(&trace->detail, ANNOTATION_TEXT, text);
+		annotate(trace, "hash");
+	}
+}
+
+static int compare_threads(const void *left, const void *right) {
+	const struct gp_slow_call *a = left, *b = right;
+	if (a->thread != b->thread) {
+		return a->thread < b->thread ? -1 : 1;
+	}
+	return (a->time_s > b->time_s) - (a->time_s < b->time_s);
+}
+
+/* A sum of calls has no one interval, so it is an instant at the first. */
+static void write_slow_calls(
+	struct trace *trace, uint64_t parent, const struct gp_span *span) {
+	struct gp_events events = gp_events_read(span);
+	if (events.count > 0) {
+		qsort(events.calls, events.count, sizeof(*events.calls),
+			compare_threads);
+	}
+	uint64_t track = 0, free_ns = 0;
+	for (size_t i = 0; i < events.count; i++) {
+		const struct gp_slow_call *call = &events.calls[i];
+		if (i == 0 || call->thread != events.calls[i - 1].thread) {
+			char *name = gp_format(
+				"Slow calls, thread %" PRIu32, call->thread);
+			track = write_track(trace, parent, name, NULL);
+			free(name);
+			free_ns = 0;
+		}
+		name_slow_call(trace, call);
+		uint64_t start_ns = timestamp(trace, call->time_s);
+		if (call->calls > 1) {
+			write_event(trace, track, INSTANT, start_ns);
+			continue;
+		}
+		struct interval interval = {
+			.start_ns = MAX(start_ns, free_ns),
+			.end_ns = MAX(
+				start_ns + (uint64_t)call->event.ns, free_ns),
+		};
+		write_slice(trace, track, interval);
+		free_ns = interval.end_ns;
+	}
+	gp_events_finish(&events);
+}
+
 /* The tables beside the log are read once, for the main span. */
 static void write_surface(
 	struct trace *trace, const struct gp_span *span, bool is_main) {
@@ -310,6 +373,7 @@ static void write_surface(
 	write_frames(trace, parent, span, frames);
 	if (is_main) {
 		write_passes(trace, parent, span, frames);
+		write_slow_calls(trace, parent, span);
 	}
 	write_hitches(trace, write_track(trace, parent, "Hitches", NULL), span,
 		frames);

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "counters/hitch/low.h"
@@ -15,6 +16,10 @@
 /* The graph's top is kept between these multiples of the usual frame. */
 #define LEAST_HEADROOM 1.5
 #define MOST_HEADROOM 4.5
+
+/* A slow call stands in for the evidence if it is this much of the time lost.
+ */
+#define TELLING_SHARE 0.25
 
 static void mean_add(struct gp_mean *mean, double value) {
 	if (!isnan(value)) {
@@ -135,6 +140,35 @@ static struct gp_unjudged_frame *unjudged(
 	return &tracker->unjudged[index % GP_LENGTH(tracker->unjudged)];
 }
 
+static struct gp_worst_call *worst_call(
+	struct gp_tracker *tracker, uint64_t index) {
+	return &tracker->worst_calls[index % GP_LENGTH(tracker->worst_calls)];
+}
+
+void gp_tracker_note_calls(struct gp_tracker *tracker,
+	const struct gp_slow_call *calls, size_t count) {
+	struct gp_call_culprit culprit;
+	if (gp_call_culprits(calls, count, &culprit, 1) > 0) {
+		struct gp_worst_call *worst =
+			worst_call(tracker, tracker->finder.added);
+		worst->index = tracker->finder.added;
+		worst->ms = culprit.ms;
+		gp_copy_plain(worst->text, sizeof(worst->text), culprit.text,
+			SIZE_MAX);
+	}
+}
+
+static void name_object(struct gp_tracker *tracker, struct gp_hitch *hitch) {
+	const struct gp_worst_call *worst = worst_call(tracker, hitch->index);
+	/* Any call is slow while its thread has no core. */
+	if (worst->index == hitch->index && hitch->parts[0] != GP_PART_CORE &&
+		worst->ms >=
+			TELLING_SHARE * (hitch->frame_ms - hitch->usual_ms)) {
+		snprintf(hitch->evidence, sizeof(hitch->evidence), "%ld ms %s",
+			(long)(worst->ms + 0.5), worst->text);
+	}
+}
+
 static void note_hitch(
 	struct gp_tracker *tracker, const struct gp_hitch *hitch) {
 	struct gp_figures *figures = &tracker->figures;
@@ -145,6 +179,7 @@ static void note_hitch(
 		: &figures->graph[GP_GRAPH_COLUMNS - age];
 	column->hitch_colour = gp_cause_colour(hitch->cause);
 	figures->readings.hitch = *hitch;
+	name_object(tracker, &figures->readings.hitch);
 	figures->readings.hitch_count++;
 	tracker->hitch_ns = frame->ended_ns;
 }

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "counters/event.h"
 #include "counters/hitch/hitch.h"
 
 #define GP_PANEL_WINDOWS 16
@@ -105,7 +106,17 @@ struct gp_tracker {
 		uint64_t column;
 		int64_t ended_ns;
 	} unjudged[32];
+	/* The worst slow call of each of those frames that had any. */
+	struct gp_worst_call {
+		uint64_t index;
+		double ms;
+		char text[100];
+	} worst_calls[GP_HITCH_REACH + 1];
 };
+
+/* The slow calls of the frame that is added next. */
+void gp_tracker_note_calls(struct gp_tracker *tracker,
+	const struct gp_slow_call *calls, size_t count);
 
 /* `rows` has a value or NaN for each of the panel's `row_count` rows. */
 void gp_tracker_add(struct gp_tracker *tracker, int64_t ended_ns,

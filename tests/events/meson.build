@@ -12,4 +12,4 @@ fixtures += executable(
 	link_with: delay,
 )
 
-suites += {'name': 'events', 'files': files('test_shim.c')}
+suites += {'name': 'events', 'files': files('test_culprits.c', 'test_shim.c'), 'deps': [cli]}

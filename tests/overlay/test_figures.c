@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -169,6 +170,33 @@ Test(tracker, rates_and_the_last_hitch) {
 			tracker.figures.graph[i].frame_ms, hitch ? 220 : 20);
 		cr_expect_eq(tracker.figures.graph[i].hitch_colour != 0, hitch);
 	}
+}
+
+static const char *evidence_with(struct gp_tracker *tracker, int call_ms) {
+	struct gp_slow_call call = {
+		.event = {.call = "glDrawElements",
+			.kind = GP_EVENT_FIRST_DRAW,
+			.ns = call_ms * INT64_C(1000000),
+			.object = {.type = GP_OBJECT_PROGRAM,
+				.id = 41,
+				.label = "water"}},
+		.calls = 1,
+	};
+	add_frames(tracker, 30, 20, 0, NAN);
+	gp_tracker_note_calls(tracker, &call, call_ms > 0);
+	add_frames(tracker, 1, 220, 200, NAN);
+	add_frames(tracker, 21, 20, 0, NAN);
+	return tracker->figures.readings.hitch.evidence;
+}
+
+Test(tracker, the_last_hitch_names_the_object_that_explains_it) {
+	static struct gp_tracker tracker;
+	cr_expect_str_eq(evidence_with(&tracker, 190),
+		"190 ms compile of program 41 \"water\", in glDrawElements");
+	/* 52 frames later, the same place in the tracker's ring of 13. */
+	cr_expect_null(strstr(evidence_with(&tracker, 0), "water"));
+	cr_expect_null(strstr(evidence_with(&tracker, 5), "water"));
+	cr_expect_eq(tracker.figures.readings.hitch_count, 3);
 }
 
 Test(tracker, a_sensor_is_held_for_five_seconds) {

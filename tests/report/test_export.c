@@ -53,6 +53,27 @@ Test(export, perfetto_has_every_frame_hitch_mark_and_filled_cell) {
 		"8: 7080000000 58: 3 10: 1 11 { 44: 0x406a400000000000"));
 }
 
+Test(export, perfetto_has_slow_calls_on_a_track_for_each_thread) {
+	write_file("log.csv",
+		"frame,surface,time_s,frame_ms\n1,1,1,\n2,1,2,1000\n");
+	write_file("log.events.csv",
+		"frame,surface,call,kind,time_s,ms,calls,thread,object,id\n"
+		"2,1,glLinkProgram,link,1.25,500,1,70,program,41\n"
+		"2,1,glFinish,finish,1.5,2,1,71,,\n"
+		"2,1,glFinish,finish,1.749999,1,1,70,,\n"
+		"2,1,glTexImage2D,upload,1.1,60,30,70,,\n");
+	COMMAND("export", "--to=perfetto", "-otrace", "log.csv");
+	const char *trace = decode_trace();
+	cr_expect_eq(events(trace, 1, "Slow calls, thread 70"), 2);
+	cr_expect_eq(events(trace, 3, "Slow calls, thread 70"), 1);
+	cr_expect_eq(events(trace, 1, "Slow calls, thread 71"), 1);
+	EXPECT_IN(trace,
+		"8: 1250000000 10: 1 11 { 23: \"link of program 41, in glLinkProgram\"");
+	EXPECT_IN(trace, "8: 1750000000 10: 1 11 { 9: 2 ");
+	EXPECT_IN(trace, "8: 1750000000 10: 1 11 { 23: \"wait for the GPU");
+	EXPECT_IN(trace, "23: \"30 calls of glTexImage2D\"");
+}
+
 Test(export, perfetto_has_all_surfaces_and_says_when_clocks_are_lost) {
 	write_file("log.csv",
 		"frame,surface,time_s,frame_ms\n1,1,1,10\n1,2,1,10\n2,2,2,10\n");
