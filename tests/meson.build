@@ -31,6 +31,7 @@ foreach folder : [
 	'kernel',
 	'machine',
 	'mali',
+	'manual',
 	'overlay',
 	'pitfalls',
 	'programs',

@@ -1,0 +1,1 @@
+suites += {'name': 'manual', 'files': files('test_promises.c')}
