@@ -8,33 +8,40 @@
 
 /* Nobody reads faster, and with --passes 1 every frame would be folded. */
 #define TAKE_NS (200 * GP_NS_PER_MS)
-#define SILENCE_NS (2 * GP_NS_PER_S)
+#define STALE_NS (5 * GP_NS_PER_S)
 
-static float weight_of(const struct gp_watched_pass *pass, size_t slot) {
-	return MAX(pass->usual.gpu_ms, pass->history[slot]);
+static float peak_of(const struct gp_watched_pass *pass) {
+	float peak = 0;
+	for (size_t i = 0; i < GP_PASS_HISTORY; i++) {
+		peak = MAX(peak, pass->history[i]);
+	}
+	return peak;
 }
 
 /* Its own entry, or a new one, which may take the place of a cheaper pass. */
-static struct gp_watched_pass *find(struct gp_pass_watch *watch,
-	const char *name, float gpu_ms, size_t slot) {
-	struct gp_watched_pass *cheapest = watch->watched;
+static struct gp_watched_pass *find(
+	struct gp_pass_watch *watch, const char *name, float gpu_ms) {
 	for (size_t i = 0; i < watch->count; i++) {
-		struct gp_watched_pass *pass = &watch->watched[i];
-		if (strcmp(pass->name, name) == 0) {
-			return pass;
+		if (strcmp(watch->watched[i].name, name) == 0) {
+			return &watch->watched[i];
 		}
-		cheapest = weight_of(pass, slot) < weight_of(cheapest, slot)
-			? pass
-			: cheapest;
 	}
+	struct gp_watched_pass *place = NULL;
 	if (watch->count < GP_LENGTH(watch->watched)) {
-		cheapest = &watch->watched[watch->count++];
-	} else if (weight_of(cheapest, slot) >= gpu_ms) {
-		return NULL;
+		place = &watch->watched[watch->count++];
+	} else {
+		float least = gpu_ms;
+		for (size_t i = 0; i < watch->count; i++) {
+			float peak = peak_of(&watch->watched[i]);
+			place = peak < least ? &watch->watched[i] : place;
+			least = MIN(least, peak);
+		}
 	}
-	*cheapest = (struct gp_watched_pass){0};
-	memcpy(cheapest->name, name, sizeof(cheapest->name));
-	return cheapest;
+	if (place) {
+		*place = (struct gp_watched_pass){0};
+		memcpy(place->name, name, sizeof(place->name));
+	}
+	return place;
 }
 
 static void note_groups(struct gp_pass_watch *watch,
@@ -49,7 +56,7 @@ static void note_groups(struct gp_pass_watch *watch,
 		}
 		struct gp_watched_pass *pass = isnan(gpu_ms)
 			? NULL
-			: find(watch, passes->name, gpu_ms, slot);
+			: find(watch, passes->name, gpu_ms);
 		if (pass) {
 			pass->history[slot] = gpu_ms;
 			memcpy(pass->usual.title, group.title,
@@ -88,16 +95,20 @@ static void offer(
 	}
 }
 
-bool gp_pass_watch_take(
+bool gp_pass_watch_is_fresh(const struct gp_pass_watch *watch, int64_t now_ns) {
+	return watch->taken_frames > 0 && now_ns - watch->taken_ns < STALE_NS;
+}
+
+void gp_pass_watch_take(
 	struct gp_pass_watch *watch, const struct gp_frame *frame) {
-	int64_t waited_ns = frame->swap_returned_ns - watch->taken_ns;
-	bool is_other = frame->surface != watch->surface;
+	bool is_fresh = gp_pass_watch_is_fresh(watch, frame->swap_returned_ns);
+	bool is_due = frame->surface == watch->surface &&
+		frame->swap_returned_ns - watch->taken_ns >= TAKE_NS;
 	if (frame->passes[0].gpu_ms.kind == GP_VALUE_ABSENT ||
-		(watch->taken_frames > 0 &&
-			waited_ns < (is_other ? SILENCE_NS : TAKE_NS))) {
-		return false;
+		(is_fresh && !is_due)) {
+		return;
 	}
-	if (is_other) {
+	if (!is_fresh) {
 		watch->surface = frame->surface;
 		watch->count = watch->taken_frames = 0;
 	}
@@ -116,5 +127,4 @@ bool gp_pass_watch_take(
 			offer(&watch->dearest, &pass->usual);
 		}
 	}
-	return true;
 }

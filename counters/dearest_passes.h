@@ -35,8 +35,11 @@ struct gp_pass_watch {
 	} watched[32];
 };
 
-/* For a frame that has passes. Returns whether `dearest` is new. */
-bool gp_pass_watch_take(
+/* Whether `dearest` still says something of the game. */
+bool gp_pass_watch_is_fresh(const struct gp_pass_watch *watch, int64_t now_ns);
+
+/* For a frame that has passes. */
+void gp_pass_watch_take(
 	struct gp_pass_watch *watch, const struct gp_frame *frame);
 
 #endif

@@ -94,19 +94,30 @@ static size_t count_chain(const struct gp_pass_result *passes, size_t count) {
 	return length;
 }
 
-static const char *guess_role(const struct gp_pass *pass) {
-	const struct gp_pass_shape *shape = &pass->shape;
-	if (shape->kind == GP_PASS_DEPTH && shape->width > 0) {
-		/* No screen is square, or a whole number of squares. */
-		bool is_squares = shape->height > 0 &&
-			MAX(shape->width, shape->height) %
-					MIN(shape->width, shape->height) ==
-				0;
+static const char *guess_role(const struct gp_pass_result *result) {
+	const struct gp_pass_shape *shape = &result->pass->shape;
+	uint32_t shorter = MIN(shape->width, shape->height);
+	if (shape->kind == GP_PASS_DEPTH && shorter > 0) {
+		/* Few screens are square, or a whole number of squares. */
+		bool is_squares =
+			MAX(shape->width, shape->height) % shorter == 0;
 		return is_squares ? "shadow map" : "depth prepass";
 	}
-	bool draws_scene =
-		shape->has_depth && pass->draw_calls > FILTER_DRAWS_MAX;
+	/* A second one of this shape is more likely the lights. */
+	bool draws_scene = shape->has_depth &&
+		result->pass->draw_calls > FILTER_DRAWS_MAX &&
+		!strchr(result->name, '#');
 	return shape->color_count > 1 && draws_scene ? "G-buffer" : NULL;
+}
+
+static const char *guess_chain_role(const struct gp_pass_result *last) {
+	bool has_one_channel = last->name[0] == 'r' &&
+		strchr("138", last->name[1]) &&
+		strncmp(last->name, "r11", 3) != 0;
+	if (pixels_of(last) <= AVERAGE_PIXELS_MAX) {
+		return "exposure";
+	}
+	return has_one_channel ? "depth pyramid" : "bloom";
 }
 
 /* Returns a guess at its role. */
@@ -124,15 +135,14 @@ static const char *describe_chain(char *text, size_t size,
 		from->width, from->height, rises ? "up" : "down", to->width,
 		to->height,
 		!rises && pixels_of(last) > pixels_of(least) ? " and up" : "");
-	return pixels_of(last) <= AVERAGE_PIXELS_MAX ? "exposure"
-						     : "bloom or blur";
+	return guess_chain_role(last);
 }
 
 struct gp_pass_group gp_pass_group_at(
 	const struct gp_pass_result *passes, size_t count) {
 	const char *label = passes->pass->label;
 	struct gp_pass_group group = {.count = count_repeats(passes, count)};
-	const char *role = guess_role(passes->pass);
+	const char *role = guess_role(passes);
 	char *text = stpcpy(stpcpy(group.title, label), *label ? ": " : "");
 	size_t size = sizeof(group.title) - (size_t)(text - group.title);
 	size_t chain = count_chain(passes, count);

@@ -19,19 +19,14 @@
 /* One that is in fewer frames than this may be missing by chance. */
 #define LEAST_PRESENCE 0.25
 
-static struct gp_run_pass summarise(const struct gp_passes *passes,
+static struct gp_run_pass summarise(
 	const struct gp_pass_summary *item, const double *costs) {
-	double frames = (double)passes->frame_count;
 	struct gp_run_pass pass = {
 		.pass = item->pass,
-		.presence = (double)item->frames / frames,
+		.presence = item->presence,
 		.cost = gp_estimate_percentile(costs, item->frames, 50),
 	};
 	memcpy(pass.name, item->name, sizeof(pass.name));
-	double median = fmax(pass.cost.value, 0), share = pass.presence;
-	pass.cost.value = median * share;
-	pass.cost.variance = pass.cost.variance * share * share +
-		median * median * share * (1 - share) / frames;
 	return pass;
 }
 
@@ -48,8 +43,7 @@ struct gp_run_passes gp_run_passes_of(const struct gp_span *span) {
 		for (size_t i = 0; i < passes->count; i++) {
 			const struct gp_pass_summary *item = &passes->items[i];
 			if (!gp_pass_is_rare(passes, item)) {
-				run.items[run.count++] =
-					summarise(passes, item, next);
+				run.items[run.count++] = summarise(item, next);
 			}
 			next += item->frames;
 		}
@@ -118,21 +112,36 @@ static void line_up(
 	}
 }
 
-/* Passes side by side slow down together, so their deviations add up. */
+static double presence_in_run(
+	const struct place *places, size_t count, size_t run) {
+	double most = 0;
+	for (size_t i = 0; i < count; i++) {
+		const struct gp_run_pass *pass = places[i].in_run[run];
+		most = pass ? fmax(most, pass->presence) : most;
+	}
+	return most;
+}
+
+/*
+ * The cost in a frame that has the group, so that a longer stay in a menu
+ * changes nothing. Passes side by side slow down together, so their deviations
+ * add up.
+ */
 static struct gp_estimate sum_in_run(const struct place *places, size_t count,
-	size_t run, double *presence) {
+	size_t run, double *side_presence) {
 	struct gp_estimate sum = {.freedom = INFINITY};
-	double deviation = 0;
+	double deviation = 0, presence = presence_in_run(places, count, run);
 	for (size_t i = 0; i < count; i++) {
 		const struct gp_run_pass *pass = places[i].in_run[run];
 		if (pass) {
-			sum.value += pass->cost.value;
-			deviation += sqrt(pass->cost.variance);
+			double weight = pass->presence / presence;
+			sum.value += weight * fmax(pass->cost.value, 0);
+			deviation += weight * sqrt(pass->cost.variance);
 			sum.freedom = fmin(sum.freedom, pass->cost.freedom);
-			*presence = fmax(*presence, pass->presence);
 		}
 	}
 	sum.variance = deviation * deviation;
+	*side_presence = fmax(*side_presence, presence);
 	return sum;
 }
 

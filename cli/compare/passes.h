@@ -11,7 +11,7 @@ struct gp_run_pass {
 	char name[GP_PASS_NAME_SIZE];
 	struct gp_pass pass;
 	double presence; /* the share of the frames that have it */
-	struct gp_estimate cost; /* its median times that share */
+	struct gp_estimate cost; /* its median */
 };
 
 /* A run's passes but the rare ones, in the frame's order. */

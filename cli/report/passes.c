@@ -7,7 +7,7 @@
 #include "cli/common/terminal.h"
 #include "cli/report/passes.h"
 
-#define TITLE_WIDTH 55
+#define TITLE_WIDTH 50
 #define MARKDOWN_LINES 6
 
 /* The page has this many colours, and one for the rest. */
@@ -47,7 +47,7 @@ static char *heading_of(const struct gp_report *report) {
 /* A line as people read it. */
 struct row {
 	char *title;
-	char presence[24];
+	char presence[16]; /* empty if it is in nearly every frame */
 	struct gp_figure cost, share, draw_calls;
 };
 
@@ -68,8 +68,8 @@ static struct row row_of(
 			line->percent);
 	}
 	if (line->presence < ALWAYS) {
-		snprintf(row.presence, sizeof(row.presence),
-			", in %.0f%% of frames", 100 * line->presence);
+		snprintf(row.presence, sizeof(row.presence), "%.0f%%",
+			100 * line->presence);
 	}
 	return row;
 }
@@ -91,11 +91,15 @@ static struct gp_breakdown_line sum_of_rest(
 	return rest;
 }
 
+static size_t count_shown(const struct gp_breakdown *breakdown, size_t most) {
+	return breakdown->count <= most ? most : most - 1;
+}
+
 /* At most `most` rows: the dearest in the frame's order, and then the rest. */
 static void print_rows(const struct gp_report *report, size_t most,
 	void (*print)(const struct row *row, FILE *out), FILE *out) {
 	const struct gp_breakdown *breakdown = &report->breakdown;
-	size_t shown = breakdown->count <= most ? most : most - 1;
+	size_t shown = count_shown(breakdown, most);
 	for (size_t i = 0; i < breakdown->count; i++) {
 		if (breakdown->lines[i].rank < shown) {
 			struct row row =
@@ -111,16 +115,23 @@ static void print_rows(const struct gp_report *report, size_t most,
 	}
 }
 
-/* A long title is cut before its presence is, since that changes the figures.
- */
 static void print_terminal_row(const struct row *row, FILE *out) {
-	int room = TITLE_WIDTH - gp_text_width(row->presence);
-	int width = gp_text_width(row->title);
-	width = width < room ? width : room;
 	fputs("  ", out);
-	gp_print_cell(out, row->title, width);
-	fprintf(out, "%-*s %7s %6s %6s\n", TITLE_WIDTH - width, row->presence,
-		row->cost.text, row->share.text, row->draw_calls.text);
+	gp_print_cell(out, row->title, TITLE_WIDTH);
+	fprintf(out, " %7s %5s %6s%*s\n", row->cost.text, row->share.text,
+		row->draw_calls.text, *row->presence ? 7 : 0, row->presence);
+}
+
+static bool some_come_and_go(
+	const struct gp_breakdown *breakdown, size_t most) {
+	for (size_t i = 0; i < breakdown->count; i++) {
+		const struct gp_breakdown_line *line = &breakdown->lines[i];
+		if (line->rank < count_shown(breakdown, most) &&
+			line->presence < ALWAYS) {
+			return true;
+		}
+	}
+	return false;
 }
 
 void gp_report_print_passes(
@@ -131,8 +142,9 @@ void gp_report_print_passes(
 	char *heading = heading_of(report);
 	fputc('\n', out);
 	gp_print_cell(out, heading, TITLE_WIDTH + 2);
-	fprintf(out, " %7s %6s %6s\n", cost_unit(report->passes), "share",
-		"draws");
+	fprintf(out, " %7s %5s %6s%s\n", cost_unit(report->passes), "share",
+		"draws",
+		some_come_and_go(&report->breakdown, most) ? " frames" : "");
 	print_rows(report, most, print_terminal_row, out);
 	free(heading);
 }
@@ -140,8 +152,11 @@ void gp_report_print_passes(
 static void print_markdown_row(const struct row *row, FILE *out) {
 	fputs("| ", out);
 	gp_markdown_text(out, row->title);
-	fprintf(out, "%s | %s | %s | %s |\n", row->presence, row->cost.text,
-		row->share.text, row->draw_calls.text);
+	if (*row->presence) {
+		fprintf(out, ", in %s of frames", row->presence);
+	}
+	fprintf(out, " | %s | %s | %s |\n", row->cost.text, row->share.text,
+		row->draw_calls.text);
 }
 
 void gp_report_print_passes_markdown(

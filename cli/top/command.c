@@ -12,6 +12,7 @@
 #include "cli/common/terminal.h"
 #include "cli/top/feed.h"
 #include "cli/top/full_screen.h"
+#include "cli/top/passes.h"
 #include "cli/top/screen.h"
 #include "counters/util/clock.h"
 #include "counters/util/log.h"
@@ -25,6 +26,7 @@ struct top {
 	struct gp_capture
 		*whole; /* in place of `rows`, for a log not the shim's */
 	struct gp_screen screen;
+	struct gp_dearest_passes passes;
 	bool once, is_full_screen, quit;
 	int64_t last_row_ns;
 };
@@ -120,6 +122,11 @@ static bool draw(struct top *top) {
 								   : INT16_MAX;
 	char *state = describe_state(top);
 	top->screen.state = state;
+	top->screen.passes = top->feed.from_game ? &top->passes : NULL;
+	if (top->feed.from_game && top->feed.fd >= 0 &&
+		top->feed.game.status.error[0] == '\0') {
+		top->passes = gp_dearest_passes_of_game(&top->feed.game);
+	}
 
 	char *text = NULL;
 	size_t length = 0;

@@ -2,5 +2,6 @@ cli_files += files(
 	'command.c',
 	'feed.c',
 	'full_screen.c',
+	'passes.c',
 	'screen.c',
 )

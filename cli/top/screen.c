@@ -6,6 +6,7 @@
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
 #include "cli/report/report.h"
+#include "cli/top/passes.h"
 #include "cli/top/screen.h"
 
 #define GRAPH_LINES 4
@@ -104,6 +105,18 @@ static void put_graph(struct page *page, const struct gp_report *report) {
 	free(text);
 }
 
+static void put_passes(struct page *page, const struct gp_screen *screen,
+	const struct gp_span *span) {
+	struct gp_dearest_passes dearest = screen->passes
+		? *screen->passes
+		: gp_dearest_passes_of_span(span);
+	for (size_t i = 0; i < dearest.count; i++) {
+		put_line(page, "%-10s %7.2f ms  %s", i == 0 ? "GPU passes" : "",
+			(double)dearest.passes[i].gpu_ms,
+			dearest.passes[i].title);
+	}
+}
+
 static void put_counter(
 	struct page *page, const struct gp_counter_summary *counter) {
 	int width =
@@ -174,6 +187,7 @@ void gp_screen_draw(
 	put_pace(&page, &report);
 	put_last_hitch(&page, screen, &report);
 	put_graph(&page, &report);
+	put_passes(&page, screen, &span);
 	put_counters(&page, &report);
 	gp_report_finish(&report);
 }

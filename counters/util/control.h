@@ -35,6 +35,7 @@ enum gp_control_action {
 	GP_CONTROL_MARK,
 	GP_CONTROL_FOLLOW, /* then the header, and packets of whole rows */
 	GP_CONTROL_OVERLAY, /* the label names a form */
+	GP_CONTROL_PASSES, /* then a struct gp_dearest_passes */
 };
 
 enum gp_overlay_form {

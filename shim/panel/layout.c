@@ -257,6 +257,33 @@ static void put_row(
 	pen->y += pen->line;
 }
 
+static void put_pass(struct pen *pen, const struct gp_dear_pass *pass) {
+	int x = put_before(pen, &pen->small, pen->right, GP_COLOUR_QUIET, "ms");
+	x = put_before(pen, &pen->normal, x - pen->gap, GP_COLOUR_TEXT,
+		gp_amount_plain(pass->gpu_ms).number);
+	int room = (x - pen->left) / pen->small.width - 1;
+	bool fits = (int)strlen(pass->title) <= room;
+	char title[TEXT_MAX];
+	snprintf(title, sizeof(title), fits ? "%.*s" : "%.*s~",
+		fits ? room : room - 1, pass->title);
+	put(pen, &pen->small, pen->left, GP_COLOUR_GPU, title);
+}
+
+/* They keep their lines, so that the panel's size is steady. */
+static void put_passes(struct pen *pen, const struct gp_content *content) {
+	int height = GP_DEAREST_PASSES * pen->line + 5 * pen->gap;
+	if (!content->has_passes || pen->y + height > content->room) {
+		return;
+	}
+	put_rule(pen);
+	for (size_t i = 0; i < GP_DEAREST_PASSES; i++) {
+		if (i < content->passes.count && !content->stalled) {
+			put_pass(pen, &content->passes.passes[i]);
+		}
+		pen->y += pen->line;
+	}
+}
+
 static void put_rows(struct pen *pen, const struct gp_content *content) {
 	const struct gp_panel_rows *rows = content->rows;
 	int lines = (content->room - pen->y - 5 * pen->gap) / pen->line;
@@ -309,6 +336,7 @@ void gp_layout_init(
 		put_times(&pen, content);
 		put_rule(&pen);
 		put_news(&pen, content);
+		put_passes(&pen, content);
 		put_rows(&pen, content);
 		pen.y += gap;
 	}

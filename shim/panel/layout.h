@@ -1,6 +1,7 @@
 #ifndef GP_SHIM_PANEL_LAYOUT_H
 #define GP_SHIM_PANEL_LAYOUT_H
 
+#include "counters/dearest_passes.h"
 #include "shim/panel/image.h"
 #include "shim/panel/rows.h"
 #include "shim/record/logger.h"
@@ -19,13 +20,16 @@ struct gp_layout {
 	struct gp_rect graph; /* no text overlaps it; all 0 if there is none */
 	int line_width;
 	size_t count;
-	struct gp_shape shapes[48 + 3 * GP_PANEL_ROWS];
+	struct gp_shape
+		shapes[48 + 3 * (GP_PANEL_ROWS + GP_DEAREST_PASSES) + 1];
 };
 
 /* All that a layout depends on. */
 struct gp_content {
 	const struct gp_readings *readings;
 	const struct gp_panel_rows *rows;
+	struct gp_dearest_passes passes;
+	bool has_passes; /* several, now or earlier */
 	enum gp_log_state log;
 	size_t new_mark; /* the number of one that was just set, or 0 */
 	bool stalled; /* the readings have stopped coming */

@@ -34,7 +34,7 @@ struct view {
 	enum gp_overlay_form form;
 	struct gp_content content;
 	struct gp_figures figures;
-	int64_t drawn_ns, ticked_ns;
+	int64_t drawn_ns, ticked_ns, passes_ns;
 	unsigned frames_since_tick;
 	struct gp_layout next_layout; /* too large for a game's stack */
 	struct gp_picture picture;
@@ -53,6 +53,7 @@ struct gp_panel {
 	size_t mark_count;
 	int64_t marked_ns;
 	struct gp_tracker trackers[GP_PANEL_WINDOWS];
+	struct gp_pass_watch pass_watch;
 };
 
 /* A panel that does not fit keeps its top left in view. */
@@ -178,6 +179,10 @@ static struct gp_tracker *find_tracker(
 	return idlest;
 }
 
+static bool panel_wants_frames(struct gp_sink *sink) {
+	return panel_of(sink)->settings->overlay_form != GP_OVERLAY_HIDDEN;
+}
+
 static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 	const struct gp_value *values) {
 	struct gp_panel *panel = panel_of(sink);
@@ -188,6 +193,12 @@ static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 		facts.values[fact] = slot == NO_SLOT
 			? NAN
 			: gp_value_to_double(values[slot]);
+	}
+	if (frame->slowed) {
+		facts.values[GP_FACT_FRAME_MS] = NAN;
+	}
+	if (frame->pass_count > 0 && panel_wants_frames(sink)) {
+		gp_pass_watch_take(&panel->pass_watch, frame);
 	}
 	double rows[GP_PANEL_ROWS];
 	for (size_t i = 0; i < panel->rows.count; i++) {
@@ -201,6 +212,25 @@ static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 	}
 	gp_tracker_add(tracker, frame->swap_returned_ns, &facts, rows,
 		panel->rows.count);
+}
+
+/* One pass alone would only repeat the GPU's time. Returns whether they
+ * changed. */
+static bool update_passes(
+	const struct gp_panel *panel, struct view *view, int64_t now_ns) {
+	const struct gp_pass_watch *watch = &panel->pass_watch;
+	struct gp_content *content = &view->content;
+	bool current = watch->surface == view->surface &&
+		gp_pass_watch_is_fresh(watch, now_ns);
+	int64_t taken_ns = current ? watch->taken_ns : 0;
+	if (taken_ns == view->passes_ns) {
+		return false;
+	}
+	view->passes_ns = taken_ns;
+	content->passes =
+		current ? watch->dearest : (struct gp_dearest_passes){0};
+	content->has_passes |= content->passes.count > 1;
+	return content->has_passes;
 }
 
 static void update_view(struct gp_panel *panel, struct view *view,
@@ -227,6 +257,7 @@ static void update_view(struct gp_panel *panel, struct view *view,
 		view->figures = *figures;
 		view->drawn_ns = now_ns;
 	}
+	new_text |= update_passes(panel, view, now_ns);
 	if (due || new_text) {
 		redraw(panel, view, new_text);
 	}
@@ -249,10 +280,6 @@ static void panel_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 			view->locked = false;
 		}
 	}
-}
-
-static bool panel_wants_frames(struct gp_sink *sink) {
-	return panel_of(sink)->settings->overlay_form != GP_OVERLAY_HIDDEN;
 }
 
 static const struct gp_sink_impl panel_impl = {

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "counters/dearest_passes.h"
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
 #include "counters/util/control.h"
@@ -47,6 +48,7 @@ struct control {
 	bool cannot_listen;
 	struct client clients[MAX_CLIENTS];
 	size_t follower_count;
+	struct gp_pass_watch pass_watch; /* while somebody follows */
 	size_t batch_length;
 	char batch[]; /* BATCH_BYTES, and room for the line that passes them */
 };
@@ -184,6 +186,7 @@ static const char *act(
 	struct control *control, const struct gp_control_request *request) {
 	switch (request->action) {
 	case GP_CONTROL_STATUS:
+	case GP_CONTROL_PASSES:
 		return NULL;
 	case GP_CONTROL_START:
 		return gp_logger_start(control->logger);
@@ -225,6 +228,12 @@ static void reply(struct control *control, struct client *client) {
 	snprintf(reply.error, sizeof(reply.error), "%s",
 		client->error ? client->error : "");
 	send_packet(control, client, &reply, sizeof(reply));
+	const struct gp_pass_watch *watch = &control->pass_watch;
+	if (client->action == GP_CONTROL_PASSES &&
+		gp_pass_watch_is_fresh(watch, gp_now_ns())) {
+		send_packet(control, client, &watch->dearest,
+			sizeof(watch->dearest));
+	}
 	if (client->state == CLIENT_NONE || client->error ||
 		client->action != GP_CONTROL_FOLLOW) {
 		drop(control, client);
@@ -283,6 +292,9 @@ static void control_take(struct gp_sink *sink, const struct gp_frame *frame,
 	struct control *control = control_of(sink);
 	if (control->follower_count == 0) {
 		return;
+	}
+	if (frame->pass_count > 0) {
+		gp_pass_watch_take(&control->pass_watch, frame);
 	}
 	char *end = gp_row_put(control->batch + control->batch_length,
 		control->layout, values);

@@ -144,6 +144,16 @@ Test(live, another_program_follows_the_same_rows) {
 	cr_expect(strstr(log, strchr(followers[0].out, '\n')));
 }
 
+Test(live, top_names_the_passes_of_a_game_that_is_not_logging) {
+	struct run game = start_game("GPUPROF_HOLD=1");
+	struct run top = run_start((struct launch){
+		.argv = LIST(GPUPROF, "top", "--pid", format("%d", game.pid))});
+	await_text(top.out_path, "\nGPU passes ");
+	end_game(&game);
+	run_wait(&top);
+	EXPECT_IN(top.out, " ms  window ");
+}
+
 Test(live, top_shows_a_logs_last_seconds) {
 	char *log = "frame,surface,time_s,frame_ms,cpu_ms,swap_ms,vertices\n";
 	double time_s = 0;

@@ -209,6 +209,23 @@ static void draw_many(const struct window *window, int frame) {
 	scene_draw(122);
 }
 
+static void clear_a_texture(const struct window *window, int frame) {
+	static GLuint texture, target;
+	if (target == 0) {
+		glGenTextures(1, &texture);
+		glBindTexture(GL_TEXTURE_2D, texture);
+		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 512, 256, 0, GL_RGBA,
+			GL_UNSIGNED_BYTE, NULL);
+		glGenFramebuffers(1, &target);
+		glBindFramebuffer(GL_FRAMEBUFFER, target);
+		glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+			GL_TEXTURE_2D, texture, 0);
+	}
+	glBindFramebuffer(GL_FRAMEBUFFER, target);
+	glClear(GL_COLOR_BUFFER_BIT);
+	glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
 static void run_command(const struct window *window, int frame) {
 	if (frame == 3) {
 		// NOLINTNEXTLINE(cert-env33-c): the test's own command
@@ -338,6 +355,7 @@ const struct habit *habit_find(const char *name) {
 		{"resize", NULL, grow_window},
 		{"sleep", sleep_once},
 		{"many", draw_many},
+		{"two-passes", NULL, clear_a_texture},
 		{"command", run_command},
 		{"lost-buffer", lose_buffer, check_buffer},
 		{"lost-texture", lose_texture, check_texture},

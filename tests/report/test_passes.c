@@ -33,7 +33,7 @@ Test(passes, the_terminal_folds_guesses_and_gives_overdraw) {
 		" depth 2048x2048 (shadow map?) 2.0 10% 212\n"
 		" 3 targets + depth 1280x720 (G-buffer?) 4.0 20% 340\n"
 		" 4 passes, r8 640x360 1.0 5% 4\n"
-		" 10 passes, 640x360 down to 40x22 (bloom or blur?) 3.0 15% 10\n"
+		" 10 passes, 640x360 down to 40x22 (bloom?) 3.0 15% 10\n"
 		" window 1280x720, 30x overdraw 10.0 50% 30\n");
 }
 
@@ -56,7 +56,7 @@ Test(passes, json_is_unfolded_and_in_order) {
 		30 * 1280 * 720);
 	/* A quarter of 2 ms, of 18.5 ms. */
 	EXPECT_IN(squeezed(COMMAND("report", "x.csv").out),
-		"(shadow map?), in 25% of frames 2.0 3% 212\n");
+		"(shadow map?) 2.0 3% 212 25%\n");
 }
 
 Test(passes, follow_the_range_and_the_surface) {
@@ -142,6 +142,33 @@ Test(passes, loading_is_left_out_and_a_changing_resolution_is_not) {
 	fclose(table);
 	EXPECT_IN(squeezed(COMMAND("report", "x.csv").out),
 		"draws\n window 2.0 25% 1\n 100 passes that few frames share 6.0 75% 5\n");
+}
+
+Test(passes, a_slow_menu_counts_by_its_frames) {
+	write_pass_game("x", (struct pass_game){0});
+	FILE *table = create_file("x.passes.csv");
+	fputs(HEADER, table);
+	/* All 20 frames of the menu have passes, and 18 of the 180 after it. */
+	for (int frame = 1; frame <= 200; frame += frame <= 20 ? 1 : 10) {
+		fprintf(table,
+			frame > 20 ? "%d,1,compute,compute,,,,,,10,0\n" : "",
+			frame);
+		fprintf(table, "%d,1,window,window,,,,,,1,1\n", frame);
+	}
+	fclose(table);
+	EXPECT_IN(squeezed(COMMAND("report", "x.csv").out),
+		"draws frames\n compute 10.0 90% 0 90%\n window 1.0 10% 1\n");
+}
+
+Test(passes, top_has_the_three_dearest_at_the_end_of_a_long_table) {
+	write_pass_game("x", (struct pass_game){0});
+	shell("{ head -1 x.passes.csv; yes 1,1,compute,compute,,,,,,999,0,0 | head -80000; tail -n +2 x.passes.csv; } >long; mv long x.passes.csv");
+	struct run top = COMMAND("top", "x.csv");
+	cr_expect_str_empty(top.err);
+	EXPECT_IN(squeezed(top.out),
+		"\nGPU passes 10.00 ms window 1280x720, 30x overdraw\n"
+		" 4.00 ms 3 targets + depth 1280x720 (G-buffer?)\n"
+		" 3.00 ms 10 passes, 640x360 down to 40x22 (bloom?)\n");
 }
 
 Test(passes, fifty_unlike_passes_leave_the_dearest_and_a_sum) {

@@ -42,21 +42,19 @@ static void add_line(struct gp_breakdown *breakdown,
 		.cost = NAN,
 		.draw_calls = NAN,
 	};
-	size_t frames = 0;
 	for (size_t i = 0; i < group->count; i++) {
-		size_t own = passes->items[members[i]].frames;
-		frames = own > frames ? own : frames;
+		line.presence =
+			fmax(line.presence, passes->items[members[i]].presence);
 	}
 	for (size_t i = 0; i < group->count; i++) {
 		const struct gp_pass_summary *item = &passes->items[members[i]];
-		double weight = (double)item->frames / (double)frames;
+		double weight = item->presence / line.presence;
 		line.cost = add_known(
 			line.cost, weight * item->medians[passes->cost_column]);
 		line.draw_calls = add_known(line.draw_calls,
 			weight * item->medians[GP_PASS_DRAW_CALLS]);
 		breakdown->line_of_item[members[i]] = breakdown->count;
 	}
-	line.presence = (double)frames / (double)passes->frame_count;
 	double overdraw = gp_pass_overdraw(passes, &passes->items[members[0]]);
 	if (group->count == 1 && overdraw >= LEAST_OVERDRAW) {
 		gp_append(&line.title, ", %.*fx overdraw", overdraw < 9.95,

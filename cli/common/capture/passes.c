@@ -12,7 +12,7 @@
 #define FRAME_PASSES_MAX 1024
 #define SIDE_MAX 1e6
 #define TAIL_BYTES (1 << 20)
-#define RARE_ONE_IN 10
+#define RARE_PRESENCE 0.1
 
 /* A pass while the rows are read. */
 struct entry {
@@ -279,7 +279,31 @@ static bool take_medians(struct gp_passes *passes, size_t column) {
 	return any;
 }
 
+/*
+ * By default frames are picked by the clock, and so slow ones more often. Each
+ * therefore stands for the frames up to the next, and the last for as many.
+ */
+static void estimate_presence(struct gp_passes *passes) {
+	double weight = 1, total = 0;
+	for (struct gp_pass_rows rows = {0};
+		gp_passes_next_frame(passes, &rows);) {
+		if (rows.end < passes->row_count) {
+			weight = (double)(span_row_at(passes, rows.end) -
+				rows.span_row);
+		}
+		total += weight;
+		for (size_t row = rows.first; row < rows.end; row++) {
+			passes->items[gp_passes_item_at(passes, row)]
+				.presence += weight;
+		}
+	}
+	for (size_t i = 0; i < passes->count; i++) {
+		passes->items[i].presence /= total;
+	}
+}
+
 static void summarise(struct gp_passes *passes) {
+	estimate_presence(passes);
 	passes->cost_column = GP_PASS_DRAW_CALLS;
 	for (size_t i = passes->column_count; i-- > 0;) {
 		const char *unit = passes->columns[i].unit;
@@ -408,7 +432,7 @@ struct gp_pass_rows gp_passes_of_frame(
 
 bool gp_pass_is_rare(
 	const struct gp_passes *passes, const struct gp_pass_summary *item) {
-	return item->frames * RARE_ONE_IN < passes->frame_count ||
+	return item->presence < RARE_PRESENCE ||
 		(item->frames == 1 && passes->frame_count > 2);
 }
 

@@ -21,6 +21,8 @@ struct gp_pass_summary {
 	char name[GP_PASS_NAME_SIZE];
 	struct gp_pass pass; /* with its usual label and draw calls */
 	size_t frames;
+	double presence; /* the share of all frames that have it, as estimated
+			  */
 	double *medians; /* for each column */
 };
 

@@ -90,7 +90,7 @@ function createPassChart({ lines, unit, points }) {
 	}
 	// A frame that loads would flatten all the others.
 	const totals = points.map(totalOf).sort((a, b) => a - b);
-	const ceiling = 4 * totals[Math.floor((totals.length - 1) * 0.9)];
+	const ceiling = 2 * totals[Math.floor((totals.length - 1) * 0.9)];
 	const values = pointOfRow.map((point) => point && Math.min(totalOf(point), ceiling));
 	const element = box.insertBefore(add(box, "div", "", "chart"), legend);
 	createChart(element, [{ values }], unit, readout, { includeZero: true, plotter: plotBands });
