@@ -36,6 +36,7 @@ tls_args = ['-ftls-model=initial-exec']
 root_include = include_directories('.')
 epoxy = dependency('epoxy')
 libdrm = dependency('libdrm')
+vulkan = dependency('vulkan')
 cc.has_header('uthash.h', required: true)
 
 # The shim links glibc alone, so what it shares with the command takes only
@@ -43,6 +44,7 @@ cc.has_header('uthash.h', required: true)
 core_deps = [
 	epoxy.partial_dependency(compile_args: true, includes: true),
 	libdrm.partial_dependency(compile_args: true, includes: true),
+	vulkan.partial_dependency(compile_args: true, includes: true),
 	dependency('threads'),
 	cc.find_library('dl', required: false),
 ]

@@ -216,7 +216,7 @@ static void make_ring(struct sampler *sampler) {
 static struct gp_sampler *monitor_open(struct gp_source *base,
 	const struct gp_request *request, struct gp_queue *queue) {
 	const struct gp_gl *gl = gp_gl_from_queue(queue);
-	struct sampler *sampler = calloc(1, sizeof(*sampler));
+	struct sampler *sampler = gl ? calloc(1, sizeof(*sampler)) : NULL;
 	if (!sampler || !gp_monitor_api_init(&sampler->api, gl)) {
 		free(sampler);
 		return NULL;

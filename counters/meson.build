@@ -15,6 +15,7 @@ core_files += files(
 	'gl/queue.c',
 	'gl/statistics.c',
 	'gl/timer.c',
+	'gpu_time.c',
 	'hitch/budget.c',
 	'hitch/hitch.c',
 	'hitch/names.c',
@@ -46,4 +47,7 @@ core_files += files(
 	'util/number.c',
 	'util/text.c',
 	'util/thread.c',
+	'vulkan/queue.c',
+	'vulkan/stamps.c',
+	'vulkan/timer.c',
 )

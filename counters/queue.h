@@ -8,7 +8,8 @@
 
 #define GP_UUID_SIZE 16
 
-/* Where a game's work goes to the GPU, in any API: so far, a GL context. */
+/* Where a game's work goes to the GPU, in any API: a GL context or a VkQueue.
+ */
 struct gp_queue {
 	const struct gp_queue_impl *impl;
 };
@@ -32,8 +33,10 @@ enum gp_fence_result {
 	GP_FENCE_LOST,
 };
 
-/* A fence is the API's own handle, and never 0. */
+/* A fence is a number that the queue gives it, and never 0. */
 struct gp_queue_impl {
+	bool compiles_ahead; /* so a program's first draw is like any other */
+
 	/* These two are for the game's thread, next to a present. */
 	struct gp_gpu_info (*describe)(const struct gp_queue *queue);
 	void (*wait_idle)(struct gp_queue *queue);

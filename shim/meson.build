@@ -10,6 +10,7 @@ loader_hooks = static_library(
 )
 
 subdir('panel')
+subdir('vulkan')
 
 shim_files = files(
 	'front_ends.c',
@@ -60,7 +61,13 @@ shim_files += custom_target(
 	'hooks',
 	capture: true,
 	command: [find_program('hooks/generate'), '@INPUT@'],
-	input: ['gl/families.txt', get_option('khronos') / 'gl.xml', get_option('khronos') / 'glx.xml'],
+	input: [
+		'gl/families.txt',
+		'vulkan/families.txt',
+		get_option('khronos') / 'gl.xml',
+		get_option('khronos') / 'glx.xml',
+		get_option('vk_xml'),
+	],
 	output: 'hooks.c',
 )
 
@@ -76,6 +83,7 @@ shim = shared_library(
 	'gpuprof',
 	shim_files,
 	panel_files,
+	vulkan_files,
 	c_args: [strict_args, tls_args],
 	dependencies: core,
 	gnu_symbol_visibility: 'hidden',

@@ -6,12 +6,14 @@
 #include "counters/system/nvml.h"
 #include "counters/system/sysfs.h"
 #include "counters/times.h"
+#include "counters/vulkan/source.h"
 #include "mali/source.h"
 #include "shim/sources.h"
 
 const struct gp_source_impl *const gp_sources[] = {
 	&gp_times_source,
 	&gp_gl_timer_source,
+	&gp_vk_timer_source,
 	&gp_gl_statistics_source,
 	&gp_calls_source,
 	&gp_thread_source,

@@ -38,6 +38,7 @@ foreach folder : [
 	'report',
 	'shim',
 	'timer',
+	'vulkan',
 ]
 	subdir(folder)
 endforeach

@@ -64,6 +64,11 @@ struct output {
 	const int64_t *background;
 };
 
+struct calls_source {
+	struct gp_source base;
+	bool compiles_ahead;
+};
+
 struct calls {
 	struct gp_sampler base;
 	struct gp_tally *tally; /* of the thread that swapped last */
@@ -84,13 +89,26 @@ static bool is_time(enum gp_total total) {
 
 static struct gp_source *calls_create(
 	const struct gp_host *host, struct gp_status *status) {
-	gp_status_set(status, "the game's own GL calls");
-	return calloc(1, sizeof(struct gp_source));
+	gp_status_set(status, "the game's own calls");
+	struct calls_source *source = calloc(1, sizeof(*source));
+	if (!source) {
+		return NULL;
+	}
+	source->compiles_ahead =
+		host->queue && host->queue->impl->compiles_ahead;
+	return &source->base;
 }
 
 static bool calls_list(struct gp_source *source, struct gp_catalogue *catalogue,
 	const char *wanted) {
+	bool compiles_ahead = GP_CONTAINER_OF(source, struct calls_source, base)
+				      ->compiles_ahead;
 	for (size_t i = 0; i < GP_LENGTH(columns); i++) {
+		if (compiles_ahead &&
+			(columns[i].total == GP_TOTAL_FIRST_USES ||
+				columns[i].total == GP_TOTAL_FIRST_DRAW_TIME)) {
+			continue;
+		}
 		gp_catalogue_add(catalogue, source,
 			&(struct gp_counter){
 				.name = columns[i].name,
@@ -184,7 +202,7 @@ static void calls_close(struct gp_sampler *sampler) {
 }
 
 static void calls_destroy(struct gp_source *source) {
-	free(source);
+	free(GP_CONTAINER_OF(source, struct calls_source, base));
 }
 
 const struct gp_source_impl gp_calls_source = {

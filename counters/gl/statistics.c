@@ -179,7 +179,7 @@ static void statistics_close(struct gp_sampler *base) {
 static struct gp_sampler *statistics_open(struct gp_source *source,
 	const struct gp_request *request, struct gp_queue *queue) {
 	const struct gp_gl *gl = gp_gl_from_queue(queue);
-	unsigned offered = offered_by(gl);
+	unsigned offered = gl ? offered_by(gl) : 0;
 	struct statistics_sampler *sampler =
 		offered != 0 ? calloc(1, sizeof(*sampler)) : NULL;
 	if (!sampler) {

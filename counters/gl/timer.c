@@ -1,18 +1,13 @@
 #include <stdlib.h>
 
 #include "counters/calls/tally.h"
-#include "counters/catalogue.h"
 #include "counters/gl/game.h"
 #include "counters/gl/query_ring.h"
 #include "counters/gl/sources.h"
-#include "counters/name.h"
+#include "counters/gpu_time.h"
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
 #include "counters/util/ticks.h"
-
-/* Reading the GPU's clock can be a system call that keeps the GPU awake. */
-#define CALIBRATION_PERIOD_NS GP_NS_PER_S
-#define CALIBRATION_ERROR_NS (GP_NS_PER_MS / 2)
 
 #define SPANS_IN_FLIGHT 512
 
@@ -27,41 +22,11 @@ enum column {
 	COLUMNS,
 };
 
-enum timer_key {
-	KEY_SPAN,
-	KEY_LATENCY,
-};
-
-static const struct gp_counter counters[] = {
-	{
-		.name = "gpu_ms",
-		.unit = "ms",
-		.description =
-			"GPU time that the frame's work took, without idle time",
-		.type = GP_TYPE_REAL,
-		.key = KEY_SPAN,
-	},
-	{
-		.name = "gpu_latency_ms",
-		.unit = "ms",
-		.description =
-			"From the swap call until the GPU finished the frame",
-		.type = GP_TYPE_REAL,
-		.key = KEY_LATENCY,
-	},
-};
-
-/* The GPU's and the CPU's clock at one moment. */
-struct calibration {
-	uint64_t gpu_ns;
-	int64_t cpu_ns; /* 0 if there is none */
-};
-
 struct timer_source {
 	struct gp_source base;
 	bool has_latency;
 	size_t depth;
-	unsigned presets[GP_LENGTH(counters)];
+	unsigned presets[GP_GPU_TIME_KEYS];
 };
 
 /* What the CPU knows of a span. */
@@ -69,7 +34,7 @@ struct span {
 	bool has_work;
 	bool follows_gap; /* some of the frame's work had no span */
 	int64_t software_start_ns;
-	struct calibration calibration;
+	struct gp_gpu_reading calibration;
 };
 
 struct timer {
@@ -81,8 +46,7 @@ struct timer {
 	int bits;
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
-	struct calibration calibration;
-	int64_t next_calibration_ns;
+	struct gp_gpu_clock clock;
 
 	enum gp_timing timing;
 	bool times_swap; /* which resolves a multisampled window */
@@ -162,10 +126,10 @@ static struct gp_source *timer_create_source(
 	source->depth =
 		host->cuts_counters ? GP_QUERY_RING_DEEP : SPANS_IN_FLIGHT;
 	if (!gl->driver.timing_on_request) {
-		source->presets[KEY_SPAN] = GP_PRESETS_CHEAP;
+		source->presets[GP_GPU_TIME] = GP_PRESETS_CHEAP;
 	}
 	if (gl->driver.reads_clock_freely) {
-		source->presets[KEY_LATENCY] = GP_PRESETS_CHEAP;
+		source->presets[GP_GPU_LATENCY] = GP_PRESETS_CHEAP;
 	}
 	gp_status_set(status, "%s, %d bits%s%s", extension_name(gl),
 		timer_bits(gl),
@@ -179,25 +143,18 @@ static bool timer_list(struct gp_source *base, struct gp_catalogue *catalogue,
 	const char *wanted) {
 	const struct timer_source *source =
 		GP_CONTAINER_OF(base, struct timer_source, base);
-	for (size_t i = 0; i < GP_LENGTH(counters); i++) {
-		struct gp_counter counter = counters[i];
-		counter.presets = source->presets[i];
-		if (i != KEY_LATENCY || source->has_latency) {
-			gp_catalogue_add(catalogue, base, &counter);
-		}
+	gp_gpu_time_list(
+		catalogue, base, GP_GPU_TIME, source->presets[GP_GPU_TIME]);
+	if (source->has_latency) {
+		gp_gpu_time_list(catalogue, base, GP_GPU_LATENCY,
+			source->presets[GP_GPU_LATENCY]);
 	}
 	return true;
 }
 
-static bool timer_knows(const char *name) {
-	return gp_name_equals(name, counters[KEY_SPAN].name) ||
-		gp_name_equals(name, counters[KEY_LATENCY].name);
-}
-
 static void forget_the_clock(struct timer *timer) {
 	gp_query_ring_spoil(&timer->ring);
-	timer->calibration.cpu_ns = 0;
-	timer->next_calibration_ns = 0;
+	timer->clock = (struct gp_gpu_clock){0};
 }
 
 /* Reading the flag clears it, so it is kept until the game asks. */
@@ -224,7 +181,7 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	struct gp_status why_not;
 	size_t depth =
 		GP_CONTAINER_OF(source, struct timer_source, base)->depth;
-	struct timer *timer = can_time(gl, &why_not)
+	struct timer *timer = gl && can_time(gl, &why_not)
 		? calloc(1, sizeof(*timer) + depth * sizeof(timer->spans[0]))
 		: NULL;
 	if (!timer) {
@@ -256,7 +213,7 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 		ring->lags = timer->times_swap;
 	}
 	for (size_t i = 0; i < request->input_count; i++) {
-		if (request->inputs[i].counter->key == KEY_LATENCY &&
+		if (request->inputs[i].counter->key == GP_GPU_LATENCY &&
 			has_latency(gl)) {
 			timer->get_integer64 =
 				GP_GL_FUNCTION(gl, glGetInteger64v);
@@ -267,20 +224,12 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 
 static void calibrate(struct timer *timer) {
 	int64_t before = gp_now_ns();
-	if (before < timer->next_calibration_ns) {
+	if (before < timer->clock.next_reading_ns) {
 		return;
 	}
 	GLint64 gpu_ns = 0;
 	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
-	int64_t took = gp_now_ns() - before;
-	if (gpu_ns != 0 && took < CALIBRATION_ERROR_NS) {
-		timer->calibration.gpu_ns = (uint64_t)gpu_ns;
-		timer->calibration.cpu_ns = before + took / 2;
-	}
-	/* A slow reading is tried again, without taking over the frame. */
-	timer->next_calibration_ns = before +
-		(timer->calibration.cpu_ns != 0 ? CALIBRATION_PERIOD_NS : 0) +
-		20 * took;
+	gp_gpu_clock_note(&timer->clock, before, (uint64_t)gpu_ns);
 }
 
 static struct span *span_of(
@@ -316,7 +265,7 @@ static void close_span(struct timer *timer, bool for_latency) {
 	}
 	struct span *span = span_of(timer, set);
 	if (for_latency) {
-		span->calibration = timer->calibration;
+		span->calibration = timer->clock.reading;
 	}
 	/* As if the calls had been made back to back, just before now. */
 	if (timer->timing == GP_TIMING_SOFTWARE && span->has_work) {
@@ -383,13 +332,6 @@ static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
 }
 
-/* The signed difference of two readings of a clock that wraps. */
-static int64_t gpu_span_ns(
-	const struct timer *timer, uint64_t from, uint64_t to) {
-	int unused = 64 - timer->bits;
-	return (int64_t)((to - from) << unused) >> unused;
-}
-
 static double span_ms(struct timer *timer, const struct gp_query_set *set) {
 	const struct span *span = span_of(timer, set);
 	if (span->follows_gap || set->sound != set->started) {
@@ -399,8 +341,8 @@ static double span_ms(struct timer *timer, const struct gp_query_set *set) {
 	if (set->started & 1U << COLUMN_ELAPSED) {
 		ns = (int64_t)set->results[COLUMN_ELAPSED];
 	} else if (set->started & 1U << COLUMN_START) {
-		ns = gpu_span_ns(timer, set->results[COLUMN_START],
-			set->results[COLUMN_END]);
+		ns = gp_gpu_ticks_between((unsigned)timer->bits,
+			set->results[COLUMN_START], set->results[COLUMN_END]);
 	} else if (span->has_work) {
 		/* Its calls may have run beside the span before. */
 		int64_t start_ns = span->software_start_ns;
@@ -416,40 +358,29 @@ static double span_ms(struct timer *timer, const struct gp_query_set *set) {
 }
 
 static double latency_ms(struct timer *timer, const struct gp_query_set *set) {
-	struct calibration at = span_of(timer, set)->calibration;
+	struct gp_gpu_reading at = span_of(timer, set)->calibration;
 	if (at.cpu_ns == 0 || !(set->sound & 1U << COLUMN_END)) {
 		return timer->latency_ms;
 	}
-	int64_t since = gpu_span_ns(timer, at.gpu_ns, set->results[COLUMN_END]);
-	double finished_ms = gp_ns_to_ms(at.cpu_ns) + gp_ns_to_ms(since);
-	double ms = finished_ms - gp_ns_to_ms(set->frame->swap_called_ns);
-	if (ms < -gp_ns_to_ms(CALIBRATION_ERROR_NS)) {
+	int64_t since_ns = gp_gpu_ticks_between(
+		(unsigned)timer->bits, at.ticks, set->results[COLUMN_END]);
+	double ms = gp_gpu_latency_ms(at, gp_ns_to_ms(since_ns), set->frame);
+	if (ms < -gp_ns_to_ms(GP_GPU_READING_ERROR_NS)) {
 		return NAN;
 	}
 	return ms > 0 ? ms : 0;
 }
 
 static void fill_frame(struct timer *timer, struct gp_frame *frame) {
-	for (size_t i = 0; i < timer->request->input_count; i++) {
-		struct gp_input input = timer->request->inputs[i];
-		gp_frame_set(frame, input.cell,
-			gp_value_real(input.counter->key == KEY_SPAN
-					? timer->sum_ms
-					: timer->latency_ms));
-	}
+	gp_gpu_time_fill(
+		timer->request, frame, timer->sum_ms, timer->latency_ms);
 	gp_frame_release(frame);
 	timer->sum_ms = 0;
 	timer->latency_ms = NAN;
 }
 
 static void fill_pass(struct timer *timer) {
-	for (size_t i = 0; i < timer->request->input_count; i++) {
-		struct gp_input input = timer->request->inputs[i];
-		if (input.counter->key == KEY_SPAN) {
-			gp_frame_set(timer->pass, input.cell,
-				gp_value_real(timer->pass_ms));
-		}
-	}
+	gp_gpu_time_fill(timer->request, timer->pass, timer->pass_ms, NAN);
 	timer->pass = NULL;
 	timer->pass_ms = 0;
 }
@@ -507,10 +438,6 @@ static void timer_cut(struct gp_sampler *sampler, struct gp_frame *pass) {
 	timer->ring.pass = pass;
 }
 
-static bool timer_can_cut(const struct gp_counter *counter) {
-	return counter->key == KEY_SPAN;
-}
-
 /* Only one GL_TIME_ELAPSED query can be active, and the game wants it. */
 static void leave_elapsed_to_game(struct timer *timer) {
 	if (timer->ring.running && !timer->ring.game->display_list_open) {
@@ -557,12 +484,12 @@ const struct gp_source_impl gp_gl_timer_source = {
 	.any_gpu = true,
 	.create = timer_create_source,
 	.list = timer_list,
-	.knows = timer_knows,
+	.knows = gp_gpu_time_knows,
 	.open = timer_open,
 	.begin = timer_begin,
 	.cut = timer_cut,
 	.cut_cost = GP_CUT_TIMES,
-	.can_cut = timer_can_cut,
+	.can_cut = gp_gpu_time_can_cut,
 	.end = timer_end,
 	.presenting = timer_presenting,
 	.swapped = timer_swapped,

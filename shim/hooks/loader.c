@@ -1,6 +1,6 @@
 /*
  * The hooks on the dynamic loader. Allocators and sanitizers call dlsym while
- * they start, so until a name looks like GL's nothing here calls out.
+ * they start, so until a name looks like a hook's, nothing here calls out.
  */
 #include <dlfcn.h>
 #include <stddef.h>

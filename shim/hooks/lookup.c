@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "shim/hooks/lookup.h"
+#include "shim/hooks/thread.h"
 #include "shim/session/lifecycle.h"
 
 static struct gp_elf_redirection choose_variable(
@@ -81,7 +82,10 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 			gp_route_link(hook, query->caller);
 		}
 	}
-	if (real && !gp_elf_is_variable((uintptr_t)real)) {
+	/* Vulkan's loader looks its layers up by the same names, inside a hook.
+	 */
+	bool is_below = query->name[0] == 'v' && gp_this_thread.in_hook;
+	if (real && !is_below && !gp_elf_is_variable((uintptr_t)real)) {
 		bool made_up =
 			gp_elf_place_of((uintptr_t)real) == GP_ELF_UNLOADED;
 		real = gp_route_bind(
@@ -94,6 +98,6 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 void gp_lookup_forget_unloaded(void) {
 	int saved_errno = errno;
 	gp_routes_forget_unloaded();
-	GP_TELL_FRONT_ENDS(forget_unloaded());
+	GP_TELL_FRONT_ENDS(forget_unloaded);
 	errno = saved_errno;
 }

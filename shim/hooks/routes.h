@@ -36,9 +36,10 @@ gp_function gp_hook_pick(unsigned index, gp_function e0, gp_function e1,
 /* The capital tells glBegin from glob, which sanitizers look up. */
 static inline bool gp_may_be_hooked(const char *name) {
 	const char *rest = name + (name[0] == 'e');
+	bool has_prefix = (rest[0] == 'g' && rest[1] == 'l') ||
+		(rest[0] == 'v' && rest[1] == 'k');
 	return name[0] == 'X' ||
-		(rest[0] == 'g' && rest[1] == 'l' && rest[2] >= 'A' &&
-			rest[2] <= 'Z');
+		(has_prefix && rest[2] >= 'A' && rest[2] <= 'Z');
 }
 
 /* gp_hook_count if the function is not hooked. */

@@ -15,6 +15,15 @@ struct gp_log_origin {
 	_Atomic uint32_t width, height;
 };
 
+static inline void gp_log_origin_note_window(
+	struct gp_log_origin *origin, uint32_t width, uint32_t height) {
+	if ((uint64_t)width * height >
+		(uint64_t)origin->width * origin->height) {
+		origin->width = width;
+		origin->height = height;
+	}
+}
+
 struct gp_mark {
 	int64_t ns;
 	char *label;

@@ -57,7 +57,7 @@ static bool may_be_in_signal_handler(void) {
 
 static void drain(bool of_process) {
 	if (!may_be_in_signal_handler()) {
-		GP_TELL_FRONT_ENDS(drain(of_process));
+		GP_TELL_FRONT_ENDS(drain, of_process);
 	}
 }
 
@@ -104,7 +104,7 @@ static void drain_ending_thread(void *unused) {
 }
 
 static void end_thread(void *unused) {
-	GP_TELL_FRONT_ENDS(end_thread());
+	GP_TELL_FRONT_ENDS(end_thread);
 	self.has_had_context = false;
 	if (self.is_main) {
 		note(MAIN_THREAD_ENDED);
@@ -124,7 +124,7 @@ static void start_child(void) {
 	gp_process_forked();
 	gp_threads_forget();
 	gp_tallies_abandon();
-	GP_TELL_FRONT_ENDS(abandon());
+	GP_TELL_FRONT_ENDS(abandon);
 	gp_surfaces_abandon();
 	gp_session_abandon();
 }

@@ -5,7 +5,7 @@
 
 /* The start and end of the game's threads and of the process, and fork. */
 
-/* What each API does at those times. */
+/* What each API does at those times, if anything. */
 struct gp_front_end {
 	/* Waits a second at most for the thread's last results, or for all. */
 	void (*drain)(bool of_process);
@@ -14,14 +14,16 @@ struct gp_front_end {
 	void (*abandon)(void); /* in a forked child: all is the parent's */
 };
 
-extern const struct gp_front_end gp_gl_front_end;
+extern const struct gp_front_end gp_gl_front_end, gp_vulkan_front_end;
 
 /* Ends with NULL. */
 extern const struct gp_front_end *const gp_front_ends[];
 
-#define GP_TELL_FRONT_ENDS(call) \
+#define GP_TELL_FRONT_ENDS(event, ...) \
 	for (size_t i = 0; gp_front_ends[i]; i++) { \
-		gp_front_ends[i]->call; \
+		if (gp_front_ends[i]->event) { \
+			gp_front_ends[i]->event(__VA_ARGS__); \
+		} \
 	}
 
 /* The thread has a context, perhaps its first. */

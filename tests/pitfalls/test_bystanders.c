@@ -7,12 +7,14 @@ Test(bystanders, only_hooks_are_exported) {
 	struct run nm =
 		run((struct launch){LIST("nm", "-D", "--defined-only", SHIM)});
 	const char *generated = read_file(BUILD_DIR "/shim/hooks.c");
-	size_t count =
-		occurrences(nm.out, " T gl") + occurrences(nm.out, " T egl");
+	size_t count = 0;
+	for (const char *const *api = LIST("gl", "egl", "vk"); *api; api++) {
+		size_t exports = occurrences(nm.out, format(" T %s", *api));
+		cr_assert_eq(exports,
+			occurrences(generated, format("__asm__(\"%s", *api)));
+		count += exports;
+	}
 	cr_assert_gt(count, 300);
-	cr_assert_eq(count,
-		occurrences(generated, "__asm__(\"gl") +
-			occurrences(generated, "__asm__(\"egl"));
 	for (const char *const *name = LIST("dlclose", "dlopen", "dlsym",
 		     "XCloseDisplay", "XDestroyWindow", "XLockDisplay",
 		     "XUnlockDisplay");

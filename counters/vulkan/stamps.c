@@ -1,0 +1,193 @@
+#include <stdlib.h>
+
+#include "counters/vulkan/stamps.h"
+
+/* Few, since a driver may give each command buffer 80 kB. */
+#define BLOCK_PAIRS 8
+#define BLOCK_STAMPS (2 * BLOCK_PAIRS)
+#define MAX_BLOCKS 128
+
+/*
+ * Vulkan takes a buffer to be pending until a fence or the like has been seen,
+ * so a block rests until the game has waited for the frames that used it.
+ */
+#define REST_FRAMES 4
+
+/*
+ * Resetting queries on the CPU needs a feature that the game may not have
+ * asked for. So a block's first buffer resets them all and then sets an event.
+ * Until that is set, the queries hold old results or none, and are not read.
+ */
+struct gp_vk_stamp_block {
+	VkQueryPool queries;
+	VkEvent reset;
+	bool is_reset;
+	VkCommandBuffer buffers[BLOCK_STAMPS];
+	uint32_t claimed, read;
+	uint64_t read_in_frame;
+	struct gp_vk_stamp_block *next;
+};
+
+static bool record(const struct gp_vk *vk,
+	const struct gp_vk_stamp_block *block, uint32_t stamp) {
+	VkCommandBuffer buffer = block->buffers[stamp];
+	VkCommandBufferBeginInfo info = {
+		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+	VkResult result = vk->BeginCommandBuffer(buffer, &info);
+	if (result != VK_SUCCESS) {
+		return false;
+	}
+	if (stamp == 0) {
+		vk->CmdResetQueryPool(buffer, block->queries, 0, BLOCK_STAMPS);
+		vk->CmdSetEvent(buffer, block->reset,
+			VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+	}
+	/* At the start too, so that the batch before is left out. */
+	vk->CmdWriteTimestamp(buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+		block->queries, stamp);
+	return vk->EndCommandBuffer(buffer) == VK_SUCCESS;
+}
+
+static bool create_pool(struct gp_vk_stamps *stamps) {
+	const struct gp_vk *vk = stamps->queue->vk;
+	VkCommandPoolCreateInfo info = {
+		.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+		.queueFamilyIndex = stamps->queue->family,
+	};
+	VkCommandPool pool = VK_NULL_HANDLE;
+	VkResult result = vk->CreateCommandPool(vk->handle, &info, NULL, &pool);
+	stamps->pool = result == VK_SUCCESS ? pool : VK_NULL_HANDLE;
+	return result == VK_SUCCESS;
+}
+
+static struct gp_vk_stamp_block *create_block(struct gp_vk_stamps *stamps) {
+	const struct gp_vk *vk = stamps->queue->vk;
+	bool has_pool = stamps->pool || create_pool(stamps);
+	struct gp_vk_stamp_block *block =
+		has_pool ? calloc(1, sizeof(*block)) : NULL;
+	if (!block) {
+		return NULL;
+	}
+	VkQueryPoolCreateInfo queries = {
+		.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+		.queryType = VK_QUERY_TYPE_TIMESTAMP,
+		.queryCount = BLOCK_STAMPS,
+	};
+	VkResult result = vk->CreateQueryPool(
+		vk->handle, &queries, NULL, &block->queries);
+	if (result != VK_SUCCESS) {
+		goto free_block;
+	}
+	VkEventCreateInfo event = {
+		.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+	result = vk->CreateEvent(vk->handle, &event, NULL, &block->reset);
+	if (result != VK_SUCCESS) {
+		goto destroy_queries;
+	}
+	VkCommandBufferAllocateInfo buffers = {
+		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+		.commandPool = stamps->pool,
+		.commandBufferCount = BLOCK_STAMPS,
+	};
+	result = vk->AllocateCommandBuffers(
+		vk->handle, &buffers, block->buffers);
+	bool recorded = result == VK_SUCCESS;
+	for (uint32_t stamp = 0; recorded && stamp < BLOCK_STAMPS; stamp++) {
+		recorded = record(vk, block, stamp);
+	}
+	if (recorded) {
+		return block;
+	}
+	vk->DestroyEvent(vk->handle, block->reset, NULL);
+destroy_queries:
+	vk->DestroyQueryPool(vk->handle, block->queries, NULL);
+free_block:
+	free(block);
+	return NULL;
+}
+
+/* The next block's event shows that this one's last buffer has ended. */
+static bool has_rested(const struct gp_vk_stamp_block *block, uint64_t frame) {
+	return block && block->read == BLOCK_PAIRS && block->next &&
+		block->next->is_reset &&
+		frame >= block->read_in_frame + REST_FRAMES;
+}
+
+static struct gp_vk_stamp_block *reuse_oldest(struct gp_vk_stamps *stamps) {
+	const struct gp_vk *vk = stamps->queue->vk;
+	struct gp_vk_stamp_block *block = stamps->oldest;
+	VkResult result = vk->ResetEvent(vk->handle, block->reset);
+	if (result != VK_SUCCESS) {
+		return NULL;
+	}
+	stamps->oldest = block->next;
+	block->next = NULL;
+	block->is_reset = false;
+	block->claimed = block->read = 0;
+	return block;
+}
+
+static bool append_block(struct gp_vk_stamps *stamps, uint64_t frame) {
+	struct gp_vk_stamp_block *block = NULL;
+	if (has_rested(stamps->oldest, frame)) {
+		block = reuse_oldest(stamps);
+	} else if (stamps->block_count < MAX_BLOCKS) {
+		block = create_block(stamps);
+		/* A failure counts, so that it is not tried for ever. */
+		stamps->block_count++;
+	}
+	if (block) {
+		*(stamps->newest ? &stamps->newest->next : &stamps->oldest) =
+			block;
+		stamps->newest = block;
+	}
+	return block != NULL;
+}
+
+bool gp_vk_stamps_claim(struct gp_vk_stamps *stamps, uint64_t frame,
+	struct gp_vk_stamp_pair *pair, VkCommandBuffer buffers[2]) {
+	bool has_room = stamps->newest && stamps->newest->claimed < BLOCK_PAIRS;
+	has_room = has_room || append_block(stamps, frame);
+	if (!has_room) {
+		return false;
+	}
+	struct gp_vk_stamp_block *block = stamps->newest;
+	size_t first = 2 * (size_t)block->claimed;
+	buffers[0] = block->buffers[first];
+	buffers[1] = block->buffers[first + 1];
+	*pair = (struct gp_vk_stamp_pair){
+		.block = block, .index = block->claimed++};
+	return true;
+}
+
+VkResult gp_vk_stamps_read(const struct gp_vk *vk, struct gp_vk_stamp_pair pair,
+	uint64_t frame, uint64_t ticks[2]) {
+	struct gp_vk_stamp_block *block = pair.block;
+	if (!block->is_reset) {
+		VkResult status = vk->GetEventStatus(vk->handle, block->reset);
+		if (status != VK_EVENT_SET) {
+			return status == VK_EVENT_RESET ? VK_NOT_READY : status;
+		}
+		block->is_reset = true;
+	}
+	VkResult result = vk->GetQueryPoolResults(vk->handle, block->queries,
+		2 * pair.index, 2, 2 * sizeof(*ticks), ticks, sizeof(*ticks),
+		VK_QUERY_RESULT_64_BIT);
+	if (result == VK_SUCCESS) {
+		block->read++;
+		block->read_in_frame = frame;
+	}
+	return result;
+}
+
+void gp_vk_stamps_finish(struct gp_vk_stamps *stamps) {
+	const struct gp_vk *vk = stamps->queue->vk;
+	vk->DestroyCommandPool(vk->handle, stamps->pool, NULL);
+	while (stamps->oldest) {
+		struct gp_vk_stamp_block *block = stamps->oldest;
+		stamps->oldest = block->next;
+		vk->DestroyEvent(vk->handle, block->reset, NULL);
+		vk->DestroyQueryPool(vk->handle, block->queries, NULL);
+		free(block);
+	}
+}

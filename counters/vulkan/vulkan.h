@@ -1,0 +1,83 @@
+#ifndef GP_COUNTERS_VULKAN_VULKAN_H
+#define GP_COUNTERS_VULKAN_VULKAN_H
+
+/* Types and constants only: the shim does not link the loader. */
+#define VK_NO_PROTOTYPES
+#include <stdatomic.h>
+#include <vulkan/vulkan_core.h>
+
+#include "counters/queue.h"
+
+/* The device's functions that we call ourselves. */
+#define GP_VK_FUNCTIONS(X) \
+	X(AllocateCommandBuffers) \
+	X(BeginCommandBuffer) \
+	X(CmdResetQueryPool) \
+	X(CmdSetEvent) \
+	X(CmdWriteTimestamp) \
+	X(CreateCommandPool) \
+	X(CreateEvent) \
+	X(CreateFence) \
+	X(CreateQueryPool) \
+	X(DestroyCommandPool) \
+	X(DestroyEvent) \
+	X(DestroyFence) \
+	X(DestroyQueryPool) \
+	X(EndCommandBuffer) \
+	X(GetDeviceQueue) \
+	X(GetDeviceQueue2) \
+	X(GetEventStatus) \
+	X(GetFenceStatus) \
+	X(GetQueryPoolResults) \
+	X(QueueSubmit) \
+	X(QueueWaitIdle) \
+	X(ResetEvent) \
+	X(ResetFences) \
+	X(WaitForFences)
+
+#define GP_VK_DECLARE(name) PFN_vk##name name;
+
+/* What one VkDevice is and can do. */
+struct gp_vk {
+	VkDevice handle;
+	GP_VK_FUNCTIONS(GP_VK_DECLARE)
+	/* NULL unless the GPU's clock can be read, and all queues share it. */
+	PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps;
+
+	VkPhysicalDeviceProperties properties;
+	uint32_t timestamp_bits; /* the fewest that a timed queue has */
+	struct gp_gpu_info info;
+	char vendor[16];
+	char version[2 * VK_MAX_DRIVER_INFO_SIZE + 32];
+	char pci_address[40];
+};
+
+#define GP_VK_QUEUE_FENCES 64
+
+/* One VkQueue. */
+struct gp_vk_queue {
+	struct gp_queue base;
+	const struct gp_vk *vk;
+	VkQueue handle;
+	uint32_t family;
+	bool runs_shaders; /* and is not only for copies or video */
+	bool has_timestamps;
+	/* Times the frames that this queue presents. Any thread may use it. */
+	_Atomic(struct gp_vk_timer *) timer;
+
+	struct gp_vk_fence {
+		VkFence handle;
+		atomic_bool placed;
+		bool submitted;
+	} fences[GP_VK_QUEUE_FENCES];
+};
+
+extern const struct gp_queue_impl gp_vk_queue_impl;
+
+/* NULL for the queue of another API. */
+const struct gp_vk_queue *gp_vk_from_queue(const struct gp_queue *queue);
+
+/* Before the device is destroyed. */
+void gp_vk_queue_finish(struct gp_vk_queue *queue);
+
+#endif

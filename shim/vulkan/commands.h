@@ -1,0 +1,48 @@
+#ifndef GP_SHIM_VULKAN_COMMANDS_H
+#define GP_SHIM_VULKAN_COMMANDS_H
+
+#include "counters/vulkan/vulkan.h"
+#include "shim/vulkan/handles.h"
+
+struct gp_vk_device;
+
+/* What a command buffer holds. It counts each time that it is submitted. */
+struct gp_vk_counts {
+	uint64_t draws;
+	uint64_t dispatches;
+	uint64_t pipeline_binds;
+	uint64_t passes;
+	uint64_t upload_bytes;
+	bool has_unsized_upload;
+};
+
+/* One of the game's command buffers. The game keeps it to one thread. */
+struct gp_vk_commands {
+	struct gp_vk_counts counts;
+	VkCommandBuffer handle;
+	struct gp_vk_device *device;
+	struct gp_vk_pool *pool;
+	struct gp_vk_commands *prev, *next; /* in the pool */
+};
+
+/* NULL if it is not followed. */
+static inline struct gp_vk_commands *gp_vk_commands_find(
+	VkCommandBuffer handle) {
+	return gp_vk_handles_find(&gp_vk_dispatchable, (uintptr_t)handle);
+}
+
+void gp_vk_commands_allocated(struct gp_vk_device *device,
+	const VkCommandBufferAllocateInfo *info,
+	const VkCommandBuffer *handles);
+void gp_vk_commands_freed(uint32_t count, const VkCommandBuffer *handles);
+void gp_vk_pool_destroyed(struct gp_vk_device *device, VkCommandPool handle);
+void gp_vk_pools_finish(struct gp_vk_device *device);
+
+void gp_vk_commands_begin(struct gp_vk_commands *commands);
+void gp_vk_commands_execute(struct gp_vk_commands *primary, uint32_t count,
+	const VkCommandBuffer *secondaries);
+
+/* Adds what it holds to the calling thread's tally. */
+void gp_vk_commands_submit(VkCommandBuffer handle);
+
+#endif

@@ -1,0 +1,38 @@
+#include <stdlib.h>
+
+#include "shim/vulkan/swapchain.h"
+
+void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
+	const VkSwapchainCreateInfoKHR *info) {
+	struct gp_vk_swapchain *swapchain = malloc(sizeof(*swapchain));
+	if (!swapchain) {
+		return;
+	}
+	*swapchain = (struct gp_vk_swapchain){
+		.handle = handle,
+		.surface = info->surface,
+		.extent = info->imageExtent,
+	};
+	bool added = gp_vk_handles_add(
+		&device->swapchains, (uint64_t)handle, swapchain);
+	if (!added) {
+		free(swapchain);
+	}
+}
+
+static void destroy(void *value) {
+	struct gp_vk_swapchain *swapchain = value;
+	if (swapchain && swapchain->presenter) {
+		swapchain->presenter->presents = false;
+	}
+	free(swapchain);
+}
+
+void gp_vk_swapchain_destroyed(
+	struct gp_vk_device *device, VkSwapchainKHR handle) {
+	destroy(gp_vk_handles_remove(&device->swapchains, (uint64_t)handle));
+}
+
+void gp_vk_swapchains_finish(struct gp_vk_device *device) {
+	gp_vk_handles_finish(&device->swapchains, destroy);
+}

@@ -1,0 +1,35 @@
+glslang = find_program('glslangValidator')
+kit_shaders = []
+foreach shader : ['triangle.frag', 'triangle.vert']
+	kit_shaders += custom_target(
+		shader,
+		command: [glslang, '--quiet', '-V', '--vn', shader.underscorify(), '-o', '@OUTPUT@', '@INPUT@'],
+		input: shader,
+		output: shader + '.h',
+	)
+endforeach
+
+vulkan_kit = declare_dependency(
+	sources: [files('kit.c'), kit_shaders],
+	dependencies: [core_deps, x11],
+	include_directories: root_include,
+)
+
+fixtures += executable('vulkan-game', 'game.c', dependencies: vulkan_kit)
+fixtures += executable(
+	'vulkan-game-linked',
+	'game.c',
+	c_args: '-DKIT_LINKED',
+	dependencies: [vulkan_kit, vulkan],
+)
+
+vulkan_runs = {'': []}
+if not sanitized and host_machine.cpu_family() == 'x86_64'
+	vulkan_runs += {'-new-mesa': ['NEW_MESA=1']}
+endif
+
+suites += {
+	'name': 'vulkan',
+	'runs': vulkan_runs,
+	'files': files('play.c', 'test_frames.c', 'test_rig.c'),
+}

@@ -1,0 +1,43 @@
+/* The real RADV on the rig, where a draw takes exactly 10 microseconds. */
+#include "tests/vulkan/play.h"
+
+static struct table expect_exact_times(size_t rows) {
+	struct table log = table_read("log.csv");
+	cr_assert_eq(log.rows, rows);
+	for (size_t row = 1; row < rows; row++) {
+		cr_expect_float_eq(table_number(&log, row, "gpu_ms"),
+			0.010 * draws_of(&log, row), 1e-9, "row %zu has %s ms",
+			row, table_text(&log, row, "gpu_ms"));
+	}
+	return log;
+}
+
+Test(rig, gives_each_frame_its_own_time_without_idle_time) {
+	play((struct play){
+		.on_rig = true, .options = LIST("frames=60", "gap")});
+	struct table log = expect_exact_times(60);
+	cr_expect_geq(table_number(&log, 9, "frame_ms"), 50);
+	cr_expect_gt(table_filled(&log, "gpu_latency_ms"), 0);
+	cr_expect_gt(table_filled(&log, "gpu_busy_ms"), 0);
+	cr_expect_gt(table_filled(&log, "gpu_temp_c"), 0);
+}
+
+static char *rig_counts(bool bare) {
+	struct run ran = play((struct play){
+		.on_rig = true,
+		.bare = bare,
+		.unchecked = true,
+		.options = LIST("frames=60", "submit2"),
+		.env = LIST("AMDRIG_LAG=3", "AMDRIG_STATS=1"),
+	});
+	char *counts = strstr(ran.err, "amdrig: submits=");
+	cr_assert_not_null(counts, "%s", ran.err);
+	counts[strcspn(counts, "\n")] = '\0';
+	return counts;
+}
+
+Test(rig, adds_no_submit_draw_or_wait_under_lag) {
+	char *bare = rig_counts(true);
+	cr_expect_str_eq(rig_counts(false), bare);
+	expect_exact_times(60);
+}
