@@ -31,8 +31,7 @@ struct record {
 	struct key key;
 	uint64_t serial;
 	bool has_event;
-	bool is_shader;
-	GLenum stage;
+	GLenum stage; /* 0 unless it is a shader */
 	char *label;
 	struct source given; /* for a shader's next compile */
 	struct source source;
@@ -226,6 +225,7 @@ static struct source read_source(GLenum stage, struct gp_strings given) {
 	if (!given.strings || given.count <= 0) {
 		return (struct source){0};
 	}
+	int game_errno = errno;
 	struct source source = {
 		.hash = GP_HASH_START,
 		.text = start_text(stage_heading(stage)),
@@ -234,7 +234,7 @@ static struct source read_source(GLenum stage, struct gp_strings given) {
 		const char *string = given.strings[i];
 		if (!string) {
 			set_source(&source, (struct source){0});
-			return source;
+			break;
 		}
 		size_t length = given.lengths && given.lengths[i] >= 0
 			? strnlen(string, (size_t)given.lengths[i])
@@ -243,6 +243,7 @@ static struct source read_source(GLenum stage, struct gp_strings given) {
 		append(&source.text, string, length);
 	}
 	append(&source.text, "\n", 1);
+	errno = game_errno;
 	return source;
 }
 
@@ -251,22 +252,38 @@ void gp_shader_created(GLuint shader, GLenum stage) {
 	if (lock()) {
 		struct record *record = use(GP_OBJECT_SHADER, shader);
 		if (record) {
-			record->is_shader = true;
 			record->stage = stage;
 		}
 		unlock();
 	}
 }
 
-void gp_shader_given(GLuint shader, struct gp_strings source) {
-	if (lock()) {
-		struct record *record = find(GP_OBJECT_SHADER, shader);
-		if (record && record->is_shader) {
-			set_source(&record->given,
-				read_source(record->stage, source));
-		}
-		unlock();
+/* 0 if it is no shader. */
+static GLenum stage_of(GLuint shader) {
+	if (!lock()) {
+		return 0;
 	}
+	const struct record *record = find(GP_OBJECT_SHADER, shader);
+	GLenum stage = record ? record->stage : 0;
+	unlock();
+	return stage;
+}
+
+/* Hashing takes a while, so it is done with the lock free. */
+void gp_shader_given(GLuint shader, struct gp_strings source) {
+	GLenum stage = stage_of(shader);
+	if (stage == 0) {
+		return;
+	}
+	struct source read = read_source(stage, source);
+	lock();
+	struct record *record = find(GP_OBJECT_SHADER, shader);
+	if (record) {
+		set_source(&record->given, read);
+	} else {
+		free(read.text);
+	}
+	unlock();
 }
 
 void gp_shader_compiled(GLuint shader) {
@@ -333,7 +350,7 @@ static struct source join_shaders(const struct record *program) {
 void gp_program_built(GLuint program, bool from_shaders) {
 	if (lock()) {
 		struct record *record = find(GP_OBJECT_PROGRAM, program);
-		if (record && !record->is_shader) {
+		if (record && record->stage == 0) {
 			set_source(&record->source,
 				from_shaders ? join_shaders(record)
 					     : (struct source){0});
@@ -372,7 +389,7 @@ void gp_object_describe(struct gp_pending_event *pending) {
 		record->has_event = !record->label;
 		pending->serial = record->serial;
 		object->type =
-			record->is_shader ? GP_OBJECT_SHADER : object->type;
+			record->stage != 0 ? GP_OBJECT_SHADER : object->type;
 		object->hash = record->source.hash;
 		gp_copy_plain(object->label, GP_OBJECT_LABEL_SIZE,
 			record->label ? record->label : "", SIZE_MAX);

@@ -51,18 +51,16 @@ void gp_slow_call(struct gp_gl_call call, enum gp_event_kind kind,
 	gp_event_submit(&pending);
 }
 
+/* An assembly program is not named, since it may be bound but disabled. */
 void gp_slow_work(struct gp_gl_call call, enum gp_event_kind kind) {
-	const struct gp_programs *programs = gp_this_thread.programs;
-	if (!programs || kind == GP_EVENT_WORK) {
-		gp_slow_call(call, kind, GP_OBJECT_NONE, 0);
-	} else if (programs->program != 0) {
-		gp_slow_call(call, kind, GP_OBJECT_PROGRAM, programs->program);
-	} else if (programs->pipeline) {
+	const struct gp_programs *programs =
+		kind != GP_EVENT_WORK ? gp_this_thread.programs : NULL;
+	GLuint program = programs ? programs->program : 0;
+	if (programs && program == 0 && programs->pipeline) {
 		gp_slow_call(call, kind, GP_OBJECT_PIPELINE,
 			gp_pipeline_name(programs->pipeline));
 	} else {
-		/* Assembly programs may be bound but disabled, unseen. */
-		gp_slow_call(call, kind, GP_OBJECT_NONE, 0);
+		gp_slow_call(call, kind, GP_OBJECT_PROGRAM, program);
 	}
 }
 
