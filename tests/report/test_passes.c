@@ -116,6 +116,9 @@ Test(passes, a_bad_table_is_named_and_the_report_goes_on) {
 		{HEADER "5,1,a,color,,,,,,1,1\n5,1,a,color,,,,,,1,1\n",
 			"frame 5 has one pass twice"},
 		{"surface,pass,gpu_ms\n1,a,1\n", "no column 'frame'"},
+		{"frame,pass,kind,GPU ms\n5,a,color,1\n", "no column 'gpu_ms'"},
+		{HEADER "5,1,a,colour,,,,,,1,1\n",
+			"kind is 'colour', which is no kind of pass"},
 		{"name,seat\nAda,12\n", "a header with 'pass'"},
 	};
 	write_pass_game("x", (struct pass_game){0});

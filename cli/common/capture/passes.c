@@ -6,6 +6,7 @@
 #include "cli/common/memory.h"
 #include "cli/common/statistics.h"
 #include "counters/name.h"
+#include "counters/util/array.h"
 #include "counters/util/log.h"
 #include "counters/util/table.h"
 
@@ -87,8 +88,11 @@ static struct gp_pass_shape read_shape(struct reader *reader) {
 	struct gp_table_reader *table = reader->table;
 	struct gp_pass_shape shape = {.kind = GP_PASS_WINDOW};
 	const char *kind = gp_table_text(table, reader->kind);
-	while (shape.kind < GP_PASS_REST &&
-		!gp_name_equals(gp_pass_kind_name(shape.kind), kind)) {
+	while (!gp_name_equals(gp_pass_kind_name(shape.kind), kind)) {
+		if (shape.kind == GP_PASS_REST) {
+			gp_table_refuse(table, reader->kind, "no kind of pass");
+			break;
+		}
 		shape.kind++;
 	}
 	shape.width = read_count(table, reader->width, SIDE_MAX);
@@ -319,6 +323,17 @@ static void summarise(struct gp_passes *passes) {
 	}
 }
 
+static void require_columns(struct gp_table_reader *table) {
+	static const char *const names[] = {
+		"frame", "kind", "gpu_ms", "draw_calls"};
+	for (size_t i = 0; i < GP_LENGTH(names) && !table->csv->failed; i++) {
+		if (gp_table_column(table, names[i]) == GP_NO_COLUMN) {
+			gp_csv_fail(table->csv, 1,
+				"the header has no column '%s'", names[i]);
+		}
+	}
+}
+
 /* Closes the table. */
 static struct gp_passes *read_table(
 	struct gp_table_reader *table, const struct gp_span *span) {
@@ -326,9 +341,7 @@ static struct gp_passes *read_table(
 	struct reader reader = {
 		.table = table, .passes = passes, .in_order = true};
 	find_columns(&reader, span->capture);
-	if (table->frame_column == GP_NO_COLUMN) {
-		gp_csv_fail(table->csv, 1, "the header has no column 'frame'");
-	}
+	require_columns(table);
 	while (gp_table_next(table)) {
 		struct entry *entry = find_entry(&reader);
 		if (entry) {
