@@ -12,10 +12,17 @@ loader_hooks = static_library(
 subdir('panel')
 subdir('vulkan')
 
+# The keys use the game's own copies of these, so only their headers are needed.
+window_headers = []
+foreach name : ['wayland-client', 'x11', 'xcb']
+	window_headers += dependency(name).partial_dependency(compile_args: true, includes: true)
+endforeach
+
 shim_files = files(
 	'front_ends.c',
 	'gl/context.c',
 	'gl/handlers.c',
+	'gl/native.c',
 	'gl/objects.c',
 	'gl/overlay/api.c',
 	'gl/overlay/overlay.c',
@@ -35,6 +42,11 @@ shim_files = files(
 	'hooks/lookup.c',
 	'hooks/routes.c',
 	'hooks/thread.c',
+	'keys/keyboard.c',
+	'keys/keys.c',
+	'keys/wayland.c',
+	'keys/x11.c',
+	'record/backlog.c',
 	'record/control.c',
 	'record/event.c',
 	'record/event_tables.c',
@@ -85,7 +97,7 @@ shim = shared_library(
 	panel_files,
 	vulkan_files,
 	c_args: [strict_args, tls_args],
-	dependencies: core,
+	dependencies: [core, window_headers],
 	gnu_symbol_visibility: 'hidden',
 	install: true,
 	# Binding lazily keeps processes that never use GL from paying for it.

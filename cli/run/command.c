@@ -20,6 +20,7 @@ enum setting {
 	SETTING_OVERLAY,
 	SETTING_SYNC,
 	SETTING_HOLD,
+	SETTING_KEEP,
 	SETTING_DELAY,
 	SETTING_DURATION,
 	SETTING_SAVE_SHADERS,
@@ -28,7 +29,8 @@ enum setting {
 
 static const char *const variables[SETTING_COUNT] = {"GPUPROF_OUTPUT",
 	"GPUPROF_COUNTERS", "GPUPROF_OVERLAY", "GPUPROF_SYNC", "GPUPROF_HOLD",
-	"GPUPROF_DELAY", "GPUPROF_DURATION", "GPUPROF_SAVE_SHADERS"};
+	"GPUPROF_KEEP", "GPUPROF_DELAY", "GPUPROF_DURATION",
+	"GPUPROF_SAVE_SHADERS"};
 
 static const struct option options[] = {
 	{"output", required_argument, NULL, 'o'},
@@ -36,6 +38,7 @@ static const struct option options[] = {
 	{"overlay", no_argument, NULL, SETTING_OVERLAY},
 	{"sync", no_argument, NULL, SETTING_SYNC},
 	{"hold", no_argument, NULL, SETTING_HOLD},
+	{"keep", required_argument, NULL, SETTING_KEEP},
 	{"delay", required_argument, NULL, SETTING_DELAY},
 	{"duration", required_argument, NULL, SETTING_DURATION},
 	{"save-shaders", no_argument, NULL, SETTING_SAVE_SHADERS},
@@ -69,6 +72,7 @@ static int read_options(int argc, char *argv[]) {
 		case SETTING_SAVE_SHADERS:
 			setenv(variables[option], "1", 1);
 			break;
+		case SETTING_KEEP:
 		case SETTING_DELAY:
 		case SETTING_DURATION:
 			if (!is_seconds(optarg)) {
@@ -161,7 +165,8 @@ const struct gp_command gp_run_command = {
 		"  -o, --output LOG      a file, a folder, a pipe, or none\n"
 		"  -c, --counters LIST   names, globs, presets and name=formula items\n"
 		"  --overlay             draw the overlay\n"
-		"  --hold                log nothing until 'gpuprof start'\n"
+		"  --hold                log nothing until left Shift+F2 or 'gpuprof start'\n"
+		"  --keep SECONDS        the same, but a start first logs the last SECONDS\n"
 		"  --delay SECONDS       start logging this long after the launch\n"
 		"  --duration SECONDS    stop logging after this long\n"
 		"  --save-shaders        save the source of the programs in slow calls\n"

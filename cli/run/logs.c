@@ -72,7 +72,7 @@ static void sum_up(const struct gp_run_game *game, FILE *log, char *name) {
 		gp_log("the log is %s; 'gpuprof report' says more", name);
 	} else {
 		gp_log("%s holds no whole frames: the game ended before its second swap, "
-		       "or before logging began (--delay, --hold)",
+		       "or before logging began (--delay, --hold, --keep)",
 			name);
 	}
 }

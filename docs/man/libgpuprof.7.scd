@@ -41,6 +41,18 @@ and each column. A process that never swaps writes and prints nothing.
 *GPUPROF_HOLD*
 	*1* logs nothing until *gpuprof start*.
 
+*GPUPROF_KEEP*
+	Holds the log, and keeps this many seconds in memory. A start logs
+	them first.
+
+*GPUPROF_KEYS*
+	*1* or *0* switches the keys on or off. They are on with the overlay
+	or a held log.
+
+*GPUPROF_KEY_LOG*, *GPUPROF_KEY_OVERLAY*, *GPUPROF_KEY_MARK*
+	The keys that start and stop logging (*Shift_L+F2*), switch the overlay
+	(*Shift_R+F12*) and set a mark (*Shift_L+F3*), or *none*.
+
 *GPUPROF_MAX_MB*
 	Logging stops when the file reaches this size. The default is 1024, and
 	0 is no limit.

@@ -6,6 +6,7 @@
 #include <epoxy/glx.h>
 
 #include "counters/util/ticks.h"
+#include "shim/gl/native.h"
 #include "shim/gl/overlay/overlay.h"
 #include "shim/gl/programs.h"
 #include "shim/gl/slow.h"

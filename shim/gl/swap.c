@@ -1,5 +1,6 @@
 #include <errno.h>
 
+#include "shim/gl/native.h"
 #include "shim/gl/overlay/overlay.h"
 #include "shim/gl/overlay/window.h"
 #include "shim/gl/swap.h"
@@ -15,6 +16,7 @@ static _Thread_local struct {
 	const struct gp_route *route; /* NULL between swaps */
 	const struct gp_route *inner_route; /* the first that it passed on to */
 	struct gp_context *context; /* NULL unless its frame is followed */
+	bool is_glx;
 	struct gp_present present;
 } swap;
 
@@ -63,6 +65,7 @@ void gp_swap_before(enum gp_api api, const struct gp_route *route,
 	swap.route = route;
 	swap.inner_route = NULL;
 	swap.context = NULL;
+	swap.is_glx = api == GP_API_GLX;
 	swap.present =
 		(struct gp_present){.display = display, .surface = surface};
 	int saved_errno = errno;
@@ -103,6 +106,11 @@ void gp_swap_after(bool succeeded) {
 	gp_present_finish(&swap.present, succeeded);
 	if (succeeded && swap.context) {
 		measure_window(&swap.present);
+	}
+	/* A drawable that glXCreateWindow did not make is an X window. */
+	if (swap.present.number == 1 && swap.is_glx) {
+		gp_native_glx_drawable(swap.present.display,
+			swap.present.surface, swap.present.surface);
 	}
 	errno = saved_errno;
 }

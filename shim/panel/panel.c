@@ -186,6 +186,10 @@ static bool panel_wants_frames(struct gp_sink *sink) {
 static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 	const struct gp_value *values) {
 	struct gp_panel *panel = panel_of(sink);
+	bool never_shown = panel->views[0].shown_ns == 0;
+	if (never_shown && !panel->settings->overlay) {
+		return;
+	}
 	struct gp_facts facts;
 	facts.frame = frame->number;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
@@ -288,6 +292,15 @@ static const struct gp_sink_impl panel_impl = {
 	.tick = panel_tick,
 };
 
+static bool is_logged(const struct gp_plan *plan, const char *name) {
+	for (size_t i = 0; i < plan->column_count; i++) {
+		if (strcmp(plan->columns[i].counter->name, name) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
 struct gp_panel *gp_panel_create(
 	struct gp_plan *plan, const struct gp_settings *settings) {
 	struct gp_panel *panel = calloc(1, sizeof(*panel));
@@ -298,8 +311,10 @@ struct gp_panel *gp_panel_create(
 	panel->settings = settings;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
 		size_t *slot = &panel->fact_slots[fact];
-		bool exists =
-			gp_plan_add_extra(plan, gp_fact_column(fact), slot);
+		const char *name = gp_fact_column(fact);
+		/* One that only waits for its key has nothing more measured. */
+		bool exists = (settings->overlay || is_logged(plan, name)) &&
+			gp_plan_add_extra(plan, name, slot);
 		*slot = exists ? *slot : NO_SLOT;
 	}
 	gp_panel_rows_choose(&panel->rows, plan);

@@ -178,7 +178,9 @@ static const char *set_form(struct gp_settings *settings, const char *name) {
 		return "its libgpuprof.so is older than this command";
 	}
 	settings->overlay_form = form;
-	return settings->overlay ? NULL : "it was started without --overlay";
+	return settings->overlay || settings->keys
+		? NULL
+		: "it was started without --overlay";
 }
 
 /* NULL, or why it cannot be done. */

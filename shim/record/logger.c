@@ -8,6 +8,7 @@
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
 #include "counters/util/log.h"
+#include "shim/record/backlog.h"
 #include "shim/record/logger.h"
 #include "shim/record/process.h"
 #include "shim/record/row.h"
@@ -39,6 +40,7 @@ struct gp_logger {
 	} state;
 	struct window window;
 	struct window earlier; /* its last rows may still be on their way */
+	struct gp_backlog backlog;
 	size_t placed_marks;
 	int64_t sidecar_due_ns;
 	int64_t first_row_ns, last_row_ns;
@@ -154,16 +156,18 @@ static bool logger_wants_frames(struct gp_sink *sink) {
 	const struct gp_logger *logger = logger_of(sink);
 	struct window measured = logger->window;
 	measured.from_ns -= LEAD_NS;
-	return logger->state != LOG_ENDED && is_inside(measured, gp_now_ns());
+	return logger->state != LOG_ENDED &&
+		(logger->settings->keep_ns > 0 ||
+			is_inside(measured, gp_now_ns()));
 }
 
 static void place_marks(
-	struct gp_logger *logger, const struct gp_frame *frame) {
+	struct gp_logger *logger, const struct gp_frame_lines *frame) {
 	for (; logger->placed_marks < logger->sidecar.mark_count;
 		logger->placed_marks++) {
 		struct gp_mark *mark =
 			&logger->sidecar.marks[logger->placed_marks];
-		if (mark->ns > frame->swap_returned_ns) {
+		if (mark->ns > frame->ns) {
 			return;
 		}
 		mark->surface = frame->surface;
@@ -187,53 +191,101 @@ static void note_filled_columns(
 	logger->unfilled_count = count;
 }
 
-/* Adds all of the frame's further rows, or none if they need more room. */
-static bool add_table_rows(
-	struct gp_logger *logger, const struct gp_frame *frame, int64_t room) {
-	size_t lengths[GP_FILE_KINDS];
-	size_t count = logger->table_count;
-	for (size_t i = 0; i < count; i++) {
-		struct gp_table_file *table = &logger->tables[i];
-		lengths[i] = table->length;
-		gp_table_file_add(table, frame);
-		room -= table->file.size + (int64_t)table->length;
+/*
+ * A frame's lines are first put at the ends of the batch and of each table's
+ * lines. From there they are logged, or moved to the backlog, or taken back.
+ */
+static void take_back(
+	struct gp_logger *logger, const struct gp_frame_lines *lines) {
+	logger->batch_length -= lines->lengths[0];
+	for (size_t i = 0; i < logger->table_count; i++) {
+		logger->tables[i].length -= lines->lengths[1 + i];
 	}
-	for (size_t i = 0; room < 0 && i < count; i++) {
-		if (logger->tables[i].is_open) {
-			logger->tables[i].length = lengths[i];
-		}
-	}
-	return room >= 0;
 }
 
-static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
-	const struct gp_value *values) {
-	struct gp_logger *logger = logger_of(sink);
-	int64_t ns = frame->swap_returned_ns;
-	if (logger->state != LOG_OPEN ||
-		!(is_inside(logger->window, ns) ||
-			is_inside(logger->earlier, ns))) {
-		return;
+static void log_lines(
+	struct gp_logger *logger, const struct gp_frame_lines *lines) {
+	int64_t size = logger->file.size + (int64_t)logger->batch_length;
+	for (size_t i = 0; i < logger->table_count; i++) {
+		const struct gp_table_file *table = &logger->tables[i];
+		size += table->file.size + (int64_t)table->length;
 	}
-	place_marks(logger, frame);
-	char *end = gp_row_put(
-		logger->batch + logger->batch_length, logger->layout, values);
-	int64_t room = logger->settings->max_bytes - logger->file.size -
-		(end - logger->batch);
-	if (!logger->file.is_stream && !add_table_rows(logger, frame, room)) {
+	if (size > logger->settings->max_bytes && !logger->file.is_stream) {
+		take_back(logger, lines);
 		write_batch(logger);
 		cut_short(logger, "reached the size limit",
 			"raise GPUPROF_MAX_MB, or set it to 0");
 		return;
 	}
-	logger->batch_length = (size_t)(end - logger->batch);
+	place_marks(logger, lines);
 	logger->first_row_ns =
-		logger->row_count == 0 ? ns : logger->first_row_ns;
-	logger->last_row_ns = ns;
+		logger->row_count == 0 ? lines->ns : logger->first_row_ns;
+	logger->last_row_ns = lines->ns;
 	logger->row_count++;
-	note_filled_columns(logger, values);
 	if (logger->batch_length >= BATCH_BYTES) {
 		write_batch(logger);
+	}
+}
+
+static void keep_lines(
+	struct gp_logger *logger, const struct gp_frame_lines *lines) {
+	take_back(logger, lines);
+	char *text = gp_backlog_add(
+		&logger->backlog, lines, logger->settings->keep_ns);
+	if (!text) {
+		return;
+	}
+	text = mempcpy(
+		text, logger->batch + logger->batch_length, lines->lengths[0]);
+	for (size_t i = 0; i < logger->table_count; i++) {
+		const struct gp_table_file *table = &logger->tables[i];
+		if (lines->lengths[1 + i] > 0) {
+			text = mempcpy(text, table->lines + table->length,
+				lines->lengths[1 + i]);
+		}
+	}
+}
+
+static void log_kept_frame(
+	struct gp_logger *logger, struct gp_kept_frame *frame) {
+	uint32_t *lengths = frame->lines.lengths;
+	memcpy(logger->batch + logger->batch_length, frame->text, lengths[0]);
+	logger->batch_length += lengths[0];
+	const char *text = frame->text + lengths[0];
+	for (size_t i = 0; i < logger->table_count; i++) {
+		size_t added = gp_table_file_add_text(
+			&logger->tables[i], text, lengths[1 + i]);
+		text += lengths[1 + i];
+		lengths[1 + i] = (uint32_t)added;
+	}
+	log_lines(logger, &frame->lines);
+}
+
+static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
+	const struct gp_value *values) {
+	struct gp_logger *logger = logger_of(sink);
+	struct gp_frame_lines lines = {.ns = frame->swap_returned_ns,
+		.number = frame->number,
+		.surface = frame->surface};
+	bool logged = is_inside(logger->window, lines.ns) ||
+		is_inside(logger->earlier, lines.ns);
+	if (logger->state != LOG_OPEN ||
+		(!logged && logger->settings->keep_ns == 0)) {
+		return;
+	}
+	char *start = logger->batch + logger->batch_length;
+	lines.lengths[0] =
+		(uint32_t)(gp_row_put(start, logger->layout, values) - start);
+	logger->batch_length += lines.lengths[0];
+	for (size_t i = 0; i < logger->table_count; i++) {
+		lines.lengths[1 + i] =
+			(uint32_t)gp_table_file_add(&logger->tables[i], frame);
+	}
+	note_filled_columns(logger, values);
+	if (logged) {
+		log_lines(logger, &lines);
+	} else {
+		keep_lines(logger, &lines);
 	}
 }
 
@@ -381,6 +433,16 @@ const char *gp_logger_start(struct gp_logger *logger) {
 		gp_logger_stop(logger);
 		logger->earlier = logger->window;
 		logger->window = window_from(logger, gp_now_ns());
+	}
+	/* Frames that are still on their way come after the kept ones. */
+	if (logger->settings->keep_ns > 0) {
+		logger->window.from_ns = 0;
+	}
+	while (logger->backlog.oldest) {
+		if (logger->state == LOG_OPEN) {
+			log_kept_frame(logger, logger->backlog.oldest);
+		}
+		gp_backlog_drop_oldest(&logger->backlog);
 	}
 	return NULL;
 }

@@ -21,6 +21,9 @@
 #define LEAST_SCALE 0.5
 #define MOST_SCALE 8
 
+const char gp_key_variables[GP_KEY_ACTION_COUNT][20] = {
+	"GPUPROF_KEY_LOG", "GPUPROF_KEY_OVERLAY", "GPUPROF_KEY_MARK"};
+
 static struct gp_fd output_descriptor = {.number = -1};
 
 /* Negative unless the path names a descriptor of this process. */
@@ -86,7 +89,7 @@ static char *copy_text(const char *variable, const char *fallback) {
 	return text ? strdup(text) : NULL;
 }
 
-static bool read_switch(const char *variable) {
+static bool read_switch(const char *variable, bool fallback) {
 	static const char words[][6] = {
 		"0", "1", "off", "on", "no", "yes", "false", "true"};
 	const char *text = read_text(variable);
@@ -99,7 +102,7 @@ static bool read_switch(const char *variable) {
 		gp_log("ignoring %s='%.40s': it must be 1 or 0", variable,
 			text);
 	}
-	return false;
+	return fallback;
 }
 
 static double read_amount(
@@ -192,10 +195,21 @@ void gp_settings_read(struct gp_settings *settings) {
 	settings->counters = copy_text("GPUPROF_COUNTERS", "default");
 	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
 	settings->passes = read_passes("GPUPROF_PASSES");
-	settings->sync = read_switch("GPUPROF_SYNC");
-	settings->hold = read_switch("GPUPROF_HOLD");
-	settings->overlay = read_switch("GPUPROF_OVERLAY");
-	settings->overlay_form = read_form("GPUPROF_OVERLAY_FORM");
+	settings->sync = read_switch("GPUPROF_SYNC", false);
+	settings->keep_ns =
+		(int64_t)(read_amount("GPUPROF_KEEP", "seconds", 0) *
+			(double)GP_NS_PER_S);
+	settings->hold =
+		read_switch("GPUPROF_HOLD", false) || settings->keep_ns > 0;
+	settings->overlay = read_switch("GPUPROF_OVERLAY", false);
+	settings->overlay_form = settings->overlay
+		? read_form("GPUPROF_OVERLAY_FORM")
+		: GP_OVERLAY_HIDDEN;
+	settings->keys = read_switch(
+		"GPUPROF_KEYS", settings->overlay || settings->hold);
+	for (size_t i = 0; i < GP_KEY_ACTION_COUNT; i++) {
+		settings->chords[i] = copy_text(gp_key_variables[i], NULL);
+	}
 	settings->overlay_corner = read_corner("GPUPROF_OVERLAY_CORNER");
 	settings->overlay_scale = read_scale("GPUPROF_OVERLAY_SCALE");
 	settings->delay_ns =
@@ -216,7 +230,7 @@ bool gp_settings_allow_program(void) {
 static bool save_shaders;
 
 static void read_save_shaders(void) {
-	save_shaders = read_switch("GPUPROF_SAVE_SHADERS");
+	save_shaders = read_switch("GPUPROF_SAVE_SHADERS", false);
 }
 
 bool gp_settings_save_shaders(void) {

@@ -16,6 +16,15 @@ enum gp_corner {
 	GP_CORNER_BOTTOM = 1 << 1,
 };
 
+enum gp_key_action {
+	GP_KEY_LOG,
+	GP_KEY_OVERLAY,
+	GP_KEY_MARK,
+	GP_KEY_ACTION_COUNT,
+};
+
+extern const char gp_key_variables[GP_KEY_ACTION_COUNT][20];
+
 /* The GPUPROF_ variables. A bad value gets a message, and its default. */
 struct gp_settings {
 	char *output; /* NULL for the default name */
@@ -31,6 +40,9 @@ struct gp_settings {
 		overlay_form; /* any thread may change it */
 	unsigned overlay_corner; /* of enum gp_corner */
 	double overlay_scale; /* 0 to go by the window's size */
+	bool keys;
+	char *chords[GP_KEY_ACTION_COUNT]; /* NULL for the default */
+	int64_t keep_ns;
 	int64_t delay_ns;
 	int64_t duration_ns; /* or GP_FOREVER */
 	int64_t max_bytes; /* or GP_FOREVER */

@@ -104,6 +104,7 @@ static void put_settings(FILE *out, const struct gp_settings *settings) {
 	fprintf(out, ",\n  \"sync\": %s,\n  \"overlay\": %s,\n  \"hold\": %s",
 		boolean(settings->sync), boolean(settings->overlay),
 		boolean(settings->hold));
+	put_seconds(out, ",\n  \"keep_s\": ", settings->keep_ns);
 	put_seconds(out, ",\n  \"delay_s\": ", settings->delay_ns);
 	put_seconds(out, ",\n  \"duration_s\": ", settings->duration_ns);
 }

@@ -38,26 +38,35 @@ void gp_table_file_open(struct gp_table_file *file, const char *log) {
 		return;
 	}
 	gp_capture_mark_in_use(&file->file.fd);
-	size_t length = strlen(file->table->header);
-	if (reserve(file, length)) {
-		memcpy(file->lines, file->table->header, length);
-		file->length = length;
-		gp_table_file_write(file);
-	}
+	const char *header = file->table->header;
+	gp_table_file_add_text(file, header, strlen(header));
+	gp_table_file_write(file);
 }
 
-void gp_table_file_add(
+size_t gp_table_file_add_text(
+	struct gp_table_file *file, const char *text, size_t length) {
+	if (length == 0 || !file->is_open || !reserve(file, length)) {
+		return 0;
+	}
+	memcpy(file->lines + file->length, text, length);
+	file->length += length;
+	return length;
+}
+
+size_t gp_table_file_add(
 	struct gp_table_file *file, const struct gp_frame *frame) {
 	struct gp_table *table = file->table;
+	size_t before = file->length;
 	for (size_t i = 0; file->is_open && reserve(file, table->max_length);
 		i++) {
 		const char *end = table->put_row(
 			table, frame, i, file->lines + file->length);
 		if (!end) {
-			return;
+			return file->length - before;
 		}
 		file->length = (size_t)(end - file->lines);
 	}
+	return 0;
 }
 
 void gp_table_file_write(struct gp_table_file *file) {

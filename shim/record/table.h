@@ -6,8 +6,8 @@
 
 /*
  * One of a capture's further tables, whose rows belong to frames. The logger
- * asks for the rows of each frame that it logs, so a table is held, started,
- * limited and moved with its log. A log that is a pipe has none.
+ * asks for the rows of each frame that it logs or keeps, so a table is held,
+ * started, limited and moved with its log. A log that is a pipe has none.
  */
 struct gp_table {
 	enum gp_file_kind kind;
@@ -33,9 +33,11 @@ struct gp_table_file {
 
 void gp_table_file_open(struct gp_table_file *file, const char *log);
 
-/* Adds the frame's rows to `lines`. Setting `length` back takes them away. */
-void gp_table_file_add(
+/* These add to `lines`, and return how much. Lowering `length` undoes that. */
+size_t gp_table_file_add(
 	struct gp_table_file *file, const struct gp_frame *frame);
+size_t gp_table_file_add_text(
+	struct gp_table_file *file, const char *text, size_t length);
 
 /* If the lines cannot be written, it says so, and this table ends. */
 void gp_table_file_write(struct gp_table_file *file);

@@ -1,5 +1,6 @@
 #include "shim/session/present.h"
 #include "counters/util/clock.h"
+#include "shim/keys/keys.h"
 #include "shim/record/process.h"
 #include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
@@ -93,6 +94,9 @@ void gp_present_finish(struct gp_present *present, bool succeeded) {
 	if (succeeded && (present->session || present->early)) {
 		time_frame(
 			present, present->frame ? present->frame : &unlogged);
+	}
+	if (succeeded && present->session && present->session->settings.keys) {
+		gp_keys_poll(present->display, present->surface);
 	}
 	if (succeeded && present->early) {
 		gp_session_keep_early(&unlogged);

@@ -6,6 +6,7 @@
 #include "counters/times.h"
 #include "counters/util/array.h"
 #include "counters/util/log.h"
+#include "shim/keys/keys.h"
 #include "shim/panel/panel.h"
 #include "shim/record/control.h"
 #include "shim/record/event.h"
@@ -107,7 +108,8 @@ static struct gp_session *start_session(const struct gp_queue *queue) {
 	}
 	gp_settings_read(&session->settings);
 	session->plan = make_plan(&session->settings, queue);
-	if (session->plan && session->settings.overlay) {
+	if (session->plan &&
+		(session->settings.overlay || session->settings.keys)) {
 		session->panel =
 			gp_panel_create(session->plan, &session->settings);
 	}
@@ -145,6 +147,10 @@ static struct gp_session *start_session(const struct gp_queue *queue) {
 	gp_writer_add_sink(session->writer,
 		gp_control_create(
 			session->plan, session->logger, &session->settings));
+	if (session->settings.keys) {
+		gp_writer_add_sink(session->writer,
+			gp_keys_start(&session->settings, session->logger));
+	}
 	if (session->panel) {
 		gp_writer_add_sink(session->writer,
 			gp_panel_sink(session->panel, session->logger));

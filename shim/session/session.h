@@ -14,7 +14,7 @@ struct gp_session {
 	struct gp_writer *writer;
 	struct gp_logger *logger;
 	bool has_passes;
-	struct gp_panel *panel; /* NULL unless the overlay is on */
+	struct gp_panel *panel; /* NULL unless the overlay or the keys are on */
 };
 
 /* False once it is known that this process is not profiled. */

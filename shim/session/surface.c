@@ -6,6 +6,7 @@
 	((hash) = hash_handle(((const uintptr_t *)(key))[1]))
 
 #include "counters/util/table.h"
+#include "shim/keys/keys.h"
 #include "shim/session/surface.h"
 
 struct surface_key {
@@ -88,6 +89,7 @@ uint32_t gp_surface_number(uintptr_t display, uintptr_t handle) {
 
 /* Handle 0 stands for all of the display's. */
 static void forget(uintptr_t display, uintptr_t handle) {
+	gp_keys_forget(display, handle);
 	pthread_mutex_lock(&registry.lock);
 	struct surface *surface, *next;
 	HASH_ITER (hh, registry.surfaces, surface, next) {
@@ -111,5 +113,6 @@ void gp_surfaces_forget_display(uintptr_t display) {
 }
 
 void gp_surfaces_abandon(void) {
+	gp_keys_abandon();
 	registry = (struct registry){.lock = PTHREAD_MUTEX_INITIALIZER};
 }

@@ -18,8 +18,8 @@ font_list = '-DSPLEEN_FILES="@0@"'.format('","'.join(spleen_files))
 suites += {
 	'name': 'overlay',
 	'files': [
-		files('screenshot.c', 'test_figures.c', 'test_passes.c', 'test_picture.c', 'test_pixels.c', 'test_window.c'),
+		files('screenshot.c', 'test_figures.c', 'test_keys.c', 'test_passes.c', 'test_picture.c', 'test_pixels.c', 'test_window.c'),
 		drawing_files,
 	],
-	'deps': [declare_dependency(compile_args: font_list)],
+	'deps': [x11, declare_dependency(compile_args: font_list)],
 }

@@ -219,6 +219,16 @@ Test(losses, a_million_frames_leave_memory_flat, .disabled = SANITIZED) {
 		"1000001 log.csv\n");
 }
 
+/* To keep all 100,000 frames would take over 15 MB. */
+Test(losses, kept_frames_leave_memory_flat, .disabled = SANITIZED) {
+	struct run game = run_profiled((struct launch){
+		.argv = LIST(UNRULY, "10000", "memory", "100000", "memory"),
+		.env = LIST(NO_RENDERING, "GPUPROF_KEEP=0.05"),
+	});
+	cr_expect_lt(growth_kib(&game), 7000, "%s", game.out);
+	cr_expect_eq(whole_rows("log.csv"), 0);
+}
+
 Test(losses, a_thousand_contexts_leave_memory_flat, .disabled = SANITIZED) {
 	struct launch launch = {
 		.argv = LIST(UNRULY, "1", "500-contexts", "memory",
