@@ -22,6 +22,30 @@ struct gp_compared {
 	struct gp_change change;
 };
 
+/* A pass or a folded group of them, with a cost of 0 where a run lacks it. */
+struct gp_compared_pass {
+	char *title;
+	struct gp_change change;
+	enum gp_pass_fate {
+		GP_PASS_SAME,
+		GP_PASS_GREW,
+		GP_PASS_SHRANK,
+		GP_PASS_APPEARED,
+		GP_PASS_WENT,
+	} fate;
+};
+
+struct gp_compared_passes {
+	struct gp_compared_pass *items; /* in the frame's order */
+	size_t count;
+	const char *unit;
+};
+
+void gp_compared_passes_finish(struct gp_compared_passes *passes);
+
+/* "same", "grew", "shrank", "appeared" or "went". */
+const char *gp_pass_fate_name(enum gp_pass_fate fate);
+
 enum gp_conclusion {
 	GP_CONCLUSION_UNCLEAR,
 	GP_CONCLUSION_SAME,
@@ -76,6 +100,7 @@ const struct gp_run *gp_comparison_run(
 /* The later steps of gp_comparison_init, in order. */
 void gp_comparison_check_runs(struct gp_comparison *comparison);
 void gp_comparison_judge(struct gp_comparison *comparison);
+void gp_comparison_add_passes(struct gp_comparison *comparison);
 void gp_comparison_explain(struct gp_comparison *comparison);
 
 const char *gp_conclusion_name(enum gp_conclusion verdict);

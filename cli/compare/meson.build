@@ -8,6 +8,7 @@ cli_files += files(
 	'markdown.c',
 	'passes.c',
 	'run.c',
+	'run_passes.c',
 	'table.c',
 	'text.c',
 	'verdict.c',

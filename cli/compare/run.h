@@ -4,7 +4,7 @@
 #include "cli/common/capture/span.h"
 #include "cli/common/statistics.h"
 #include "cli/compare/change.h"
-#include "cli/compare/passes.h"
+#include "cli/compare/run_passes.h"
 #include "counters/hitch/hitch.h"
 
 /* What the verdict rests on. All leave out the loading frames. */

@@ -1,3 +1,4 @@
+#include "cli/run/summary.h"
 #include "tests/report/browser.h"
 #include "tests/report/pass_game.h"
 
@@ -153,9 +154,10 @@ Test(passes, a_slow_menu_counts_by_its_frames) {
 	fputs(HEADER, table);
 	/* All 20 frames of the menu have passes, and 18 of the 180 after it. */
 	for (int frame = 1; frame <= 200; frame += frame <= 20 ? 1 : 10) {
-		fprintf(table,
-			frame > 20 ? "%d,1,compute,compute,,,,,,10,0\n" : "",
-			frame);
+		if (frame > 20) {
+			fprintf(table, "%d,1,compute,compute,,,,,,10,0\n",
+				frame);
+		}
 		fprintf(table, "%d,1,window,window,,,,,,1,1\n", frame);
 	}
 	fclose(table);
@@ -334,4 +336,14 @@ Test(passes, a_log_of_only_slowed_frames_opens_and_says_so) {
 	write_slowed("x.csv", 1);
 	EXPECT_IN(text_at(REPORT("x.csv"), "/findings"),
 		"not the game's own frame rate");
+}
+
+Test(passes, the_summary_after_a_run_leaves_out_slowed_frames) {
+	write_slowed("x.csv", 20);
+	FILE *log = fopen("x.csv", "re"), *out = create_file("summary");
+	cr_assert(gp_report_summary(log, "x.csv", out));
+	fclose(log);
+	fclose(out);
+	EXPECT_IN(read_file("summary"), "200 frames in 2.7 s");
+	EXPECT_IN(read_file("summary"), "100.0 fps");
 }
