@@ -3,6 +3,7 @@
 
 #include "counters/dearest_passes.h"
 #include "counters/util/clock.h"
+#include "tests/mali/play.h"
 #include "tests/overlay/screenshot.h"
 
 #define GPU_COLOUR 0x56d89a
@@ -74,4 +75,18 @@ Test(passes, the_dearest_are_medians_of_one_window) {
 	take_frame(&watch, 2, 20, 7);
 	cr_expect_str_eq(listed(&watch),
 		"color 100x2: 100|color 99x2: 99|color 98x2: 98|");
+}
+
+/* Mali slows each frame that it counts by pass, so here the one that sleeps. */
+Test(passes, a_slowed_frame_is_no_hitch) {
+	run_profiled((struct launch){
+		.argv = LIST(PAINTED, "gles2", "sleep", "256", "200", "60"),
+		.env = LIST(OVERLAY_ON, "GPUPROF_PASSES=1",
+			"MALISIM=g52-vinstr", "GPUPROF_COUNTERS=Tiles"),
+		.preload = MALISIM,
+	});
+	struct table log = table_read("log.csv");
+	cr_assert_eq(table_number(&log, 30, "slowed"), 1);
+	struct screenshot shot = screenshot_read("shot.ppm");
+	cr_expect(screenshot_shows(&shot, "no hitch so far", QUIET, 12, 1));
 }
