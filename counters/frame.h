@@ -17,6 +17,7 @@
 struct gp_frame {
 	/* Known from a sampler's `end` on: when the game called the swap. */
 	int64_t swap_called_ns;
+	int64_t called_cpu_ns; /* all that the thread had used by then */
 	/* Known from its `swapped` on. A surface's first frame starts at 0. */
 	int64_t started_ns;
 	int64_t swap_returned_ns;

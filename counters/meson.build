@@ -1,5 +1,7 @@
 core_files += files(
 	'calls/calls.c',
+	'calls/driver_threads.c',
+	'calls/ledger.c',
 	'calls/run_queue.c',
 	'calls/tally.c',
 	'calls/thread.c',

@@ -54,6 +54,7 @@ static int64_t answer(struct gp_worker *worker, bool woken) {
 			line->asked = 0;
 		}
 	}
+	gp_driver_threads_find(&reader->driver_threads);
 	return GP_UNTIL_WOKEN;
 }
 

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "counters/calls/driver_threads.h"
 #include "counters/util/fd.h"
 #include "counters/util/thread.h"
 
@@ -34,6 +35,8 @@ struct gp_run_queue_reader {
 	struct gp_worker worker;
 	_Atomic size_t lines_used;
 	struct gp_run_queue_line lines[16];
+	/* It also keeps this list fresh, which takes files too. */
+	struct gp_driver_threads driver_threads;
 };
 
 /* One caller at a time. NULL if there is no line free, or no thread. */

@@ -6,7 +6,7 @@
 /* The game's draws, compiles, uploads and waits, as the hooks tally them. */
 extern const struct gp_source_impl gp_calls_source;
 
-/* Why the swapping thread was not running. */
+/* Where the swapping thread ran and waited, and the driver's threads. */
 extern const struct gp_source_impl gp_thread_source;
 
 #endif

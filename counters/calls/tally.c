@@ -4,6 +4,7 @@
 
 #include "counters/calls/tally.h"
 #include "counters/util/clock.h"
+#include "counters/util/ticks.h"
 
 #define TIMING 1
 
@@ -18,6 +19,7 @@ static struct gp_tally *_Atomic all_tallies;
 static pthread_once_t watch_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool has_exit_key;
+static struct gp_tick_rate tick_rate;
 
 static int64_t load_total(const struct gp_tally *tally, enum gp_total total) {
 	return atomic_load_explicit(
@@ -44,33 +46,45 @@ void gp_tally_add(enum gp_total total, int64_t count) {
 	change_total(total, 2 * count);
 }
 
-void gp_tally_add_work(uint64_t ticks) {
-	struct gp_tally *tally = gp_tally_get();
-	if (tally) {
-		tally->work_ticks += ticks;
-	}
-}
-
 uint64_t gp_work_ticks(void) {
 	const struct gp_tally *tally = gp_tally_get();
 	return tally ? tally->work_ticks : 0;
 }
 
+int64_t gp_work_ticks_to_ns(int64_t now_ns, uint64_t ticks) {
+	return gp_ticks_to_ns(&tick_rate, now_ns, ticks);
+}
+
 void gp_tally_start(enum gp_total total) {
 	struct gp_tally *tally = gp_tally_get();
-	if (tally && !is_timing(total)) {
-		tally->call_started_ns = gp_now_ns();
-		change_total(total, TIMING - 2 * tally->call_started_ns);
+	if (!tally || is_timing(total)) {
+		return;
 	}
+	int64_t now_ns = gp_now_ns();
+	gp_ledger_begin_call(&tally->ledger, now_ns);
+	tally->started_ns[total] = now_ns;
+	change_total(total, TIMING - 2 * now_ns);
 }
 
 int64_t gp_tally_stop(enum gp_total total) {
+	static const enum gp_place places[GP_TOTAL_TIMES] = {
+		[GP_TOTAL_SHADER_TIME] = GP_PLACE_ASKED,
+		[GP_TOTAL_UPLOAD_TIME] = GP_PLACE_UPLOAD,
+		[GP_TOTAL_SYNC_TIME] = GP_PLACE_ASKED,
+		[GP_TOTAL_DRAW_TIME] = GP_PLACE_DRAW,
+	};
 	if (!is_timing(total)) {
 		return 0;
 	}
+	struct gp_tally *tally = gp_thread_tally;
 	int64_t now_ns = gp_now_ns();
+	int64_t call_ns = now_ns - tally->started_ns[total];
 	change_total(total, 2 * now_ns - TIMING);
-	return now_ns - gp_thread_tally->call_started_ns;
+	if (total != GP_TOTAL_FIRST_DRAW_TIME) {
+		gp_ledger_end_call(
+			&tally->ledger, now_ns, places[total], call_ns);
+	}
+	return call_ns;
 }
 
 void gp_tally_spoil(enum gp_total total) {
@@ -82,6 +96,9 @@ void gp_tally_spoil(enum gp_total total) {
 }
 
 void gp_tally_abandon_call(bool spoil_all) {
+	if (gp_thread_tally) {
+		gp_thread_tally->ledger.lap_ns = 0;
+	}
 	for (enum gp_total total = 0; total < GP_TOTAL_COUNT; total++) {
 		if (spoil_all || is_timing(total)) {
 			gp_tally_spoil(total);
@@ -96,6 +113,7 @@ static void end_thread(void *value) {
 	for (enum gp_total total = 0; total < GP_TOTAL_TIMES; total++) {
 		gp_tally_stop(total);
 	}
+	tally->ledger.lap_ns = 0;
 	gp_thread_tally = NULL;
 	atomic_fetch_sub(&tally->users, 1);
 }
@@ -106,6 +124,7 @@ void gp_tallies_abandon(void) {
 }
 
 static void watch_threads(void) {
+	gp_tick_rate_init(&tick_rate);
 	has_exit_key = pthread_key_create(&exit_key, end_thread) == 0;
 }
 

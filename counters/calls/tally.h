@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "counters/calls/ledger.h"
+
 /*
  * What one thread has asked of GL. Only that thread adds to its tally, so it
  * needs no lock, and totals only grow: a swap takes what is new in them.
@@ -15,7 +17,8 @@ enum gp_total {
 	GP_TOTAL_SHADER_TIME,
 	GP_TOTAL_UPLOAD_TIME,
 	GP_TOTAL_SYNC_TIME,
-	GP_TOTAL_FIRST_DRAW_TIME,
+	GP_TOTAL_DRAW_TIME, /* calls that hand work on, such as flushes */
+	GP_TOTAL_FIRST_DRAW_TIME, /* within a draw that is timed in ticks */
 	GP_TOTAL_TIMES,
 	/* Counts, for gp_tally_add. */
 	GP_TOTAL_DRAWS = GP_TOTAL_TIMES,
@@ -37,8 +40,10 @@ struct gp_totals {
 struct gp_tally {
 	/* Plain draws: narrow, to be cheap on 32-bit machines. It may wrap. */
 	_Atomic uint32_t draws;
-	uint64_t work_ticks; /* for its own thread alone */
-	int64_t call_started_ns; /* likewise */
+	/* For its own thread alone. */
+	uint64_t work_ticks;
+	int64_t started_ns[GP_TOTAL_TIMES];
+	struct gp_ledger ledger;
 	/*
 	 * Each is twice its value. While a call is being timed, the value lacks
 	 * the present time and the lowest bit is set, so that one load tells
@@ -70,6 +75,9 @@ extern _Thread_local struct gp_tally *gp_thread_tally
 /* The gp_ticks that the calling thread has spent in draws and other work. */
 uint64_t gp_work_ticks(void);
 
+/* `now_ns` must have just been read, by a thread that has a tally. */
+int64_t gp_work_ticks_to_ns(int64_t now_ns, uint64_t ticks);
+
 /* NULL if there is no memory. Keeps errno. */
 struct gp_tally *gp_tally_claim(void);
 
@@ -79,14 +87,18 @@ static inline struct gp_tally *gp_tally_get(void) {
 }
 
 static inline void gp_tally_draw(struct gp_tally *tally) {
+#ifdef __x86_64__
+	/* Compilers make three instructions of the portable form. */
+	__asm__("incl %0" : "+m"(tally->draws) : : "cc");
+#else
 	atomic_store_explicit(&tally->draws,
 		atomic_load_explicit(&tally->draws, memory_order_relaxed) + 1,
 		memory_order_relaxed);
+#endif
 }
 
 /* These work on the calling thread's tally. */
 void gp_tally_add(enum gp_total total, int64_t count);
-void gp_tally_add_work(uint64_t ticks);
 void gp_tally_start(enum gp_total total);
 
 /* Returns the call's length in nanoseconds, or 0 if it was not being timed. */

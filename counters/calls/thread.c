@@ -5,6 +5,7 @@
 
 #include "counters/calls/run_queue.h"
 #include "counters/calls/sources.h"
+#include "counters/calls/tally.h"
 #include "counters/catalogue.h"
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
@@ -21,16 +22,27 @@
 #define TOLERANCE_NS (2 * GP_NS_PER_MS)
 #define TOLERANCE_DIVISOR 4
 
+/* Each compiler thread costs a system call, so they are read no oftener. */
+#define COMPILER_PERIOD_NS (4 * GP_NS_PER_MS)
+
 enum key {
 	KEY_BLOCKED,
 	KEY_CORE_WAIT,
 	KEY_MAJOR_FAULTS,
+	KEY_GAME_CPU,
+	KEY_DRAW_CPU,
+	KEY_SLOW_DRAW,
+	KEY_UPLOAD_CPU,
+	KEY_DRIVER_WAIT,
+	KEY_SLEEP,
+	KEY_DRIVER_THREADS,
+	KEY_COMPILER_THREADS,
 	KEY_COUNT,
 };
 
 static const struct {
-	char name[16];
-	char description[80];
+	char name[20];
+	char description[88];
 } columns[KEY_COUNT] = {
 	{"blocked_ms",
 		"Time that the swapping thread slept or was blocked, the swap included"},
@@ -38,6 +50,21 @@ static const struct {
 		"Time that the swapping thread was ready to run but had no core"},
 	{"major_faults",
 		"Page faults of the swapping thread that had to wait for the disk"},
+	{"game_cpu_ms",
+		"Time that the swapping thread ran outside the calls that are timed"},
+	{"draw_cpu_ms",
+		"Time that the swapping thread ran in draws, clears, flushes and the swap"},
+	{"slow_draw_ms",
+		"The part of draw_cpu_ms in calls that ran for 1 ms or more each"},
+	{"upload_cpu_ms", "Time that the swapping thread ran in upload calls"},
+	{"driver_wait_ms",
+		"Time that the swapping thread waited in draws, clears, flushes, uploads and the swap"},
+	{"sleep_ms",
+		"Time that the swapping thread slept or waited outside the calls that are timed"},
+	{"driver_threads_ms",
+		"CPU time of the threads on which Mesa carries out and submits commands"},
+	{"compiler_threads_ms",
+		"CPU time of the threads on which Mesa compiles shaders"},
 };
 
 struct thread_source {
@@ -75,6 +102,12 @@ struct thread_sampler {
 	int64_t baseline_ns; /* the last answer; negative if there is none */
 	int64_t baseline_doubt_ns; /* how late it came */
 	int64_t unasked_idle_ns; /* since the last question */
+
+	bool wants_ledger;
+	struct gp_ledger_totals totals; /* the edge's thread's, at the edge */
+	int64_t presenting_ns;
+	struct gp_driver_clocks driver_clocks[GP_DRIVER_JOBS];
+	int64_t compilers_read_ns; /* 0 until the driver's threads are known */
 };
 
 static struct thread_sampler *sampler_of(struct gp_sampler *base) {
@@ -114,8 +147,10 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 		return NULL;
 	}
 	for (size_t i = 0; i < request->input_count; i++) {
-		sampler->inputs[request->inputs[i].counter->key] =
-			&request->inputs[i];
+		enum key key = (enum key)request->inputs[i].counter->key;
+		sampler->inputs[key] = &request->inputs[i];
+		sampler->wants_ledger |=
+			key >= KEY_GAME_CPU && key <= KEY_SLEEP;
 	}
 	sampler->reader =
 		&GP_CONTAINER_OF(source, struct thread_source, base)->reader;
@@ -130,13 +165,16 @@ static void set(const struct thread_sampler *sampler, struct gp_frame *frame,
 	}
 }
 
+static void set_time(const struct thread_sampler *sampler,
+	struct gp_frame *frame, enum key key, int64_t ns) {
+	set(sampler, frame, key, gp_value_real(ns > 0 ? gp_ns_to_ms(ns) : 0));
+}
+
 static void split_idle(const struct thread_sampler *sampler,
 	struct gp_frame *frame, int64_t idle_ns, int64_t waited_ns) {
 	waited_ns = waited_ns < idle_ns ? waited_ns : idle_ns;
-	set(sampler, frame, KEY_CORE_WAIT,
-		gp_value_real(gp_ns_to_ms(waited_ns)));
-	set(sampler, frame, KEY_BLOCKED,
-		gp_value_real(gp_ns_to_ms(idle_ns - waited_ns)));
+	set_time(sampler, frame, KEY_CORE_WAIT, waited_ns);
+	set_time(sampler, frame, KEY_BLOCKED, idle_ns - waited_ns);
 }
 
 static bool thread_collect(struct gp_sampler *base) {
@@ -200,12 +238,128 @@ static struct edge read_edge(const struct gp_frame *frame) {
 	};
 }
 
+/* NULL unless the calling thread is taking laps. */
+static struct gp_ledger *running_ledger(void) {
+	struct gp_tally *tally = gp_thread_tally;
+	return tally && tally->ledger.lap_ns != 0 ? &tally->ledger : NULL;
+}
+
+static void thread_end(struct gp_sampler *base, struct gp_frame *frame) {
+	struct gp_ledger *ledger = running_ledger();
+	if (frame && ledger) {
+		gp_ledger_lap(ledger,
+			(struct gp_lap_end){.ns = frame->swap_called_ns,
+				.cpu_ns = frame->called_cpu_ns},
+			GP_PLACE_GAME, 0);
+	}
+}
+
+/* What gpuprof itself has run for is neither the game's nor the driver's. */
+static void thread_presenting(struct gp_sampler *base, struct gp_frame *frame) {
+	struct gp_ledger *ledger = running_ledger();
+	int64_t now_ns = ledger ? gp_now_ns() : frame->swap_called_ns;
+	sampler_of(base)->presenting_ns = now_ns;
+	if (ledger) {
+		gp_ledger_end_call(ledger, now_ns, GP_PLACE_OVERLAY,
+			now_ns - frame->swap_called_ns);
+	}
+}
+
+static void set_places(const struct thread_sampler *sampler,
+	struct gp_frame *frame, const struct gp_ledger_totals *end) {
+	const struct gp_ledger_totals *start = &sampler->totals;
+	int64_t draw_ns = gp_work_ticks_to_ns(
+		frame->swap_returned_ns, end->draw_ticks - start->draw_ticks);
+	int64_t game_ns = frame->swap_returned_ns - frame->started_ns - draw_ns;
+	int64_t running_ns[GP_PLACE_COUNT];
+	for (enum gp_place place = 0; place < GP_PLACE_COUNT; place++) {
+		int64_t call_ns = end->call_ns[place] - start->call_ns[place];
+		running_ns[place] =
+			call_ns - (end->idle_ns[place] - start->idle_ns[place]);
+		game_ns -= call_ns;
+	}
+	game_ns += running_ns[GP_PLACE_GAME];
+	draw_ns += running_ns[GP_PLACE_DRAW];
+	/* Waits that do not fit between the calls were short ones inside them.
+	 */
+	int64_t sleep_ns = end->sleep_ns - start->sleep_ns;
+	int64_t inside_ns = game_ns < 0 ? -game_ns : 0;
+	int64_t short_waits_ns = inside_ns < sleep_ns ? inside_ns : sleep_ns;
+	int64_t in_draws_ns = inside_ns < draw_ns ? inside_ns : draw_ns;
+	set_time(sampler, frame, KEY_GAME_CPU, game_ns);
+	set_time(sampler, frame, KEY_DRAW_CPU, draw_ns - in_draws_ns);
+	set_time(sampler, frame, KEY_SLOW_DRAW,
+		end->slow_draw_ns - start->slow_draw_ns);
+	set_time(sampler, frame, KEY_UPLOAD_CPU,
+		running_ns[GP_PLACE_UPLOAD] - (inside_ns - in_draws_ns));
+	set_time(sampler, frame, KEY_DRIVER_WAIT,
+		end->driver_wait_ns - start->driver_wait_ns + short_waits_ns);
+	set_time(sampler, frame, KEY_SLEEP, sleep_ns - short_waits_ns);
+}
+
+/* Ends the swap's lap, which also starts the thread's first. */
+static void read_ledger(
+	struct thread_sampler *sampler, struct gp_frame *frame, bool whole) {
+	struct gp_tally *tally = gp_tally_get();
+	if (!tally) {
+		return;
+	}
+	struct gp_ledger *ledger = &tally->ledger;
+	const struct edge *edge = &sampler->edge;
+	int64_t swap_ns = edge->at_ns - sampler->presenting_ns;
+	whole &= ledger->lap_ns != 0 && edge->cpu_ns >= 0;
+	ledger->totals.call_ns[GP_PLACE_DRAW] += swap_ns;
+	gp_ledger_lap(ledger,
+		(struct gp_lap_end){.ns = edge->at_ns,
+			.cpu_ns = edge->cpu_ns,
+			.times_blocked = edge->times_blocked},
+		GP_PLACE_DRAW, swap_ns);
+	if (whole) {
+		set_places(sampler, frame, &ledger->totals);
+	}
+	sampler->totals = ledger->totals;
+}
+
+static void read_driver_threads(
+	struct thread_sampler *sampler, struct gp_frame *frame, bool whole) {
+	const struct gp_driver_threads *threads =
+		&sampler->reader->driver_threads;
+	if (!threads->is_mesa) {
+		return;
+	}
+	whole &= sampler->compilers_read_ns != 0;
+	bool compilers_due = !whole ||
+		frame->swap_returned_ns - sampler->compilers_read_ns >=
+			COMPILER_PERIOD_NS;
+	if (compilers_due) {
+		sampler->compilers_read_ns = frame->swap_returned_ns;
+	}
+	for (enum gp_driver_job job = 0; job < GP_DRIVER_JOBS; job++) {
+		enum key key = job == GP_DRIVER_COMMANDS ? KEY_DRIVER_THREADS
+							 : KEY_COMPILER_THREADS;
+		if (sampler->inputs[key] &&
+			(job == GP_DRIVER_COMMANDS || compilers_due)) {
+			int64_t ns = gp_driver_threads_read(
+				threads, job, &sampler->driver_clocks[job]);
+			if (whole) {
+				set_time(sampler, frame, key, ns);
+			}
+		}
+	}
+}
+
 static void thread_swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct thread_sampler *sampler = sampler_of(base);
 	struct edge start = sampler->edge, end = read_edge(frame);
 	sampler->edge = end;
 	thread_collect(base);
-	if (start.thread != end.thread || start.at_ns != frame->started_ns) {
+	bool whole =
+		start.thread == end.thread && start.at_ns == frame->started_ns;
+	if (sampler->wants_ledger) {
+		read_ledger(sampler, frame, whole);
+	}
+	read_driver_threads(sampler, frame, whole);
+	if (!whole) {
 		sampler->thread_id = (pid_t)syscall(SYS_gettid);
 		/* So much doubt that the next answer is only a baseline. */
 		sampler->unasked_idle_ns = end.at_ns;
@@ -251,6 +405,8 @@ const struct gp_source_impl gp_thread_source = {
 	.create = thread_create,
 	.list = thread_list,
 	.open = thread_open,
+	.end = thread_end,
+	.presenting = thread_presenting,
 	.swapped = thread_swapped,
 	.collect = thread_collect,
 	.close = thread_close,

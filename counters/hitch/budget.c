@@ -4,6 +4,8 @@
 
 /* A slow copy into fresh memory: what the size of an upload can explain. */
 #define UPLOAD_BYTES_PER_MS 1e6
+/* One that converts its pixels takes up to this many times as long. */
+#define SLOWEST_UPLOAD 10
 /* No compile is quicker than this. */
 #define LEAST_COMPILE_MS 2.0
 /* Shader calls that take this many times the usual are no mere polling. */
@@ -29,6 +31,8 @@ struct division {
 	double shader_calls_ms;
 	double work_growth; /* of the drawing asked for; at least 1 */
 	double copy_ms; /* what unusual uploads would take */
+	bool first_draws_compiled; /* and so left nothing for later */
+	bool first_draws_queued;
 	bool gpu_saturated;
 };
 
@@ -88,7 +92,10 @@ static void divide_measured(struct division *division) {
 	ms[GP_PART_SHADER] = take(&left_ms, division->shader_calls_ms);
 	ms[GP_PART_SYNC] = take(&left_ms,
 		own_ms(value, GP_FACT_SYNC_MS, GP_FACT_SYNC_BACKGROUND_MS));
-	ms[GP_PART_CORE] = left_ms;
+	/* The rest is gpuprof's own work, and times when the core was taken. */
+	double core_ms = value[GP_FACT_CORE_WAIT_MS];
+	ms[GP_PART_CORE] = take(&left_ms, isnan(core_ms) ? left_ms : core_ms);
+	ms[GP_PART_UNKNOWN] = left_ms;
 	take_core_waits(division, &ms[GP_PART_SHADER]);
 }
 
@@ -176,6 +183,27 @@ static void find_hidden_work(struct division *division) {
 	}
 }
 
+/*
+ * A threaded driver queues a first draw, and carries it out in the next call
+ * that needs its result, which then runs for longer than it has reason to.
+ */
+static void find_queued_compiles(struct division *division) {
+	const double *value = division->value;
+	double *ms = division->ms;
+	double in_sync_ms = value[GP_FACT_CPU_MS] - value[GP_FACT_GAME_CPU_MS] -
+		value[GP_FACT_DRAW_CPU_MS] - value[GP_FACT_UPLOAD_CPU_MS] -
+		division->shader_calls_ms;
+	double in_uploads_ms = ms[GP_PART_UPLOAD] -
+		SLOWEST_UPLOAD * positive(value[GP_FACT_UPLOAD_BYTES]) /
+			UPLOAD_BYTES_PER_MS;
+	if (in_sync_ms >= LEAST_COMPILE_MS) {
+		ms[GP_PART_SHADER] += take(&ms[GP_PART_SYNC], in_sync_ms);
+	}
+	if (in_uploads_ms >= LEAST_COMPILE_MS) {
+		ms[GP_PART_SHADER] += take(&ms[GP_PART_UPLOAD], in_uploads_ms);
+	}
+}
+
 static double all_waits_ms(const struct division *division) {
 	return division->wait_ms + division->ms[GP_PART_SYNC] +
 		division->ms[GP_PART_SLEEP];
@@ -215,17 +243,14 @@ static void find_thread_waits(struct division *division) {
 static void infer_thread_waits(struct division *division) {
 	const double *value = division->value;
 	struct gp_history *history = division->history;
-	double programs = value[GP_FACT_PROGRAMS_FIRST_USED];
-	bool compiled = value[GP_FACT_FIRST_DRAW_MS] >=
-		LEAST_COMPILE_MS * most(programs, 1);
-	bool first_use = programs > 0 && !compiled;
-	bool compiling = first_use || history->compile_pending ||
-		(!compiled &&
+	bool compiling = division->first_draws_queued ||
+		history->compile_pending ||
+		(!division->first_draws_compiled &&
 			division->shader_calls_ms >
 				COMPILE_CALL_RISE * history->usual.shader_ms);
 	double extra_ms = all_waits_ms(division) - history->usual.wait_ms;
 	bool late = extra_ms > most(history->usual.wait_ms, LEAST_COMPILE_MS);
-	history->compile_pending = first_use && !late;
+	history->compile_pending = division->first_draws_queued && !late;
 	if (late && (compiling || 2 * division->copy_ms > extra_ms)) {
 		double gpu_ms = most(value[GP_FACT_GPU_MS],
 			positive(value[GP_FACT_GPU_BUSY_MS]));
@@ -329,7 +354,8 @@ static enum gp_limit find_limit(const struct division *division, bool knows_gpu,
 	if (division->gpu_saturated && gpu_ms >= slack_ms) {
 		return GP_LIMIT_GPU;
 	}
-	if (ms[GP_PART_UNKNOWN] > 0 && gpu_ms + display_ms < HELD * frame_ms) {
+	if (ms[GP_PART_UNKNOWN] > 0 && cpu_ms == 0 &&
+		gpu_ms + display_ms < HELD * frame_ms) {
 		return doubt(budget, GP_DOUBT_NO_CPU_TIME);
 	}
 	if (ms[GP_PART_CORE] > frame_ms / 2) {
@@ -359,6 +385,11 @@ static void compare_with_usual(struct division *division) {
 			growth(value[GP_FACT_VERTICES],
 				history->usual.vertices)),
 		1);
+	double programs = value[GP_FACT_PROGRAMS_FIRST_USED];
+	division->first_draws_compiled = value[GP_FACT_FIRST_DRAW_MS] >=
+		LEAST_COMPILE_MS * most(programs, 1);
+	division->first_draws_queued =
+		programs > 0 && !division->first_draws_compiled;
 	if (!(value[GP_FACT_UPLOAD_BACKGROUND_MS] > 0)) {
 		double bytes = value[GP_FACT_UPLOAD_BYTES] -
 			history->usual.upload_bytes;
@@ -419,6 +450,9 @@ void gp_frame_budget(struct gp_history *history, const struct gp_facts *facts,
 	compare_with_usual(&division);
 	follow_usual(&division, history);
 	find_hidden_work(&division);
+	if (division.first_draws_queued) {
+		find_queued_compiles(&division);
+	}
 	if (isnan(value[GP_FACT_DRIVER_THREADS_MS])) {
 		infer_thread_waits(&division);
 	} else {

@@ -17,6 +17,20 @@ static inline uint64_t gp_ticks(void) {
 #endif
 }
 
+/* On x86-64 this saves joining the counter's halves, which a draw notices. */
+static inline void gp_ticks_store(uint64_t *ticks) {
+#ifdef __x86_64__
+	typedef uint32_t __attribute__((may_alias)) half;
+	half *halves = (half *)ticks;
+	__asm__ volatile("rdtsc; movl %%eax, %0; movl %%edx, %1"
+		: "=m"(halves[0]), "=m"(halves[1])
+		:
+		: "rax", "rdx");
+#else
+	*ticks = gp_ticks();
+#endif
+}
+
 /* Both clocks at one moment. The longer ago, the better the rate is known. */
 struct gp_tick_rate {
 	uint64_t ticks;

@@ -10,27 +10,38 @@ void gp_hook_before_work(enum gp_work_kind kind, GLuint framebuffer) {
 		gp_watch_work((struct gp_work){
 			.kind = kind, .framebuffer = framebuffer});
 	}
-	if (gp_this_thread.tick_rate.ns == 0) {
-		gp_tick_rate_init(&gp_this_thread.tick_rate);
+	struct gp_tally *tally = gp_tally_get();
+	if (tally && tally->ledger.lap_ns != 0) {
+		gp_ledger_begin_call(&tally->ledger, gp_now_ns());
 	}
 	gp_this_thread.work_started = gp_ticks();
 }
 
-/* All work comes here until the thread knows how fast the ticks run. */
+/* A thread's first work comes here too, and learns how fast the ticks run. */
 void gp_hook_slow_work(
 	const char *name, uint64_t ticks, enum gp_event_kind kind) {
-	const struct gp_tick_rate *rate = &gp_this_thread.tick_rate;
-	int64_t now_ns = gp_now_ns();
-	if (now_ns - rate->ns < GP_SLOW_CALL_NS) {
+	struct gp_tally *tally = gp_thread_tally;
+	if (!tally) {
 		return;
 	}
-	gp_this_thread.slow_ticks = (uint64_t)((double)GP_SLOW_CALL_NS / 2 *
-		(double)(gp_ticks() - rate->ticks) /
-		(double)(now_ns - rate->ns));
+	int64_t now_ns = gp_now_ns();
 	struct gp_gl_call call = {
-		.name = name, .ns = gp_ticks_to_ns(rate, now_ns, ticks)};
+		.name = name, .ns = gp_work_ticks_to_ns(now_ns, ticks)};
+	gp_this_thread.slow_ticks = (uint64_t)((double)ticks * GP_LAP_CALL_NS /
+		(double)(call.ns + 1));
+	if (call.ns >= GP_LAP_CALL_NS) {
+		gp_ledger_lap_now(
+			&tally->ledger, now_ns, GP_PLACE_DRAW, call.ns);
+	}
 	if (call.ns >= GP_SLOW_CALL_NS) {
 		gp_slow_work(call, kind);
+	}
+}
+
+void gp_hook_after_upload_work(void) {
+	if (gp_thread_tally) {
+		gp_thread_tally->work_ticks +=
+			gp_ticks() - gp_this_thread.work_started;
 	}
 }
 

@@ -33,15 +33,8 @@ static inline bool gp_plain_draw(uintptr_t stack) {
 	gp_this_thread.in_hook = UINTPTR_MAX;
 	gp_this_thread.hook_stack = stack;
 	gp_tally_draw(tally);
-	gp_this_thread.work_started = gp_ticks();
+	gp_ticks_store(&gp_this_thread.work_started);
 	return true;
-}
-
-/* Returns how many ticks it took. */
-static inline uint64_t gp_hook_end_work(void) {
-	uint64_t ticks = gp_ticks() - gp_this_thread.work_started;
-	gp_this_thread.work_ticks += ticks;
-	return ticks;
 }
 
 __attribute__((cold)) void gp_hook_slow_work(
@@ -49,7 +42,8 @@ __attribute__((cold)) void gp_hook_slow_work(
 
 static inline void gp_hook_after_work(
 	const char *name, enum gp_event_kind kind) {
-	uint64_t ticks = gp_hook_end_work();
+	uint64_t ticks = gp_ticks() - gp_this_thread.work_started;
+	gp_this_thread.work_ticks += ticks;
 	if (ticks > gp_this_thread.slow_ticks) {
 		gp_hook_slow_work(name, ticks, kind);
 	}
@@ -61,6 +55,8 @@ static inline void gp_plain_draw_done(const char *name) {
 }
 
 void gp_hook_before_work(enum gp_work_kind kind, GLuint framebuffer);
+/* For work that is also timed as an upload. */
+void gp_hook_after_upload_work(void);
 void gp_hook_before_draw(enum gp_use use);
 void gp_hook_after_draw(const char *name);
 void gp_hook_before_flush(void);

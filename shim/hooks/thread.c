@@ -23,8 +23,10 @@ bool gp_hook_enter(uintptr_t stack) {
 	gp_this_thread.nested_in = 0;
 	gp_this_thread.in_hook = UINTPTR_MAX;
 	gp_this_thread.hook_stack = stack;
-	if (gp_this_thread.work_ticks != 0) {
-		gp_tally_add_work(gp_this_thread.work_ticks);
+	struct gp_tally *tally = gp_thread_tally;
+	if (gp_this_thread.work_ticks != 0 && tally) {
+		tally->work_ticks += gp_this_thread.work_ticks;
+		tally->ledger.totals.draw_ticks += gp_this_thread.work_ticks;
 		gp_this_thread.work_ticks = 0;
 	}
 	return true;

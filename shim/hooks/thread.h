@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "counters/util/ticks.h"
-
 /* What the shim knows of one of the game's threads. */
 struct gp_game_thread {
 	/*
@@ -20,7 +18,6 @@ struct gp_game_thread {
 	uint64_t work_started;
 	uint64_t work_ticks;
 	uint64_t slow_ticks; /* longer work gets a closer look */
-	struct gp_tick_rate tick_rate; /* from its first work on */
 	int display_locks; /* how many of Xlib's it holds */
 	/* NULL with none, or until its swap if it was made current unseen. */
 	struct gp_context *context;

@@ -34,6 +34,7 @@ void gp_present_end_frame(struct gp_present *present) {
 	}
 	if (present->frame) {
 		present->frame->swap_called_ns = present->called_ns;
+		present->frame->called_cpu_ns = present->cpu_ns;
 	}
 	if (stream && (present->frame || stream->measuring)) {
 		end_samplers(present);

@@ -1,5 +1,6 @@
 work = files('work.c')
 fixtures += executable('hitches', 'hitches.c', work, dependencies: game_kit)
+fixtures += executable('parts', 'parts.c', work, dependencies: game_kit)
 fixtures += executable(
 	'script',
 	'script.c',
@@ -15,7 +16,10 @@ fixtures += executable(
 suites += {
 	'name': 'calls',
 	'files': files(
+		'judge.c',
+		'test_budget.c',
 		'test_hitches.c',
+		'test_parts.c',
 		'test_references.c',
 		'test_rule.c',
 		'test_script.c',

@@ -1,6 +1,5 @@
 #include <criterion/criterion.h>
 #include <math.h>
-#include <string.h>
 
 #include "counters/hitch/hitch.h"
 #include "counters/util/array.h"
