@@ -44,6 +44,7 @@ struct gp_panel {
 	struct gp_sink sink;
 	const struct gp_settings *settings;
 	const struct gp_logger *logger;
+	const struct gp_slow_rows *slow_rows;
 	struct gp_panel_rows rows;
 	size_t fact_slots[GP_FACT_COUNT];
 	_Atomic uint32_t versions;
@@ -214,6 +215,10 @@ static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 		memset(tracker, 0, sizeof(*tracker));
 		tracker->surface = frame->surface;
 	}
+	if (panel->slow_rows->count > 0) {
+		gp_tracker_note_calls(tracker, panel->slow_rows->calls,
+			panel->slow_rows->count);
+	}
 	gp_tracker_add(tracker, frame->swap_returned_ns, &facts, rows,
 		panel->rows.count);
 }
@@ -321,8 +326,9 @@ struct gp_panel *gp_panel_create(
 	return panel;
 }
 
-struct gp_sink *gp_panel_sink(
-	struct gp_panel *panel, const struct gp_logger *logger) {
+struct gp_sink *gp_panel_sink(struct gp_panel *panel,
+	const struct gp_logger *logger, const struct gp_slow_rows *slow_rows) {
 	panel->logger = logger;
+	panel->slow_rows = slow_rows;
 	return &panel->sink;
 }

@@ -4,6 +4,7 @@
 #include "shim/panel/image.h"
 #include "shim/panel/tracker.h"
 #include "shim/record/logger.h"
+#include "shim/record/slow_calls.h"
 
 /*
  * What the overlay shows: an image for each window, which the writer thread
@@ -17,8 +18,8 @@ struct gp_panel *gp_panel_create(
 	struct gp_plan *plan, const struct gp_settings *settings);
 
 /* For the writer. The panel shows the state and the marks of `logger`. */
-struct gp_sink *gp_panel_sink(
-	struct gp_panel *panel, const struct gp_logger *logger);
+struct gp_sink *gp_panel_sink(struct gp_panel *panel,
+	const struct gp_logger *logger, const struct gp_slow_rows *slow_rows);
 
 struct gp_panel_window {
 	uint32_t surface; /* its number in the log, or 0 if it has none yet */

@@ -153,17 +153,30 @@ void gp_tracker_note_calls(struct gp_tracker *tracker,
 			worst_call(tracker, tracker->finder.added);
 		worst->index = tracker->finder.added;
 		worst->ms = culprit.ms;
+		worst->kind = culprit.longest->event.kind;
 		gp_copy_plain(worst->text, sizeof(worst->text), culprit.text,
 			SIZE_MAX);
 	}
 }
 
+/* The time lost that a call of this kind has to explain. */
+static double lost_ms(const struct gp_hitch *hitch, enum gp_event_kind kind) {
+	bool compiles = kind == GP_EVENT_COMPILE || kind == GP_EVENT_LINK ||
+		kind == GP_EVENT_FIRST_DRAW;
+	enum gp_part main_part = hitch->parts[0];
+	if ((compiles && main_part == GP_PART_SHADER) ||
+		(kind == GP_EVENT_UPLOAD && main_part == GP_PART_UPLOAD)) {
+		return hitch->excess_ms[main_part];
+	}
+	/* Any call is slow while its thread has no core. */
+	return main_part == GP_PART_CORE ? INFINITY
+					 : hitch->frame_ms - hitch->usual_ms;
+}
+
 static void name_object(struct gp_tracker *tracker, struct gp_hitch *hitch) {
 	const struct gp_worst_call *worst = worst_call(tracker, hitch->index);
-	/* Any call is slow while its thread has no core. */
-	if (worst->index == hitch->index && hitch->parts[0] != GP_PART_CORE &&
-		worst->ms >=
-			TELLING_SHARE * (hitch->frame_ms - hitch->usual_ms)) {
+	if (worst->index == hitch->index && worst->ms > 0 &&
+		worst->ms >= TELLING_SHARE * lost_ms(hitch, worst->kind)) {
 		snprintf(hitch->evidence, sizeof(hitch->evidence), "%ld ms %s",
 			(long)(worst->ms + 0.5), worst->text);
 	}

@@ -109,6 +109,7 @@ struct gp_tracker {
 	/* The worst slow call of each of those frames that had any. */
 	struct gp_worst_call {
 		uint64_t index;
+		enum gp_event_kind kind;
 		double ms;
 		char text[100];
 	} worst_calls[GP_HITCH_REACH + 1];

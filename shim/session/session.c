@@ -153,7 +153,8 @@ static struct gp_session *start_session(const struct gp_queue *queue) {
 	}
 	if (session->panel) {
 		gp_writer_add_sink(session->writer,
-			gp_panel_sink(session->panel, session->logger));
+			gp_panel_sink(
+				session->panel, session->logger, slow_rows));
 	}
 	if (!gp_writer_start(session->writer)) {
 		return NULL;

@@ -30,13 +30,14 @@ Test(output, the_default_name_has_program_date_time_and_pid) {
 	cr_assert_eq(logs.gl_pathc, 1);
 	cr_expect_eq(table_read(logs.gl_pathv[0]).rows, 3);
 	cr_expect(strstr(game.err, logs.gl_pathv[0]), "the user is told where");
-	cr_expect_eq(files("*").gl_pathc, 2);
+	/* Also its sidecar, its passes and its events. */
+	cr_expect_eq(files("*").gl_pathc, 4);
 }
 
 Test(output, a_folder_takes_the_default_name) {
 	mkdir(format("%s/logs", scratch()), 0700);
 	play("3", "GPUPROF_OUTPUT=logs");
-	cr_expect_eq(files("logs/gpuprof-triangles-*.csv").gl_pathc, 1);
+	cr_expect_eq(files("logs/gpuprof-triangles-*[0-9].csv").gl_pathc, 1);
 	cr_expect_eq(files("logs/gpuprof-triangles-*.json").gl_pathc, 1);
 }
 
@@ -77,7 +78,7 @@ Test(output, an_unwritable_path_gets_one_message_and_the_default_log) {
 	cr_expect_eq(occurrences(game.err, "gpuprof: "), 1);
 	cr_expect(
 		strstr(game.err, "missing/log.csv: No such file or directory"));
-	glob_t logs = files("gpuprof-triangles-*.csv");
+	glob_t logs = files("gpuprof-triangles-*[0-9].csv");
 	cr_assert_eq(logs.gl_pathc, 1);
 	cr_expect_eq(table_read(logs.gl_pathv[0]).rows, 3);
 }

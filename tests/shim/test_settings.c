@@ -28,8 +28,11 @@ Test(settings, the_size_limit_ends_the_log_on_a_whole_row) {
 		.argv = LIST(GAME("triangles"), "glx", "400"),
 		.env = LIST("GPUPROF_MAX_MB=0.01"),
 	});
-	size_t size = strlen(read_file("log.csv")), limit = 10485;
-	cr_expect(size <= limit && size > limit - 300, "%zu", size);
+	size_t size = strlen(read_file("log.csv")) +
+		strlen(read_file("log.passes.csv")) +
+		strlen(read_file("log.events.csv"));
+	size_t limit = 10485;
+	cr_expect(size <= limit && size > limit - 500, "%zu", size);
 	cr_expect_lt(table_read("log.csv").rows, 400);
 	cr_expect_eq(occurrences(game.err, "GPUPROF_MAX_MB"), 1);
 }
