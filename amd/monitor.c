@@ -84,6 +84,9 @@ static bool monitor_knows(const char *name) {
 /* Results in a row without a sample, after which monitors are only a cost. */
 #define MAX_UNSAMPLED 8
 
+/* So many draws leave Mesa's command buffer far from full. */
+#define SAFE_DRAWS 64
+
 /* Selecting counters is costly, so a monitor keeps its turn for good. */
 struct monitor {
 	/* A frame uses the first. One in passes uses one for each of them. */
@@ -119,8 +122,10 @@ struct sampler {
 	size_t ring_size; /* 0 if there is nothing to measure */
 	size_t next;
 	bool measuring; /* ring[next] is active */
-	bool has_cut; /* this frame */
+	const struct gp_pass *pass; /* the open one, if this frame has any */
+	size_t unflushed_draws;
 	size_t broken_frames;
+	PFNGLFLUSHPROC flush;
 	struct pending pending[MAX_PENDING]; /* the oldest first */
 	size_t pending_count;
 	unsigned unsampled;
@@ -225,6 +230,7 @@ static struct gp_sampler *monitor_open(struct gp_source *base,
 	sampler->owner = &source_from(base)->owner;
 	sampler->request = request;
 	sampler->gl = gl;
+	sampler->flush = GP_GL_FUNCTION(gl, glFlush);
 	sampler->game = gl->game;
 	make_ring(sampler);
 	return &sampler->base;
@@ -354,7 +360,7 @@ static void start_frame(struct sampler *sampler) {
 		struct monitor *monitor = &sampler->ring[sampler->next];
 		monitor->begun_ns = gp_now_ns();
 		monitor->used = 1;
-		monitor->in_passes = sampler->has_cut;
+		monitor->in_passes = sampler->pass != NULL;
 		sampler->api.begin(last_name(monitor));
 		sampler->measuring = true;
 	}
@@ -362,7 +368,7 @@ static void start_frame(struct sampler *sampler) {
 
 static void monitor_begin(struct gp_sampler *base) {
 	struct sampler *sampler = sampler_from(base);
-	sampler->has_cut = false;
+	sampler->pass = NULL;
 	start_frame(sampler);
 }
 
@@ -387,7 +393,7 @@ static void monitor_end(struct gp_sampler *base, struct gp_frame *frame) {
 /* Broken frames take the turns in order too, whatever their period is. */
 static void start_first_pass(struct sampler *sampler) {
 	monitor_end(&sampler->base, NULL); /* the frame has done no work yet */
-	sampler->has_cut = true;
+	sampler->unflushed_draws = 0;
 	const struct gp_turn *turn =
 		&sampler->rotation.turns[sampler->broken_frames++ %
 			sampler->rotation.count];
@@ -401,17 +407,34 @@ static void start_first_pass(struct sampler *sampler) {
 	start_frame(sampler);
 }
 
+/*
+ * If the command buffer fills up inside a Begin, Mesa adds the counts of the
+ * monitor before to the new one (si_perfcounter.c). So it is emptied in time.
+ */
+static void make_room(struct sampler *sampler, const struct gp_pass *ended,
+	const struct gp_turn *turn) {
+	size_t worth_in_draws = 4 + turn->count / 2;
+	sampler->unflushed_draws += ended->draw_calls + worth_in_draws;
+	if (sampler->unflushed_draws > SAFE_DRAWS) {
+		sampler->flush();
+		sampler->unflushed_draws = 0;
+	}
+}
+
 static void monitor_cut(struct gp_sampler *base, struct gp_frame *pass) {
 	struct sampler *sampler = sampler_from(base);
 	if (!sampler->measuring) {
 		return;
 	}
-	if (!sampler->has_cut) {
+	const struct gp_pass *ended = sampler->pass;
+	sampler->pass = pass->pass;
+	if (!ended) {
 		start_first_pass(sampler);
 		return;
 	}
 	struct monitor *monitor = &sampler->ring[sampler->next];
 	monitor_end(base, NULL);
+	make_room(sampler, ended, monitor->turn);
 	if (monitor->used < monitor->name_count || add_name(sampler, monitor)) {
 		monitor->used++;
 		sampler->api.begin(last_name(monitor));

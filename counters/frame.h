@@ -35,6 +35,7 @@ struct gp_frame {
 	 * next.
 	 */
 	struct gp_frame *next_pass;
+	const struct gp_pass *pass; /* NULL in a frame's own row */
 	/* Only while a sink takes it. Most frames have none. */
 	uint32_t pass_count;
 	const struct gp_pass_result *passes;

@@ -33,6 +33,7 @@ foreach folder : [
 	'mali',
 	'manual',
 	'overlay',
+	'passes',
 	'pitfalls',
 	'programs',
 	'report',

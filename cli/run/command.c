@@ -17,6 +17,7 @@
 enum setting {
 	SETTING_OUTPUT,
 	SETTING_COUNTERS,
+	SETTING_PASSES,
 	SETTING_OVERLAY,
 	SETTING_SYNC,
 	SETTING_HOLD,
@@ -28,13 +29,14 @@ enum setting {
 };
 
 static const char *const variables[SETTING_COUNT] = {"GPUPROF_OUTPUT",
-	"GPUPROF_COUNTERS", "GPUPROF_OVERLAY", "GPUPROF_SYNC", "GPUPROF_HOLD",
-	"GPUPROF_KEEP", "GPUPROF_DELAY", "GPUPROF_DURATION",
+	"GPUPROF_COUNTERS", "GPUPROF_PASSES", "GPUPROF_OVERLAY", "GPUPROF_SYNC",
+	"GPUPROF_HOLD", "GPUPROF_KEEP", "GPUPROF_DELAY", "GPUPROF_DURATION",
 	"GPUPROF_SAVE_SHADERS"};
 
 static const struct option options[] = {
 	{"output", required_argument, NULL, 'o'},
 	{"counters", required_argument, NULL, 'c'},
+	{"passes", required_argument, NULL, SETTING_PASSES},
 	{"overlay", no_argument, NULL, SETTING_OVERLAY},
 	{"sync", no_argument, NULL, SETTING_SYNC},
 	{"hold", no_argument, NULL, SETTING_HOLD},
@@ -51,6 +53,11 @@ static bool is_seconds(const char *text) {
 	return gp_parse_real(text, &end) >= 0 && end != text && *end == '\0';
 }
 
+static bool is_frames(const char *text) {
+	size_t digits = strspn(text, "0123456789");
+	return digits > 0 && digits <= 9 && text[digits] == '\0';
+}
+
 /* Negative if the program is to be run, and else the exit status. */
 static int read_options(int argc, char *argv[]) {
 	for (int option; (option = getopt_long(argc, argv, "+:o:c:h", options,
@@ -65,6 +72,14 @@ static int read_options(int argc, char *argv[]) {
 			break;
 		case 'c':
 			setenv(variables[SETTING_COUNTERS], optarg, 1);
+			break;
+		case SETTING_PASSES:
+			if (!is_frames(optarg)) {
+				return gp_usage_error(&gp_run_command,
+					"'%s' is not a whole number of frames",
+					optarg);
+			}
+			setenv(variables[option], optarg, 1);
 			break;
 		case SETTING_OVERLAY:
 		case SETTING_SYNC:
@@ -164,6 +179,8 @@ const struct gp_command gp_run_command = {
 		"\n"
 		"  -o, --output LOG      a file, a folder, a pipe, or none\n"
 		"  -c, --counters LIST   names, globs, presets and name=formula items\n"
+		"  --passes N            break every Nth frame into render passes, with\n"
+		"                        counters; 0 is never\n"
 		"  --overlay             draw the overlay\n"
 		"  --hold                log nothing until left Shift+F2 or 'gpuprof start'\n"
 		"  --keep SECONDS        the same, but a start first logs the last SECONDS\n"

@@ -17,7 +17,7 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 
 # COMMANDS
 
-*run* [*-o*|*--output* _log_] [*-c*|*--counters* _counters_] [*--overlay*] [*--hold*] [*--keep* _seconds_] [*--sync*] [*--save-shaders*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
+*run* [*-o*|*--output* _log_] [*-c*|*--counters* _counters_] [*--passes* _n_] [*--overlay*] [*--hold*] [*--keep* _seconds_] [*--sync*] [*--save-shaders*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
 	Runs the program, prints a summary on standard error, and ends as the
 	program did. It also waits for a game that the program leaves in the
 	background. Each option sets the variable of its name in

@@ -53,9 +53,14 @@ and each column. A process that never swaps writes and prints nothing.
 	The keys that start and stop logging (*Shift_L+F2*), switch the overlay
 	(*Shift_R+F12*) and set a mark (*Shift_L+F3*), or *none*.
 
+*GPUPROF_PASSES*
+	Breaks every Nth frame into render passes, with counters. *0* is never.
+	If it is unset, some frames get times for each pass, on drivers where
+	that is harmless.
+
 *GPUPROF_MAX_MB*
-	Logging stops when the file reaches this size. The default is 1024, and
-	0 is no limit.
+	Logging stops when the log and its tables reach this size together. The
+	default is 1024, and 0 is no limit.
 
 *GPUPROF_PROGRAM*
 	A glob: only programs of this name are profiled.

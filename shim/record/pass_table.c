@@ -20,7 +20,9 @@ struct pass_table {
 };
 
 static char *put_count_cell(char *out, uint64_t count, bool is_known) {
-	if (is_known) {
+	if (is_known && count < 10) {
+		*out++ = (char)('0' + count);
+	} else if (is_known) {
 		out = gp_put_count(out, count);
 	}
 	*out++ = ',';

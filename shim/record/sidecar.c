@@ -104,6 +104,11 @@ static void put_settings(FILE *out, const struct gp_settings *settings) {
 	fprintf(out, ",\n  \"sync\": %s,\n  \"overlay\": %s,\n  \"hold\": %s",
 		boolean(settings->sync), boolean(settings->overlay),
 		boolean(settings->hold));
+	if (settings->passes == GP_PASSES_UNASKED) {
+		fputs(",\n  \"passes\": null", out);
+	} else {
+		fprintf(out, ",\n  \"passes\": %u", (unsigned)settings->passes);
+	}
 	put_seconds(out, ",\n  \"keep_s\": ", settings->keep_ns);
 	put_seconds(out, ",\n  \"delay_s\": ", settings->delay_ns);
 	put_seconds(out, ",\n  \"duration_s\": ", settings->duration_ns);

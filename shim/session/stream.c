@@ -3,9 +3,15 @@
 #include "counters/util/clock.h"
 #include "shim/session/stream.h"
 
-/* Unasked, at most 4 frames and 50 passes a second are measured. */
+/*
+ * Unasked, passes may add 1,500 instructions to the average frame. So after a
+ * broken frame, some frames rest for each of its passes, or the time that they
+ * would take at 60 a second. docs/passes.md has what a pass costs.
+ */
+#define RESTS_PER_PASS 3.0
+#define SOFTWARE_RESTS_PER_PASS 1.6 /* gpu_ms makes the same cuts there */
+#define REST_NS (GP_NS_PER_S / 60)
 #define LEAST_REST_NS (250 * GP_NS_PER_MS)
-#define REST_PER_PASS_NS (20 * GP_NS_PER_MS)
 
 /* Takes each sampler that has the step through it. */
 #define TAKE_STEP(stream, step, ...) \
@@ -57,9 +63,16 @@ void gp_stream_allow_passes(
 		costs |= (unsigned)sampler->is_cut << sampler->impl->cut_cost;
 	}
 	if (period != GP_PASSES_UNASKED || (costs & 1U << GP_CUT_TIMES)) {
-		stream->breaking = (struct gp_breaking){.writer = writer,
+		stream->breaking = (struct gp_breaking){
+			.writer = writer,
 			.period = period,
-			.offered_costs = costs};
+			.offered_costs = costs,
+			.rests_per_pass =
+				stream->queue->impl->describe(stream->queue)
+					.driver.software
+				? SOFTWARE_RESTS_PER_PASS
+				: RESTS_PER_PASS,
+		};
 	}
 }
 
@@ -77,10 +90,31 @@ static unsigned choose_costs(struct gp_breaking *breaking) {
 	return ~0U;
 }
 
+static bool has_rested(struct gp_stream *stream) {
+	struct gp_breaking *breaking = &stream->breaking;
+	breaking->rests_left--;
+	return breaking->rests_left < 0 ||
+		stream->swapped_ns >= breaking->rested_ns;
+}
+
+/* One frame that loads a level, with its many passes, earns no long rest. */
+static void start_rest(struct gp_stream *stream) {
+	struct gp_breaking *breaking = &stream->breaking;
+	uint32_t count = breaking->count < breaking->last_count
+		? breaking->count
+		: breaking->last_count;
+	breaking->last_count = breaking->count;
+	breaking->rests_left = (int32_t)(count * breaking->rests_per_pass);
+	breaking->rested_ns =
+		stream->swapped_ns + breaking->rests_left * REST_NS;
+	breaking->due_ns = stream->swapped_ns + LEAST_REST_NS;
+}
+
 static void choose_frame(struct gp_stream *stream, uint64_t number) {
 	struct gp_breaking *breaking = &stream->breaking;
-	stream->breaks_frame = breaking->period == GP_PASSES_UNASKED ||
-		number % breaking->period == 0;
+	stream->breaks_frame = breaking->period == GP_PASSES_UNASKED
+		? has_rested(stream)
+		: number % breaking->period == 0;
 	if (stream->breaks_frame) {
 		breaking->costs =
 			choose_costs(breaking) & breaking->offered_costs;
@@ -119,6 +153,7 @@ struct gp_pass *gp_stream_cut(
 	}
 	stream->pass = gp_pass_of(row);
 	*stream->pass = *next;
+	row->pass = stream->pass;
 	for (size_t i = 0; i < stream->sampler_count; i++) {
 		struct gp_sampler *sampler = stream->samplers[i];
 		if (sampler->is_cut &&
@@ -154,9 +189,7 @@ static void end_passes(struct gp_stream *stream, struct gp_frame *frame) {
 		gp_writer_submit(breaking->writer, breaking->first);
 	}
 	if (breaking->period == GP_PASSES_UNASKED) {
-		int64_t rest_ns = breaking->count * REST_PER_PASS_NS;
-		breaking->due_ns = stream->swapped_ns +
-			(rest_ns > LEAST_REST_NS ? rest_ns : LEAST_REST_NS);
+		start_rest(stream);
 	}
 	breaking->first = breaking->last = NULL;
 	breaking->count = 0;

@@ -14,7 +14,12 @@ struct gp_breaking {
 	unsigned offered_costs, costs;
 	bool drained_last;
 	struct gp_frame *first, *last; /* this frame's passes */
-	uint32_t count;
+	uint32_t count, last_count;
+
+	/* Unasked, it also waits for so many frames, or until this time. */
+	double rests_per_pass;
+	int32_t rests_left;
+	int64_t rested_ns;
 };
 
 /*

@@ -16,16 +16,20 @@ struct gpu {
 	const char *api;
 	const char *renderer;
 	bool shows_geometry;
+	bool has_passes; /* unasked */
 };
 
 /* The rule holds under each of these. */
 static const struct setting {
 	const char *variable;
 	bool draws;
+	bool asks_for_passes; /* and so is only for GPUs that have them unasked
+			       */
 } settings[] = {
 	{.variable = "GPUPROF_COUNTERS=default"},
 	{.variable = "GPUPROF_COUNTERS=light"},
 	{.variable = "GPUPROF_OVERLAY=1", .draws = true},
+	{.variable = "GPUPROF_PASSES=1", .asks_for_passes = true},
 };
 
 struct played {
@@ -80,9 +84,24 @@ static void expect_every_frame_logged(const char *path) {
 	}
 }
 
+static void expect_passes(const char *path, size_t least_frames) {
+	struct table passes = table_read(path);
+	cr_assert_geq(passes.rows, least_frames * GAME_PASSES);
+	for (size_t row = 0; row < passes.rows; row++) {
+		cr_assert_str_eq(table_text(&passes, row, "pass"),
+			row % GAME_PASSES == 0 ? "rgba 256x256"
+					       : "window 640x480");
+		cr_assert_eq(table_number(&passes, row, "draw_calls"),
+			GAME_DRAWS_PER_PASS);
+	}
+}
+
 static void expect_no_harm(struct gpu gpu) {
 	struct played bare = play_bare(&gpu);
 	for (size_t i = 0; i < GP_LENGTH(settings); i++) {
+		if (settings[i].asks_for_passes && !gpu.has_passes) {
+			continue;
+		}
 		const char *variable = settings[i].variable;
 		const char *log = format("%zu.csv", i);
 		struct played with = play(&gpu,
@@ -93,6 +112,12 @@ static void expect_no_harm(struct gpu gpu) {
 					format("GPUPROF_OUTPUT=%s", log)),
 			});
 		expect_every_frame_logged(log);
+		const char *passes = format("%zu.passes.csv", i);
+		cr_assert_eq(file_exists(passes), gpu.has_passes);
+		if (gpu.has_passes) {
+			expect_passes(passes,
+				settings[i].asks_for_passes ? FRAMES : 1);
+		}
 
 		const char *where = format("%s with %s", gpu.name, variable);
 		cr_expect_eq(with.counts.passes, bare.counts.passes,
@@ -160,8 +185,10 @@ Test(drivers, no_harm_on_lima_where_the_overlay_draws) {
 
 /* Desktop GL, which alone has pipeline statistics. */
 Test(drivers, no_harm_on_freedreno) {
-	expect_no_harm(
-		(struct gpu){.name = "a630", .api = "gl", .renderer = "FD630"});
+	expect_no_harm((struct gpu){.name = "a630",
+		.api = "gl",
+		.renderer = "FD630",
+		.has_passes = true});
 }
 
 Test(drivers, no_harm_on_asahi) {

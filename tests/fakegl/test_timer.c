@@ -62,3 +62,19 @@ Test(timer, a_lost_context_gives_no_times) {
 		LIST(TIMER, "FAKEGL_LOST_FRAME=7", "FAKEGL_LAG=1"), &ended);
 	expect_column(&log, "gpu_ms", 1, ".xxx......");
 }
+
+/* The driver ends the game if a query is polled before its frame is over. */
+Test(timer, passes_wait_for_the_fence_and_heed_a_disjoint_event) {
+	struct run ended;
+	play(LIST(FAKE_GAME, "10"),
+		LIST(TIMER, "GPUPROF_PASSES=1", "FAKEGL_DISJOINT_FRAME=6",
+			"FAKEGL_LAG=2"),
+		&ended);
+	struct table passes = table_read("log.passes.csv");
+	cr_assert_eq(passes.rows, 9);
+	for (size_t frame = 2; frame <= 10; frame++) {
+		bool is_spoilt = frame >= 4 && frame <= 6;
+		cr_expect_str_eq(table_text(&passes, frame - 2, "gpu_ms"),
+			is_spoilt ? "" : format("%zu.000", frame));
+	}
+}

@@ -40,6 +40,7 @@ suites += {
 	'files': files(
 		'play.c',
 		'test_faults.c',
+		'test_passes.c',
 		'test_sampling.c',
 		'test_selection.c',
 		'test_values.c',

@@ -7,9 +7,10 @@
  * that plays on too, and "restart" terminates EGL and starts it again. QUIRK
  * "windows" takes turns on two contexts, "ease" adds five slow frames at the
  * end, "glx" plays through GLX, and "time" prints the median swap in
- * nanoseconds.
+ * nanoseconds. With "passes", frame n has three of 1, 2 and n units.
  */
 #include <EGL/egl.h>
+#include <GLES2/gl2.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,6 +54,14 @@ static void halfway(const char *quirk) {
 	}
 }
 
+static void draw_passes(int frame) {
+	const GLsizei units[] = {1, 2, frame};
+	for (GLuint i = 0; i < 3; i++) {
+		glBindFramebuffer(GL_FRAMEBUFFER, 2 - i);
+		glDrawArrays(GL_POINTS, 0, units[i]);
+	}
+}
+
 static int compare_times(const void *a, const void *b) {
 	const int64_t *first = a, *second = b;
 	return (*first > *second) - (*first < *second);
@@ -84,6 +93,9 @@ int main(int argc, char *argv[]) {
 		gp_sleep_ns(frame > busy_frames ? SLOW_FRAME_NS : cpu_ns);
 		if (gpu_ns > 0) {
 			null_gl_draw(16 * (frame % 4 + 1), gpu_ns);
+		}
+		if (strcmp(quirk, "passes") == 0) {
+			draw_passes(frame);
 		}
 		int64_t called_ns = gp_now_ns();
 		if (glx) {

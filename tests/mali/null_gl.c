@@ -87,13 +87,25 @@ EGLDisplay eglGetCurrentDisplay(void) {
 	return current ? &era : EGL_NO_DISPLAY;
 }
 
-/* Double buffered: it returns when the GPU starts on this frame. */
-EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
-	int64_t previous_done_ns = gpu_idle_ns;
+void glBindFramebuffer(GLenum target, GLuint framebuffer) {
+}
+
+/* Each vertex is a unit of work. */
+void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
+	null_gl_draw((uint32_t)count, GP_NS_PER_MS);
+}
+
+static void submit(void) {
 	if (drawn_units > 0) {
 		gpu_idle_ns = malisim_submit(drawn_units, drawn_ns);
 		drawn_units = drawn_ns = 0;
 	}
+}
+
+/* Double buffered: it returns when the GPU starts on this frame. */
+EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
+	int64_t previous_done_ns = gpu_idle_ns;
+	submit();
 	sleep_until(previous_done_ns);
 	return EGL_TRUE;
 }
@@ -163,6 +175,7 @@ static void get_integer(GLenum name, GLint *value) {
 }
 
 static void finish(void) {
+	submit();
 	if (!is("stuck-fences")) {
 		sleep_until(gpu_idle_ns);
 	}

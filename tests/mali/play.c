@@ -34,6 +34,7 @@ struct capture play(struct play how) {
 	if (file_exists("log.csv")) {
 		remove("log.csv");
 		remove("log.json");
+		remove("log.passes.csv");
 	}
 	struct launch launch = {
 		.argv = how.game ? how.game : NULL_GAME("6", "0"),

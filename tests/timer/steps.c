@@ -3,10 +3,18 @@
  * each letter is one step.
  *
  *   d    draw a small triangle       0-3  bind the window or a texture
- *   h    draw a heavy one over all   s    sleep for 4 ms
- *   f F  glFlush, glFinish           [ ]  print the milliseconds in between
+ *   h    draw a heavy one over all   4-6  bind a shadow map, 3 targets, MSAA
+ *   c    clear                       a    attach another texture to target 1
+ *   n    clear target 2 by its name  R    bind target 3 for reading
+ *   x    dispatch a heavy shader     r    read a pixel of target 3
+ *   m    generate mipmaps            l    label target 2
+ *   f F  glFlush, glFinish           { }  a debug group; | opens another
+ *   s    sleep for 4 ms              [ ]  print the milliseconds in between
+ *   w    halve the window            K    be killed, after a second
  *   ( )  the game's own GL_TIME_ELAPSED, printed in microseconds at the end
+ *   < >  its own GL_VERTICES_SUBMITTED, printed at the end
  */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,31 +25,143 @@
 
 #define SIDE 192
 
-static GLuint targets[4], queries[256], plain, heavy;
+static struct window window;
+static GLuint targets[7], textures[2], plain, heavy;
+static struct query {
+	GLuint name;
+	unsigned divisor;
+} queries[256];
 static size_t query_count;
 
-static void make_targets(void) {
-	for (size_t i = 1; i < GP_LENGTH(targets); i++) {
-		GLuint texture;
-		glGenTextures(1, &texture);
-		glBindTexture(GL_TEXTURE_2D, texture);
-		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, SIDE, SIDE, 0, GL_RGBA,
-			GL_UNSIGNED_BYTE, NULL);
-		glGenFramebuffers(1, &targets[i]);
-		glBindFramebuffer(GL_FRAMEBUFFER, targets[i]);
-		glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
-			GL_TEXTURE_2D, texture, 0);
+static GLuint attach_texture(
+	GLenum point, GLenum format, GLenum type, int side) {
+	GLuint texture;
+	glGenTextures(1, &texture);
+	glBindTexture(GL_TEXTURE_2D, texture);
+	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, side, side, 0, format,
+		type, NULL);
+	glFramebufferTexture2D(
+		GL_FRAMEBUFFER, point, GL_TEXTURE_2D, texture, 0);
+	return texture;
+}
+
+static GLuint attach_color(int index) {
+	return attach_texture(
+		GL_COLOR_ATTACHMENT0 + index, GL_RGBA, GL_UNSIGNED_BYTE, SIDE);
+}
+
+static void attach_multisampled(GLenum point, GLenum format) {
+	GLuint buffer;
+	glGenRenderbuffers(1, &buffer);
+	glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+	glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, format, 80, 60);
+	glFramebufferRenderbuffer(
+		GL_FRAMEBUFFER, point, GL_RENDERBUFFER, buffer);
+}
+
+/* Each is made when it is first used, since GLES 2 lacks some. */
+static void bind_target(int index) {
+	bool is_new = index != 0 && targets[index] == 0;
+	if (is_new) {
+		glGenFramebuffers(1, &targets[index]);
 	}
-	glBindFramebuffer(GL_FRAMEBUFFER, 0);
+	glBindFramebuffer(GL_FRAMEBUFFER, targets[index]);
+	if (!is_new) {
+		return;
+	}
+	if (index == 1) {
+		textures[1] = attach_color(0);
+		textures[0] = attach_color(0);
+	} else if (index == 4) {
+		attach_texture(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT,
+			GL_UNSIGNED_INT, 64);
+	} else if (index == 6) {
+		attach_multisampled(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+		attach_multisampled(
+			GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
+	} else {
+		for (int i = 0; i < (index == 5 ? 3 : 1); i++) {
+			attach_color(i);
+		}
+	}
+}
+
+static void attach_other_texture(void) {
+	static size_t turn;
+	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+		GL_TEXTURE_2D, textures[++turn % 2], 0);
+}
+
+static void dispatch(void) {
+	static const char *const source =
+		"#version 430\n"
+		"layout(local_size_x = 64) in;"
+		"layout(std430, binding = 0) buffer b { float v[]; };"
+		"void main() { float x = float(gl_GlobalInvocationID.x);"
+		"for (int i = 0; i < 20; i++) x = sin(x) * 3.0;"
+		"v[gl_LocalInvocationID.x] = x; }";
+	static GLuint program, buffer;
+	if (program == 0) {
+		program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source);
+		glGenBuffers(1, &buffer);
+		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+		glBufferData(GL_SHADER_STORAGE_BUFFER, 64 * sizeof(float), NULL,
+			GL_DYNAMIC_COPY);
+	}
+	glUseProgram(program);
+	glDispatchCompute(256, 1, 1);
+}
+
+static void begin_query(GLenum target, unsigned divisor) {
+	require(query_count < GP_LENGTH(queries), "room for a query");
+	struct query *query = &queries[query_count++];
+	query->divisor = divisor;
+	glGenQueries(1, &query->name);
+	glBeginQuery(target, query->name);
 }
 
 static void step(char letter) {
 	static int64_t started_ns;
+	GLubyte pixel[4];
 	switch (letter) {
 	case 'd':
 	case 'h':
 		glUseProgram(letter == 'h' ? heavy : plain);
 		scene_draw(1);
+		break;
+	case 'c':
+		glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+		break;
+	case 'n':
+		glClearNamedFramebufferfv(
+			targets[2], GL_COLOR, 0, (GLfloat[4]){0});
+		break;
+	case 'x':
+		dispatch();
+		break;
+	case 'm':
+		glGenerateMipmap(GL_TEXTURE_2D);
+		break;
+	case 'a':
+		attach_other_texture();
+		break;
+	case 'R':
+		glBindFramebuffer(GL_READ_FRAMEBUFFER, targets[3]);
+		break;
+	case 'r':
+		glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+		break;
+	case 'l':
+		glObjectLabel(
+			GL_FRAMEBUFFER, targets[2], 5, "Bloom, and no more");
+		break;
+	case '{':
+	case '|':
+		glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1,
+			letter == '{' ? "Scene" : "=Trees, \"far\"\n");
+		break;
+	case '}':
+		glPopDebugGroup();
 		break;
 	case 'f':
 		glFlush();
@@ -52,6 +172,15 @@ static void step(char letter) {
 	case 's':
 		gp_sleep_ns(4 * GP_NS_PER_MS);
 		break;
+	case 'w':
+		XResizeWindow(window.display, window.id, SIDE / 2, SIDE / 2);
+		XSync(window.display, False);
+		glViewport(0, 0, SIDE / 2, SIDE / 2);
+		break;
+	case 'K':
+		gp_sleep_ns(GP_NS_PER_S);
+		raise(SIGKILL);
+		break;
 	case '[':
 		started_ns = gp_now_ns();
 		break;
@@ -59,22 +188,25 @@ static void step(char letter) {
 		printf("%f\n", gp_ns_to_ms(gp_now_ns() - started_ns));
 		break;
 	case '(':
-		require(query_count < GP_LENGTH(queries), "room for a query");
-		glGenQueries(1, &queries[query_count]);
-		glBeginQuery(GL_TIME_ELAPSED, queries[query_count++]);
+		begin_query(GL_TIME_ELAPSED, 1000);
+		break;
+	case '<':
+		begin_query(GL_VERTICES_SUBMITTED, 1);
 		break;
 	case ')':
-		glEndQuery(GL_TIME_ELAPSED);
+	case '>':
+		glEndQuery(letter == ')' ? GL_TIME_ELAPSED
+					 : GL_VERTICES_SUBMITTED);
 		break;
 	default:
-		require(letter >= '0' && letter <= '3', "a known step");
-		glBindFramebuffer(GL_FRAMEBUFFER, targets[letter - '0']);
+		require(letter >= '0' && letter <= '6', "a known step");
+		bind_target(letter - '0');
 	}
 }
 
 int main(int argc, char *argv[]) {
 	require(argc >= 4, "usage: steps API FRAMES SCRIPT...");
-	struct window window = window_open(argv[1], SIDE, SIDE);
+	window = window_open(argv[1], SIDE, SIDE);
 	scene_init();
 	glGetIntegerv(GL_CURRENT_PROGRAM, (GLint *)&plain);
 	heavy = scene_program(
@@ -84,7 +216,9 @@ int main(int argc, char *argv[]) {
 		"colour = vec4(x); }");
 	glEnable(GL_BLEND);
 	glBlendFunc(GL_ONE, GL_ONE);
-	make_targets();
+	for (int i = 3; i >= 0; i--) {
+		bind_target(i);
+	}
 	for (int frame = 0; frame < atoi(argv[2]); frame++) {
 		for (char *at = argv[3 + frame % (argc - 3)]; *at; at++) {
 			step(*at);
@@ -92,9 +226,9 @@ int main(int argc, char *argv[]) {
 		window_swap(&window);
 	}
 	for (size_t i = 0; i < query_count; i++) {
-		GLuint ns = 0;
-		glGetQueryObjectuiv(queries[i], GL_QUERY_RESULT, &ns);
-		printf("%u\n", ns / 1000);
+		GLuint result = 0;
+		glGetQueryObjectuiv(queries[i].name, GL_QUERY_RESULT, &result);
+		printf("%u\n", result / queries[i].divisor);
 	}
 	require(glGetError() == GL_NO_ERROR, "no GL error");
 	window_close(&window);

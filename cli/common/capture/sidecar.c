@@ -126,7 +126,7 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 static bool is_edited_sidecar(struct json_object *root) {
 	static const char keys[] =
 		" format_version gpuprof_version program arguments pid start_time"
-		" clocks api gpu vendor driver counters sync overlay hold keep_s delay_s"
+		" clocks api gpu vendor driver counters sync overlay hold passes keep_s delay_s"
 		" cpu system kernel ram_bytes width height finished monitors"
 		" duration_s sources columns marks empty_columns cut_short dropped_rows ";
 	if (count_of(root, "format_version") == 0) {
