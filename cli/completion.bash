@@ -14,7 +14,7 @@ _gpuprof() {
 	elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD-1} " == *" -- "* ]]; then
 		return
 	elif [ "$previous" = --to ]; then
-		words="perfetto mangohud presentmon"
+		words="perfetto mangohud presentmon folded"
 	elif [[ $word == -* ]]; then
 		words="--help $("$gpuprof" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')"
 	elif [[ $previous == -c || $previous == --counters || $command == list ]]; then

@@ -1,6 +1,13 @@
 json_c = dependency('json-c')
 libcsv = cc.find_library('csv', has_headers: 'csv.h')
 libm = cc.find_library('m')
+# Unwinding and symbols, the names of system calls, and demangling.
+stack_deps = [
+	dependency('libdw'),
+	dependency('libelf'),
+	dependency('libseccomp'),
+	cc.find_library('stdc++'),
+]
 # Loaded at run time, so that the command starts without it.
 cc.has_header('gbm.h', required: true)
 
@@ -12,8 +19,9 @@ subdir('export')
 subdir('info')
 subdir('report')
 subdir('run')
+subdir('stacks')
 subdir('top')
-cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm]
+cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm, stack_deps]
 
 # Relative, so that the command finds its shim under any prefix.
 libdir_from_bindir = run_command(

@@ -61,6 +61,7 @@ shim_files = files(
 	'record/slow_calls.c',
 	'record/system.c',
 	'record/table.c',
+	'record/threads.c',
 	'record/writer.c',
 	'session/lifecycle.c',
 	'session/present.c',

@@ -38,6 +38,7 @@ foreach folder : [
 	'programs',
 	'report',
 	'shim',
+	'stacks',
 	'timer',
 	'vulkan',
 ]

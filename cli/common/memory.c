@@ -1,4 +1,5 @@
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,6 +21,11 @@ void *gp_alloc(size_t count, size_t size) {
 
 void *gp_resize(void *array, size_t count, size_t size) {
 	return checked(reallocarray(array, count > 0 ? count : 1, size));
+}
+
+void *gp_make_room(void *array, size_t count, size_t size) {
+	bool is_full = (count & (count - 1)) == 0;
+	return is_full ? gp_resize(array, count * 2, size) : array;
 }
 
 static char *format_list(const char *format, va_list arguments) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "cli/common/memory.h"
@@ -98,4 +99,44 @@ struct gp_libraries gp_process_libraries(pid_t pid) {
 	}
 	fclose(maps);
 	return loaded;
+}
+
+/* The last on the line is the one in the innermost sandbox. */
+static pid_t read_own_id(pid_t thread) {
+	FILE *file = open_entry(thread, "status");
+	pid_t id = thread;
+	for (char line[256]; file && fgets(line, sizeof(line), file);) {
+		if (strncmp(line, "NSpid:\t", strlen("NSpid:\t")) == 0) {
+			id = (pid_t)strtol(strrchr(line, '\t'), NULL, 10);
+		}
+	}
+	if (file) {
+		fclose(file);
+	}
+	return id;
+}
+
+pid_t gp_process_find_thread(pid_t pid, pid_t id) {
+	char path[64];
+	snprintf(path, sizeof(path), "/proc/%d/task", (int)pid);
+	DIR *threads = opendir(path);
+	pid_t found = -1;
+	for (const struct dirent *entry;
+		threads && found < 0 && (entry = readdir(threads));) {
+		pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+		found = thread > 0 && read_own_id(thread) == id ? thread : -1;
+	}
+	if (threads) {
+		closedir(threads);
+	}
+	return found;
+}
+
+size_t gp_process_copy(pid_t pid, uint64_t address, void *out, size_t size) {
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed here
+	 */
+	struct iovec from = {(void *)(uintptr_t)address, size};
+	ssize_t length = process_vm_readv(
+		pid, &(struct iovec){out, size}, 1, &from, 1, 0);
+	return length > 0 ? (size_t)length : 0;
 }

@@ -18,17 +18,25 @@ static const struct target targets[] = {
 	{"perfetto", gp_export_perfetto},
 	{"mangohud", gp_export_mangohud},
 	{"presentmon", gp_export_presentmon},
+	{"folded", gp_export_folded},
 };
 
 struct options {
 	struct gp_span_request request;
 	const char *target_name;
 	const char *output_path;
+	const char *symbols;
 };
 
 static bool write_file(const struct gp_capture *capture,
-	const struct target *target, const struct options *options) {
-	struct gp_export job = {.request = &options->request};
+	const struct gp_stacks *stacks, const struct target *target,
+	const struct options *options) {
+	if (target->write == gp_export_folded && !stacks) {
+		gp_log("%s has no call stacks beside it ('gpuprof run' takes them)",
+			capture->path);
+		return false;
+	}
+	struct gp_export job = {.request = &options->request, .stacks = stacks};
 	if (!gp_span_select(&job.span, capture, job.request)) {
 		return false;
 	}
@@ -49,14 +57,20 @@ static int export_log(const char *path, const struct options *options) {
 	for (size_t i = 0; i < GP_LENGTH(targets); i++) {
 		if (gp_name_equals(targets[i].name, options->target_name)) {
 			struct gp_capture *capture = gp_capture_open(path);
+			struct gp_stacks *stacks =
+				capture && targets[i].write == gp_export_folded
+				? gp_stacks_read(capture, options->symbols)
+				: NULL;
 			bool written = capture &&
-				write_file(capture, &targets[i], options);
+				write_file(
+					capture, stacks, &targets[i], options);
+			gp_stacks_destroy(stacks);
 			gp_capture_destroy(capture);
 			return written ? EXIT_SUCCESS : GP_EXIT_USAGE;
 		}
 	}
 	return gp_usage_error(&gp_export_command,
-		"--to takes perfetto, mangohud or presentmon, not '%s'",
+		"--to takes perfetto, mangohud, presentmon or folded, not '%s'",
 		options->target_name);
 }
 
@@ -64,6 +78,7 @@ static int run(int argc, char *argv[]) {
 	static const struct option long_options[] = {
 		{"to", required_argument, NULL, 't'},
 		{"output", required_argument, NULL, 'o'},
+		{"symbols", required_argument, NULL, 'S'},
 		GP_SPAN_OPTIONS,
 		{"help", no_argument, NULL, 'h'},
 		{0},
@@ -77,6 +92,8 @@ static int run(int argc, char *argv[]) {
 			options.target_name = optarg;
 		} else if (option == 'o') {
 			options.output_path = optarg;
+		} else if (option == 'S') {
+			options.symbols = optarg;
 		} else if (option < GP_OPTION_SURFACE) {
 			return gp_other_option(command, option, argv);
 		} else if (!gp_span_request_set(
@@ -97,11 +114,13 @@ static int run(int argc, char *argv[]) {
 const struct gp_command gp_export_command = {
 	.name = "export",
 	.summary =
-		"A log for Perfetto, or in MangoHud's or PresentMon's format",
-	.help = "usage: gpuprof export --to perfetto|mangohud|presentmon -o FILE [OPTION...] LOG\n\n"
+		"A log for Perfetto, MangoHud's or PresentMon's tools, or flame graphs",
+	.help = "usage: gpuprof export --to FORMAT -o FILE [OPTION...] LOG\n\n"
 		"A Perfetto trace holds every window, counter, hitch and mark. The two CSV\n"
-		"formats hold one window's frame times, the marks, and the counters they know.\n\n"
-		"  --to FORMAT           perfetto, mangohud or presentmon\n"
-		"  -o, --output FILE     the file to write; - is standard output\n" GP_SPAN_HELP,
+		"formats hold one window's frame times, the marks, and the counters they know.\n"
+		"Folded call stacks are for speedscope and other flame-graph tools.\n\n"
+		"  --to FORMAT           perfetto, mangohud, presentmon or folded\n"
+		"  -o, --output FILE     the file to write; - is standard output\n" GP_SYMBOLS_HELP
+			GP_SPAN_HELP,
 	.run = run,
 };

@@ -1,6 +1,7 @@
 cli_files += files(
 	'command.c',
 	'csv.c',
+	'folded.c',
 	'mangohud.c',
 	'perfetto.c',
 	'presentmon.c',

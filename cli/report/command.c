@@ -11,6 +11,7 @@ struct options {
 	struct gp_span_request request;
 	bool json, markdown;
 	const char *html_path;
+	const char *symbols;
 };
 
 static bool write_html(struct gp_report *report, const char *path) {
@@ -31,6 +32,8 @@ static bool show(
 	struct gp_report report;
 	gp_report_init(&report, &span);
 	gp_report_read_passes(&report);
+	report.culprits = gp_culprits_find(&span, report.verdicts.hitches,
+		report.verdicts.hitch_count, options->symbols);
 	bool written = true;
 	if (options->html_path) {
 		written = write_html(&report, options->html_path);
@@ -50,6 +53,7 @@ static int run(int argc, char *argv[]) {
 		{"json", no_argument, NULL, 'j'},
 		{"markdown", no_argument, NULL, 'm'},
 		{"html", required_argument, NULL, 'H'},
+		{"symbols", required_argument, NULL, 'S'},
 		GP_SPAN_OPTIONS,
 		{"help", no_argument, NULL, 'h'},
 		{0},
@@ -65,6 +69,8 @@ static int run(int argc, char *argv[]) {
 			options.markdown = true;
 		} else if (option == 'H') {
 			options.html_path = optarg;
+		} else if (option == 'S') {
+			options.symbols = optarg;
 		} else if (option < GP_OPTION_SURFACE) {
 			return gp_other_option(command, option, argv);
 		} else if (!gp_span_request_set(
@@ -93,6 +99,7 @@ const struct gp_command gp_report_command = {
 		"LOG is a CSV file from gpuprof, MangoHud or PresentMon.\n\n"
 		"  --json                the same as JSON, with every hitch\n"
 		"  --markdown            a few lines for a forum or a bug tracker\n"
-		"  --html FILE           one page with charts, which works offline\n" GP_SPAN_HELP,
+		"  --html FILE           one page with charts, which works offline\n" GP_SYMBOLS_HELP
+			GP_SPAN_HELP,
 	.run = run,
 };

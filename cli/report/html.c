@@ -4,6 +4,7 @@
 #include "cli/common/json.h"
 #include "cli/common/memory.h"
 #include "cli/common/terminal.h"
+#include "cli/report/culprit_forms.h"
 #include "cli/report/passes.h"
 #include "cli/report/report.h"
 
@@ -144,6 +145,7 @@ static void write_report(struct gp_report *report, size_t stride, FILE *out) {
 			gp_report_hitch_to_json(
 				report, report->longest_hitches[i]));
 	}
+	gp_report_add_call_trees(hitches, report);
 	gp_json_set_count(root, "hitch_count", report->verdicts.hitch_count);
 	/* The page is made to be shared, and a folder may name its owner. */
 	gp_json_set_text(root, "log", basename(report->span.capture->path));

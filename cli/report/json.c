@@ -1,6 +1,7 @@
 #include <json-c/printbuf.h>
 
 #include "cli/common/json.h"
+#include "cli/report/culprit_forms.h"
 #include "cli/report/passes.h"
 #include "cli/report/report.h"
 
@@ -68,6 +69,7 @@ struct json_object *gp_report_hitch_to_json(
 	gp_json_set_real(entry, "usual_ms", hitch->usual_ms);
 	gp_json_set_text(entry, "cause", gp_cause_name(hitch->cause));
 	gp_json_set_text(entry, "evidence", hitch->evidence);
+	gp_report_add_hitch_culprits_json(entry, report, hitch);
 	return entry;
 }
 
@@ -137,6 +139,7 @@ struct json_object *gp_report_to_json(struct gp_report *report) {
 	add_figures(root, report);
 	json_object_set_serializer(gp_json_add_array(root, "hitches"),
 		serialise_hitches, report, NULL);
+	gp_report_add_culprits_json(root, report);
 	gp_report_add_passes_json(root, report);
 	add_marks(root, &report->span);
 	add_counters(root, report);

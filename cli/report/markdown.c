@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/common/markdown.h"
+#include "cli/report/culprit_forms.h"
 #include "cli/report/passes.h"
 #include "cli/report/report.h"
 #include "counters/util/array.h"
@@ -81,6 +82,7 @@ void gp_report_print_markdown(const struct gp_report *report, FILE *out) {
 	print_title(report, out);
 	print_figures(report, out);
 	print_findings(report, out);
+	gp_report_print_culprits_markdown(report, out);
 	gp_report_print_passes_markdown(report, out);
 	print_machine(report->span.capture, out);
 }

@@ -10,6 +10,7 @@ page_parts = {
 		'page/head.html',
 		dygraphs / 'dygraph.min.css',
 		'page/style.css',
+		'page/culprits.css',
 		'page/passes.css',
 		'page/body.html',
 	),
@@ -19,6 +20,7 @@ page_parts = {
 		dygraphs / 'extras/synchronizer.js',
 		'page/data.js',
 		'page/charts.js',
+		'page/culprits.js',
 		'page/passes.js',
 		'page/page.js',
 	),
@@ -34,6 +36,8 @@ endforeach
 
 cli_files += files(
 	'command.c',
+	'culprit_forms.c',
+	'culprits.c',
 	'findings.c',
 	'html.c',
 	'json.c',

@@ -116,6 +116,7 @@ void gp_report_finish(struct gp_report *report) {
 	}
 	free(report->findings);
 	gp_breakdown_finish(&report->breakdown);
+	gp_culprits_destroy(report->culprits);
 	gp_passes_destroy(report->passes);
 	free(report->counters);
 	free(report->longest_hitches);

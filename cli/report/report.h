@@ -4,6 +4,7 @@
 #include "cli/common/capture/breakdown.h"
 #include "cli/common/capture/hitches.h"
 #include "cli/common/statistics.h"
+#include "cli/report/culprits.h"
 
 #define GP_MOVERS_MAX 5
 
@@ -32,6 +33,7 @@ struct gp_report {
 	size_t counter_count;
 	struct gp_mover movers[GP_MOVERS_MAX];
 	size_t mover_count;
+	struct gp_culprits *culprits; /* NULL if none were looked for */
 	struct gp_passes *passes; /* NULL if there are none */
 	struct gp_breakdown breakdown;
 	char **findings;

@@ -2,6 +2,7 @@
 
 #include "cli/common/figure.h"
 #include "cli/common/terminal.h"
+#include "cli/report/culprit_forms.h"
 #include "cli/report/passes.h"
 #include "cli/report/report.h"
 
@@ -87,6 +88,7 @@ static void print_hitches(
 			hitch->frame, hitch->time_s, hitch->frame_ms,
 			hitch->usual_ms, gp_cause_name(hitch->cause),
 			hitch->evidence);
+		gp_report_print_hitch_culprits(report, hitch, 3, out);
 	}
 }
 
@@ -196,6 +198,8 @@ void gp_report_print(const struct gp_report *report, FILE *out) {
 	      "  0.1% of frames; percentiles are linear between ranks)\n",
 		out);
 	print_hitches(report, HITCHES_SHOWN, out);
+	gp_report_print_culprits(report, HITCHES_SHOWN, out);
+	gp_report_print_profile(report, HITCHES_SHOWN, out);
 	gp_report_print_passes(report, HITCHES_SHOWN, out);
 	print_marks(&report->span, out);
 	print_counters(report, out);

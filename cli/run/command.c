@@ -44,6 +44,7 @@ static const struct option options[] = {
 	{"delay", required_argument, NULL, SETTING_DELAY},
 	{"duration", required_argument, NULL, SETTING_DURATION},
 	{"save-shaders", no_argument, NULL, SETTING_SAVE_SHADERS},
+	{"no-stacks", no_argument, NULL, 'S'},
 	{"help", no_argument, NULL, 'h'},
 	{0},
 };
@@ -59,7 +60,7 @@ static bool is_frames(const char *text) {
 }
 
 /* Negative if the program is to be run, and else the exit status. */
-static int read_options(int argc, char *argv[]) {
+static int read_options(int argc, char *argv[], bool *takes_stacks) {
 	for (int option; (option = getopt_long(argc, argv, "+:o:c:h", options,
 				  NULL)) != -1;) {
 		switch (option) {
@@ -96,6 +97,9 @@ static int read_options(int argc, char *argv[]) {
 					optarg);
 			}
 			setenv(variables[option], optarg, 1);
+			break;
+		case 'S':
+			*takes_stacks = false;
 			break;
 		default:
 			return gp_other_option(&gp_run_command, option, argv);
@@ -140,7 +144,8 @@ static int end_as(int status) {
 }
 
 static int run(int argc, char *argv[]) {
-	int status = read_options(argc, argv);
+	bool takes_stacks = true;
+	int status = read_options(argc, argv, &takes_stacks);
 	if (status >= 0) {
 		return status;
 	}
@@ -149,6 +154,7 @@ static int run(int argc, char *argv[]) {
 	if (!gp_roster_init(&watch.roster) || !gp_launch_init(&launch)) {
 		return GP_EXIT_USAGE;
 	}
+	watch.roster.takes_stacks = takes_stacks;
 	/* The default log goes here, wherever a launcher takes the game. */
 	char *here = realpath(".", NULL);
 	if (here) {
@@ -187,6 +193,7 @@ const struct gp_command gp_run_command = {
 		"  --delay SECONDS       start logging this long after the launch\n"
 		"  --duration SECONDS    stop logging after this long\n"
 		"  --save-shaders        save the source of the programs in slow calls\n"
+		"  --no-stacks           take no call stacks\n"
 		"  --sync                wait for the GPU at each swap, so that whole-GPU\n"
 		"                        counters belong to exactly one frame\n",
 	.run = run,

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -11,29 +10,6 @@
 #include "cli/run/logs.h"
 #include "cli/run/summary.h"
 #include "counters/util/log.h"
-
-/*
- * A later game may have moved the log aside, and a sandbox may have had other
- * names for its folder. NULL if it has no name that we can reach.
- */
-static char *find_name(const char *handle, const char *announced) {
-	char now[PATH_MAX] = "";
-	if (readlink(handle, now, sizeof(now) - 1) < 0) {
-		return NULL;
-	}
-	const char *file = basename(announced);
-	char *beside = gp_format(
-		"%.*s%s", (int)(file - announced), announced, basename(now));
-	const char *names[] = {announced, beside, now, basename(now), NULL};
-	char *found = NULL;
-	for (size_t i = 0; names[i] && !found; i++) {
-		if (gp_is_same_file(names[i], handle)) {
-			found = gp_format("%s", names[i]);
-		}
-	}
-	free(beside);
-	return found;
-}
 
 /* A sandbox's own /tmp goes when the sandbox does. NULL on a failure. */
 static char *copy_here(FILE *log) {
@@ -85,7 +61,7 @@ void gp_sum_up_game(const struct gp_run_game *game) {
 	char *handle = gp_format("/proc/self/fd/%d", game->log_fd);
 	FILE *log = gp_is_regular_file(handle) ? fopen(handle, "re") : NULL;
 	if (log) {
-		char *name = find_name(handle, game->log);
+		char *name = gp_path_of_handle(handle, game->log);
 		sum_up(game, log, name);
 		free(name);
 		fclose(log);

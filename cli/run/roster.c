@@ -65,20 +65,51 @@ void gp_roster_finish(struct gp_roster *roster) {
 	free(roster->games);
 }
 
+static void stop_sampling(struct gp_run_game *game) {
+	gp_recorder_destroy(game->recorder);
+	game->recorder = NULL;
+}
+
+/* A process that starts another program in its place is listed again. */
+static struct gp_run_game *find_game(struct gp_roster *roster, pid_t pid) {
+	for (size_t i = roster->count; i-- > 0;) {
+		if (roster->games[i].pid == pid) {
+			return &roster->games[i];
+		}
+	}
+	return NULL;
+}
+
+static void take_notice(const struct gp_roster *roster,
+	struct gp_run_game *game, const struct gp_thread_notice *notice) {
+	if (!game || game->ended || game->log_fd < 0 || !roster->takes_stacks) {
+		return;
+	}
+	if (!game->recorder) {
+		game->recorder =
+			gp_recorder_create(game->pid, game->log_fd, game->log);
+	}
+	gp_recorder_tell(game->recorder, notice);
+}
+
 /* False if nothing has come. */
 static bool receive(struct gp_roster *roster, int socket) {
-	struct gp_control_reply status;
+	union {
+		struct gp_control_reply status;
+		struct gp_thread_notice notice;
+	} packet;
 	_Alignas(struct cmsghdr) char extras[CMSG_SPACE(sizeof(struct ucred)) +
 		CMSG_SPACE(sizeof(int))];
 	struct msghdr message = {
-		.msg_iov = &(struct iovec){&status, sizeof(status)},
+		.msg_iov = &(struct iovec){&packet, sizeof(packet)},
 		.msg_iovlen = 1,
 		.msg_control = extras,
 		.msg_controllen = sizeof(extras),
 	};
 	ssize_t length =
 		recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-	if (length != sizeof(status)) {
+	if (length != sizeof(packet.status) &&
+		length != sizeof(packet.notice)) {
 		return length > 0;
 	}
 	struct ucred sender = {0};
@@ -91,6 +122,15 @@ static bool receive(struct gp_roster *roster, int socket) {
 			memcpy(&log_fd, CMSG_DATA(extra), sizeof(log_fd));
 		}
 	}
+	struct gp_run_game *known = find_game(roster, sender.pid);
+	if (length == sizeof(packet.notice)) {
+		take_notice(roster, known, &packet.notice);
+		return true;
+	}
+	if (known) {
+		stop_sampling(known);
+	}
+	const struct gp_control_reply *status = &packet.status;
 	struct gp_process_info process = {0};
 	bool lives = gp_process_read(&process, sender.pid);
 	roster->games = gp_resize(
@@ -100,8 +140,8 @@ static bool receive(struct gp_roster *roster, int socket) {
 		.started = process.started,
 		.ended = !lives,
 		.program = gp_format(
-			"%.*s", (int)sizeof(status.program), status.program),
-		.log = gp_format("%.*s", (int)sizeof(status.log), status.log),
+			"%.*s", (int)sizeof(status->program), status->program),
+		.log = gp_format("%.*s", (int)sizeof(status->log), status->log),
 		.log_fd = log_fd,
 	};
 	return true;
@@ -112,6 +152,9 @@ void gp_roster_update(struct gp_roster *roster) {
 		struct gp_run_game *game = &roster->games[i];
 		game->ended = game->ended ||
 			!gp_process_lives(game->pid, game->started);
+		if (game->ended) {
+			stop_sampling(game);
+		}
 	}
 	while (receive(roster, roster->inherited)) {
 	}
@@ -123,6 +166,25 @@ void gp_roster_update(struct gp_roster *roster) {
 			receive(roster, client);
 		}
 		close(client);
+	}
+}
+
+int gp_roster_sample(struct gp_roster *roster) {
+	int soonest_ms = -1;
+	for (size_t i = 0; i < roster->count; i++) {
+		if (roster->games[i].recorder) {
+			int ms = gp_recorder_step(roster->games[i].recorder);
+			soonest_ms = soonest_ms < 0 || ms < soonest_ms
+				? ms
+				: soonest_ms;
+		}
+	}
+	return soonest_ms;
+}
+
+void gp_roster_stop_sampling(struct gp_roster *roster) {
+	for (size_t i = 0; i < roster->count; i++) {
+		stop_sampling(&roster->games[i]);
 	}
 }
 

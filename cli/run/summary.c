@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +30,7 @@ struct summary {
 	size_t judged; /* of `rows`, kept as the neighbours of the next */
 	struct gp_time_tally times;
 	struct gp_hitch longest[HITCHES_KEPT];
+	double longest_surfaces[HITCHES_KEPT];
 	struct gp_report report;
 };
 
@@ -83,7 +85,7 @@ static void choose_timeline(struct summary *summary) {
 }
 
 static void keep_if_long(
-	struct summary *summary, const struct gp_hitch *hitch) {
+	struct summary *summary, const struct gp_hitch *hitch, double surface) {
 	struct gp_hitch *longest = summary->longest;
 	size_t place = HITCHES_KEPT - 1;
 	if (hitch->frame_ms <= longest[place].frame_ms) {
@@ -92,8 +94,11 @@ static void keep_if_long(
 	for (; place > 0 && longest[place - 1].frame_ms < hitch->frame_ms;
 		place--) {
 		longest[place] = longest[place - 1];
+		summary->longest_surfaces[place] =
+			summary->longest_surfaces[place - 1];
 	}
 	longest[place] = *hitch;
+	summary->longest_surfaces[place] = surface;
 }
 
 static void add_verdicts(struct summary *summary, const struct gp_span *span) {
@@ -108,7 +113,9 @@ static void add_verdicts(struct summary *summary, const struct gp_span *span) {
 		all->limited[limit] += part.limited[limit];
 	}
 	for (size_t i = 0; i < part.hitch_count; i++) {
-		keep_if_long(summary, &part.hitches[i]);
+		keep_if_long(summary, &part.hitches[i],
+			gp_span_at(span, GP_COLUMN_SURFACE,
+				part.hitches[i].index));
 	}
 	free(part.hitches);
 }
@@ -185,6 +192,32 @@ static struct gp_frame_times figures_of(const struct gp_time_tally *tally) {
 	};
 }
 
+/* The other files are read for a log that has the longest hitches alone. */
+static void find_culprits(struct summary *summary) {
+	char *text = gp_format("frame,surface,time_s,frame_ms\n");
+	size_t count = 0;
+	for (; count < HITCHES_KEPT && summary->longest[count].frame_ms > 0;
+		count++) {
+		const struct gp_hitch *hitch = &summary->longest[count];
+		gp_append(&text, "%" PRIu64 ",%.0f,%.6f,%.3f\n", hitch->frame,
+			summary->longest_surfaces[count], hitch->time_s,
+			hitch->frame_ms);
+	}
+	FILE *file = fmemopen(text, strlen(text), "r");
+	struct gp_capture *few = count > 0
+		? gp_capture_read(file, summary->rows.capture->path)
+		: NULL;
+	if (few) {
+		struct gp_span span = gp_span_of_surface(
+			few, &few->timeline, &GP_SPAN_REQUEST_ALL);
+		summary->report.culprits =
+			gp_culprits_find(&span, summary->longest, count, NULL);
+	}
+	gp_capture_destroy(few);
+	fclose(file);
+	free(text);
+}
+
 /* The report gets only what its short form shows. */
 static void print(struct summary *summary, FILE *out) {
 	struct gp_report *report = &summary->report;
@@ -202,6 +235,7 @@ static void print(struct summary *summary, FILE *out) {
 	for (size_t i = 0; i < HITCHES_KEPT; i++) {
 		report->longest_hitches[i] = &summary->longest[i];
 	}
+	find_culprits(summary);
 	gp_report_add_findings(report);
 	gp_report_print_short(report, out);
 	capture->surface_count = 0;

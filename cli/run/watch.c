@@ -16,6 +16,8 @@
 
 #define BUSY_TICKS 5
 #define LEFTOVER_POLL_MS 100
+/* A game that is not our own child ends without a signal. */
+#define SAMPLING_MS 1000
 #define FIRST_LOOK_NS (20 * GP_NS_PER_MS)
 #define SLOWEST_LOOK_NS (5 * GP_NS_PER_S)
 
@@ -154,6 +156,23 @@ static int step(struct gp_watch *watch) {
 							     : 0;
 }
 
+/* Until there is input or the time is up. */
+static void sample_and_wait(struct gp_watch *watch, int timeout_ms) {
+	struct pollfd inputs[] = {
+		{watch->signals.fd, POLLIN},
+		{watch->roster.inherited, POLLIN},
+		{watch->roster.listener, POLLIN},
+	};
+	int64_t until_ns = gp_now_ns() +
+		(timeout_ms < 0 ? SAMPLING_MS : timeout_ms) * GP_NS_PER_MS;
+	int period_ms, ready;
+	do {
+		period_ms = gp_roster_sample(&watch->roster);
+		ready = poll(inputs, GP_LENGTH(inputs),
+			period_ms < 0 ? timeout_ms : period_ms);
+	} while (ready == 0 && period_ms >= 0 && gp_now_ns() < until_ns);
+}
+
 /* We keep a descriptor of each log. */
 static void allow_more_files(void) {
 	struct rlimit limit;
@@ -175,17 +194,15 @@ bool gp_watch_run(struct gp_watch *watch, const struct gp_launch *launch,
 		return false;
 	}
 	allow_more_files();
-	struct pollfd inputs[] = {
-		{watch->signals.fd, POLLIN},
-		{watch->roster.inherited, POLLIN},
-		{watch->roster.listener, POLLIN},
-	};
+	/* Call stacks that pass 'ulimit -f' must not end us before the game. */
+	signal(SIGXFSZ, SIG_IGN);
 	for (int timeout_ms; (timeout_ms = step(watch)) != 0;) {
-		poll(inputs, GP_LENGTH(inputs), timeout_ms);
+		sample_and_wait(watch, timeout_ms);
 	}
 	/* A last game may have ended since it was reaped or announced. */
 	reap(watch);
 	gp_roster_update(&watch->roster);
+	gp_roster_stop_sampling(&watch->roster);
 	size_t count;
 	struct gp_process_info *left =
 		gp_process_descendants(watch->newcomers_since, &count);

@@ -30,6 +30,7 @@ static const struct {
 	[GP_FILE_LOG] = {".csv", "frame,surface,time_s,%n"},
 	[GP_FILE_SIDECAR] = {".json",
 		" { \"format_version\" : %*u , \"gpuprof_version\" : \"%*[^\"]\" , \"program\"%n"},
+	[GP_FILE_STACKS] = {".stacks", "gpuprof-stacks,%n"},
 	[GP_FILE_PASSES] = {".passes.csv", "frame,surface,pass,%n"},
 	[GP_FILE_EVENTS] = {".events.csv", "frame,surface,call,%n"},
 	[GP_FILE_SHADERS] = {".shaders.txt", "gpuprof: the source of%n"},

@@ -18,6 +18,7 @@ enum gp_file_kind {
 	GP_FILE_LOG,
 	/* The rest lie beside a log, and are named after it. */
 	GP_FILE_SIDECAR,
+	GP_FILE_STACKS,
 	GP_FILE_PASSES,
 	GP_FILE_EVENTS,
 	GP_FILE_SHADERS,

@@ -59,6 +59,21 @@ struct gp_control_reply {
 	char log[4096]; /* empty if there is no log file */
 };
 
+#define GP_NOTICE_SURFACES 8
+
+/*
+ * The threads that make the frames, by the ids that the game has for them. It
+ * follows the announcement by the same ways, and comes again at each change.
+ */
+struct gp_thread_notice {
+	int64_t started_ns; /* the monotonic clock at time_s = 0 */
+	/* A surface's place is its number modulo the length. 0 is none. */
+	uint32_t surfaces[GP_NOTICE_SURFACES];
+	pid_t presenters[GP_NOTICE_SURFACES];
+	pid_t game; /* its own thread, if a worker presents for it */
+	uint32_t measuring; /* whether frames are logged, or kept */
+};
+
 /* Returns the address's length. */
 socklen_t gp_control_address(struct sockaddr_un *address, const char *name);
 

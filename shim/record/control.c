@@ -16,6 +16,7 @@
 #include "shim/record/control.h"
 #include "shim/record/process.h"
 #include "shim/record/row.h"
+#include "shim/record/threads.h"
 
 #define SOCKET_KIND (SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC)
 #define MAX_CLIENTS 8
@@ -42,7 +43,8 @@ struct control {
 	struct gp_row_layout *layout;
 	struct gp_logger *logger;
 	struct gp_settings *settings;
-	const char *notify; /* NULL once the game is announced */
+	bool announced;
+	struct gp_thread_notice notice; /* the last that was sent */
 	char name[64];
 	struct gp_fd listener;
 	bool cannot_listen;
@@ -82,7 +84,31 @@ static void describe(
 		gp_logger_path(control->logger));
 }
 
-static void send_announcement(const struct control *control, int socket) {
+/* Nobody listens if 'gpuprof run' has ended, and that needs no message. */
+static void send_to_run(const char *notify, const struct msghdr *message) {
+	int inherited;
+	unsigned long long inode;
+	struct stat64 status;
+	if (sscanf(notify, GP_NOTIFY_FORMAT, &inherited, &inode) != 2) {
+		return;
+	}
+	if (fstat64(inherited, &status) == 0 && S_ISSOCK(status.st_mode) &&
+		status.st_ino == inode) {
+		sendmsg(inherited, message, MSG_NOSIGNAL | MSG_DONTWAIT);
+		return;
+	}
+	struct sockaddr_un address;
+	socklen_t length = gp_control_address(&address, notify);
+	struct gp_fd run;
+	if (gp_fd_adopt(&run, socket(AF_UNIX, SOCKET_KIND, 0)) &&
+		connect(run.number, (struct sockaddr *)&address, length) == 0 &&
+		gp_control_peer(run.number) >= 0) {
+		sendmsg(run.number, message, MSG_NOSIGNAL | MSG_DONTWAIT);
+	}
+	gp_fd_close(&run);
+}
+
+static void announce(const struct control *control) {
 	struct gp_control_reply status = {0};
 	describe(control, &status);
 	struct msghdr message = {
@@ -100,33 +126,30 @@ static void send_announcement(const struct control *control, int socket) {
 		header->cmsg_type = SCM_RIGHTS;
 		memcpy(CMSG_DATA(header), &log.number, sizeof(int));
 	}
-	sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
+	send_to_run(control->settings->notify, &message);
 	gp_fd_close(&log);
 }
 
-/* Nobody listens if 'gpuprof run' has ended, and that needs no message. */
-static void announce(const struct control *control) {
-	int inherited;
-	unsigned long long inode;
-	struct stat64 status;
-	if (sscanf(control->notify, GP_NOTIFY_FORMAT, &inherited, &inode) !=
-		2) {
-		return;
+static void keep_run_informed(struct control *control) {
+	if (!control->announced) {
+		announce(control);
+		control->announced = true;
 	}
-	if (fstat64(inherited, &status) == 0 && S_ISSOCK(status.st_mode) &&
-		status.st_ino == inode) {
-		send_announcement(control, inherited);
-		return;
+	struct gp_sink *log = gp_logger_sink(control->logger);
+	struct gp_thread_notice notice = {
+		.started_ns = gp_process()->started_ns,
+		.measuring = log->impl->wants_frames(log),
+	};
+	gp_threads_read(&notice);
+	if (memcmp(&notice, &control->notice, sizeof(notice)) != 0) {
+		control->notice = notice;
+		send_to_run(control->settings->notify,
+			&(struct msghdr){
+				.msg_iov = &(
+					struct iovec){&notice, sizeof(notice)},
+				.msg_iovlen = 1,
+			});
 	}
-	struct sockaddr_un address;
-	socklen_t length = gp_control_address(&address, control->notify);
-	struct gp_fd run;
-	if (gp_fd_adopt(&run, socket(AF_UNIX, SOCKET_KIND, 0)) &&
-		connect(run.number, (struct sockaddr *)&address, length) == 0 &&
-		gp_control_peer(run.number) >= 0) {
-		send_announcement(control, run.number);
-	}
-	gp_fd_close(&run);
 }
 
 static void drop(struct control *control, struct client *client) {
@@ -259,9 +282,8 @@ static bool has_left(const struct client *client) {
 
 static void control_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	struct control *control = control_of(sink);
-	if (control->notify) {
-		announce(control);
-		control->notify = NULL;
+	if (control->settings->notify) {
+		keep_run_informed(control);
 	}
 	if (!control->cannot_listen && !gp_fd_is_intact(&control->listener)) {
 		start_listening(control);
@@ -336,7 +358,6 @@ struct gp_sink *gp_control_create(const struct gp_plan *plan,
 	control->plan = plan;
 	control->logger = logger;
 	control->settings = settings;
-	control->notify = settings->notify;
 	snprintf(control->name, sizeof(control->name),
 		GP_CONTROL_PREFIX "%d/%" PRId64, (unsigned)geteuid(),
 		(int)getpid(), gp_now_ns());

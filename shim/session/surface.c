@@ -7,6 +7,7 @@
 
 #include "counters/util/table.h"
 #include "shim/keys/keys.h"
+#include "shim/record/threads.h"
 #include "shim/session/surface.h"
 
 struct surface_key {
@@ -61,6 +62,9 @@ struct gp_swap_return gp_surface_count_swap(uintptr_t display, uintptr_t handle,
 		frame->number = ++surface->frames;
 		previous = surface->last_swap;
 		surface->last_swap = now;
+		if (previous.thread != now.thread) {
+			gp_threads_note_presenter(surface->number);
+		}
 	}
 	pthread_mutex_unlock(&registry.lock);
 	return previous;
@@ -114,5 +118,6 @@ void gp_surfaces_forget_display(uintptr_t display) {
 
 void gp_surfaces_abandon(void) {
 	gp_keys_abandon();
+	gp_threads_abandon();
 	registry = (struct registry){.lock = PTHREAD_MUTEX_INITIALIZER};
 }

@@ -83,7 +83,8 @@ function showHitches() {
 		add(row, "td", hitch.frame_ms.toFixed(1), "number");
 		add(row, "td", hitch.usual_ms.toFixed(1), "number spare");
 		addKey(add(row, "td"), hitch.cause, hitch.cause);
-		add(row, "td", hitch.evidence);
+		addCulprits(add(row, "td", hitch.evidence), hitch);
+		row.addEventListener("click", () => showCallTree(hitch));
 		row.hidden = byId("hitches").rows.length > HITCHES_AT_FIRST;
 	}
 	const more = byId("more-hitches");
@@ -148,6 +149,7 @@ report.findings.forEach((finding) => add(byId("findings"), "li", finding));
 showLimits();
 showHistogram();
 showHitches();
+showCulprits();
 showMarks();
 createFrameChart();
 showPasses();

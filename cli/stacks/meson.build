@@ -1,0 +1,16 @@
+cli_files += files(
+	'blame.c',
+	'blocked.c',
+	'growth.c',
+	'maps.c',
+	'names.c',
+	'profile.c',
+	'read.c',
+	'recorder.c',
+	'running.c',
+	'symbols.c',
+	'thread.c',
+	'tree.c',
+	'unwind.c',
+	'write.c',
+)

@@ -1,0 +1,3 @@
+/* All the driver that a game needs whose stacks alone are of interest. */
+void glXSwapBuffers(void *display, unsigned long window) {
+}

@@ -1,0 +1,39 @@
+stack_glx = shared_library(
+	'GL',
+	'glx.c',
+	soversion: 1,
+)
+fixtures += shared_module(
+	'stack-plugin',
+	'plugin.c',
+	include_directories: root_include,
+	override_options: ['b_sanitize=none', 'optimization=2'],
+)
+
+# Every call is kept, so that the source gives the stacks to expect.
+foreach name, flag : {
+	'stack-game': '-fomit-frame-pointer',
+	'stack-game-fp': '-fno-omit-frame-pointer',
+}
+	game = executable(
+		name,
+		'game.c',
+		c_args: [
+			flag,
+			'-fno-optimize-sibling-calls',
+			cc.get_supported_arguments('-fno-ipa-icf'),
+		],
+		dependencies: [dependency('threads'), cc.find_library('dl')],
+		include_directories: root_include,
+		link_args: '-Wl,--build-id',
+		link_with: stack_glx,
+		override_options: ['optimization=2'],
+	)
+	fixtures += game
+	fixtures += custom_target(
+		input: game,
+		output: name + '-stripped',
+		command: [find_program('strip'), '-o', '@OUTPUT@', '@INPUT@'],
+	)
+endforeach
+
