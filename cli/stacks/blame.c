@@ -235,7 +235,8 @@ static void blame(const struct gp_growth *growth, uint32_t node,
 	describe(growth, node, &culprit);
 	if (culprit.caller) {
 		gp_append(&culprit.text, "%s from %s",
-			strstr(culprit.text, "compiler, in ") ? "" : ",", culprit.caller);
+			strstr(culprit.text, "compiler, in ") ? "" : ",",
+			culprit.caller);
 	}
 	gp_append(&culprit.text, culprit.is_cut ? " (stack cut short)" : "");
 	gp_culprit_list_add(list, culprit);
