@@ -8,37 +8,176 @@
 #define LEAST_SHARE 0.2
 #define LEAST_MS 5.0
 
+/* Slow calls are timed exactly, so smaller ones can be trusted. */
+#define LEAST_CALL_SHARE 0.1
+#define LEAST_CALL_MS 3.0
+#define CALL_CULPRITS_MAX 8
+
 static int compare_culprits(const void *left, const void *right) {
 	const struct gp_culprit *a = left, *b = right;
 	return a->ms != b->ms ? (a->ms < b->ms) - (a->ms > b->ms)
 			      : strcmp(a->text, b->text);
 }
 
-static struct gp_culprit_list judge(
-	struct gp_growth *growth, const struct gp_hitch *hitch) {
-	struct gp_culprit_list list = {0};
-	/* No code is to blame for the time that it waited for a core. */
-	double lost_ms = hitch->frame_ms - hitch->usual_ms -
-		hitch->excess_ms[GP_PART_CORE];
-	double least_ms = fmax(LEAST_MS, lost_ms * LEAST_SHARE);
-	const struct gp_stacks *stacks = growth->stacks;
+/* One hitch, while its culprits are being found. */
+struct search {
+	const struct gp_hitch *hitch;
+	struct gp_growth *growth;
+	const struct gp_stack_sample *samples;
+	size_t sample_count;
+	bool *explained; /* for each sample, whether a slow call has it */
+	struct gp_culprit_list list;
+};
+
+static bool reaches_driver(const struct gp_stacks *stacks, uint32_t call) {
+	for (; call != 0; call = stacks->calls[call].caller) {
+		enum gp_code code = gp_stacks_function(stacks, call)->code;
+		if (code == GP_CODE_DRIVER || code == GP_CODE_CUT) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* The game's own code may have run between several calls. */
+static struct gp_call_origin find_origin(
+	struct search *search, const struct gp_call_culprit *call) {
+	if (search->sample_count == 0) {
+		return (struct gp_call_origin){0};
+	}
+	double start_s = search->hitch->time_s - search->hitch->frame_ms / 1e3;
+	gp_growth_clear(search->growth);
+	for (size_t i = 0; i < search->sample_count; i++) {
+		const struct gp_stack_sample *sample = &search->samples[i];
+		double time_s = start_s + sample->at_ms / 1e3;
+		bool is_inside = time_s >= call->from_s && time_s <= call->until_s;
+		/* The row of a sum has only its first call's time. */
+		bool is_after = time_s >= call->from_s && call->longest->calls > 1;
+		if (call->calls == 1 ? is_inside
+				     : (is_inside || is_after) &&
+					reaches_driver(search->growth->stacks, sample->call)) {
+			gp_growth_add(search->growth, sample);
+			search->explained[i] = true;
+		}
+	}
+	return gp_blame_origin(search->growth);
+}
+
+static char *describe_call(const char *words,
+	const struct gp_call_culprit *call, struct gp_call_origin origin) {
+	enum gp_event_kind kind = call->longest->event.kind;
+	bool is_news = origin.compiled &&
+		(call->calls > 1 ||
+			(kind != GP_EVENT_COMPILE && kind != GP_EVENT_LINK &&
+				kind != GP_EVENT_FIRST_DRAW));
+	char *text = gp_format(
+		"%s%s", is_news && !strstr(words, ", in ") ? "the driver's compiler, in " : "", words);
+	if (origin.caller) {
+		gp_append(&text, "%s from %s",
+			strstr(text, ", in ") && call->calls == 1 ? "" : ",", origin.caller);
+	}
+	return text;
+}
+
+/* A call's time includes its waits for a core, which are not its fault. */
+static double share_to_blame(const struct gp_hitch *hitch, double calls_ms) {
+	const double *excess = hitch->excess_ms;
+	double in_driver_ms = excess[GP_PART_DRAW] + excess[GP_PART_SHADER] +
+		excess[GP_PART_UPLOAD] + excess[GP_PART_SYNC] +
+		excess[GP_PART_GPU] + excess[GP_PART_DISPLAY];
+	return fmin(1,
+		fmax(in_driver_ms, calls_ms - excess[GP_PART_CORE]) / calls_ms);
+}
+
+static void blame_slow_calls(struct search *search,
+	const struct gp_slow_call *calls, size_t call_count, double least_ms) {
+	struct gp_call_culprit found[CALL_CULPRITS_MAX];
+	size_t count =
+		gp_call_culprits(calls, call_count, found, CALL_CULPRITS_MAX);
+	double sum_ms = 0;
+	for (size_t i = 0; i < count; i++) {
+		sum_ms += found[i].ms;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct gp_call_culprit *call = &found[i];
+		double ms = call->ms * share_to_blame(search->hitch, sum_ms);
+		if (ms < least_ms) {
+			break;
+		}
+		struct gp_call_origin origin = find_origin(search, call);
+		const char *function = call->longest->event.call;
+		char *several = gp_format("several calls of %s", function);
+		gp_culprit_list_add(&search->list,
+			(struct gp_culprit){
+				.ms = ms,
+				.text = describe_call(call->text, call, origin),
+				.group = call->calls > 1
+					? describe_call(several, call, origin)
+					: NULL,
+				.function = function,
+				.caller = origin.caller,
+			});
+		free(several);
+	}
+}
+
+static const struct gp_slow_call *find_calls(const struct gp_events *events,
+	const struct gp_span *span, const struct gp_hitch *hitch, size_t *count) {
+	const double *time_s = gp_span_time_s(span);
+	size_t low = 0, high = span->count;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (time_s[middle] < hitch->time_s - 1e-7) {
+			low = middle + 1;
+		} else {
+			high = middle;
+		}
+	}
+	*count = 0;
+	return low < span->count && time_s[low] < hitch->time_s + 1e-7
+		? gp_events_of_row(events, low, count)
+		: NULL;
+}
+
+/* The stacks explain what the slow calls, which name an object, leave over. */
+static struct gp_culprit_list judge(const struct gp_culprits *culprits,
+	const struct gp_span *span, struct gp_growth *growth,
+	const struct gp_hitch *hitch) {
+	const struct gp_stacks *stacks = culprits->stacks;
 	const struct gp_stack_batch *frame = stacks
 		? gp_stacks_of_frame(stacks, hitch->frame, hitch->time_s)
 		: NULL;
-	if (frame) {
+	struct search search = {.hitch = hitch, .growth = growth};
+	if (frame && frame->sample_count > 0) {
+		search.samples = &stacks->samples[frame->first_sample];
+		search.sample_count = frame->sample_count;
+		search.explained = gp_alloc(frame->sample_count, sizeof(bool));
+	}
+	/* No code is to blame for the time that it waited for a core. */
+	double lost_ms = hitch->frame_ms - hitch->usual_ms -
+		hitch->excess_ms[GP_PART_CORE];
+	size_t call_count;
+	const struct gp_slow_call *calls =
+		find_calls(&culprits->events, span, hitch, &call_count);
+	blame_slow_calls(&search, calls, call_count,
+		fmax(LEAST_CALL_MS, lost_ms * LEAST_CALL_SHARE));
+	if (search.explained) {
 		gp_growth_clear(growth);
-		for (size_t i = 0; i < frame->sample_count; i++) {
-			gp_growth_add(growth,
-				&stacks->samples[frame->first_sample + i]);
+		for (size_t i = 0; i < search.sample_count; i++) {
+			if (!search.explained[i]) {
+				gp_growth_add(growth, &search.samples[i]);
+			}
 		}
 		gp_growth_compare(growth, frame, hitch->usual_ms);
-		gp_blame_calls(growth, least_ms, &list);
+		gp_blame_calls(growth, fmax(LEAST_MS, lost_ms * LEAST_SHARE),
+			&search.list);
+		free(search.explained);
 	}
-	if (list.count > 1) {
-		qsort(list.items, list.count, sizeof(*list.items),
-			compare_culprits);
+	if (search.list.count > 1) {
+		qsort(search.list.items, search.list.count,
+			sizeof(*search.list.items), compare_culprits);
 	}
-	return list;
+	return search.list;
 }
 
 static int compare_texts(const void *left, const void *right) {
@@ -69,7 +208,7 @@ static void group(struct gp_culprits *culprits) {
 		for (size_t j = 0; j < list->count; j++) {
 			GP_PUSH(groups, count,
 				(struct gp_culprit_group){
-					.text = list->items[j].text,
+					.text = list->items[j].group ? list->items[j].group : list->items[j].text,
 					.ms = list->items[j].ms * share,
 					.hitch_count = 1,
 					.worst = hitch,
@@ -98,6 +237,7 @@ struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 	struct gp_culprits *culprits = gp_alloc(1, sizeof(*culprits));
 	*culprits = (struct gp_culprits){
 		.stacks = gp_stacks_read(span->capture, symbols),
+		.events = gp_events_read(span),
 		.hitches = hitches,
 		.lists = gp_alloc(count, sizeof(*culprits->lists)),
 		.hitch_count = count,
@@ -109,7 +249,7 @@ struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 			gp_profile_of(culprits->stacks, span, hitches, count);
 	}
 	for (size_t i = 0; i < count; i++) {
-		culprits->lists[i] = judge(&growth, &hitches[i]);
+		culprits->lists[i] = judge(culprits, span, &growth, &hitches[i]);
 	}
 	gp_growth_finish(&growth);
 	group(culprits);
@@ -125,6 +265,7 @@ void gp_culprits_destroy(struct gp_culprits *culprits) {
 	}
 	free(culprits->lists);
 	free(culprits->groups);
+	gp_events_finish(&culprits->events);
 	gp_profile_finish(&culprits->profile);
 	gp_stacks_destroy(culprits->stacks);
 	free(culprits);

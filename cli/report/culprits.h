@@ -1,6 +1,7 @@
 #ifndef GP_CLI_REPORT_CULPRITS_H
 #define GP_CLI_REPORT_CULPRITS_H
 
+#include "cli/common/capture/events.h"
 #include "cli/common/capture/hitches.h"
 #include "cli/stacks/blame.h"
 #include "cli/stacks/profile.h"
@@ -17,6 +18,7 @@ struct gp_culprit_group {
 
 struct gp_culprits {
 	struct gp_stacks *stacks; /* NULL if there are none */
+	struct gp_events events;
 	const struct gp_hitch *hitches;
 	struct gp_culprit_list *lists; /* one for each, the largest first */
 	size_t hitch_count;

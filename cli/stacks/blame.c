@@ -20,6 +20,7 @@ void gp_culprit_list_add(
 		if (strcmp(list->items[i].text, culprit.text) == 0) {
 			list->items[i].ms += culprit.ms;
 			free(culprit.text);
+			free(culprit.group);
 			return;
 		}
 	}
@@ -29,6 +30,7 @@ void gp_culprit_list_add(
 void gp_culprit_list_finish(struct gp_culprit_list *list) {
 	for (size_t i = 0; i < list->count; i++) {
 		free(list->items[i].text);
+		free(list->items[i].group);
 	}
 	free(list->items);
 	*list = (struct gp_culprit_list){0};

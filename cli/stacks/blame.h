@@ -7,6 +7,7 @@
 struct gp_culprit {
 	double ms; /* beyond what ordinary frames spend there */
 	char *text;
+	char *group; /* what like culprits have in common; NULL if the text */
 	/* Each is NULL if it has none. They last as long as their source. */
 	const char *function, *caller, *module, *system_call, *file;
 	bool is_cut;
@@ -17,7 +18,7 @@ struct gp_culprit_list {
 	size_t count;
 };
 
-/* Takes its text. One with the same text as an earlier one adds to that. */
+/* Takes its texts. One with the same text as an earlier one adds to that. */
 void gp_culprit_list_add(
 	struct gp_culprit_list *list, struct gp_culprit culprit);
 void gp_culprit_list_finish(struct gp_culprit_list *list);

@@ -14,10 +14,10 @@ static const char *const options[][2] = {
 	{"stop", "--pid"},
 	{"mark", "--pid"},
 	{"overlay", "--pid"},
-	{"report", "--json --markdown --html --from --until --surface"},
+	{"report", "--json --markdown --html --symbols --from --until --surface"},
 	{"compare",
 		"--vs --fail-above --json --markdown --html --from --until --surface"},
-	{"export", "--to --output --from --until --surface"},
+	{"export", "--to --output --symbols --from --until --surface"},
 };
 
 #define COMMAND_COUNT (sizeof(options) / sizeof(*options))
