@@ -50,12 +50,15 @@ static struct gp_call_origin find_origin(
 	for (size_t i = 0; i < search->sample_count; i++) {
 		const struct gp_stack_sample *sample = &search->samples[i];
 		double time_s = start_s + sample->at_ms / 1e3;
-		bool is_inside = time_s >= call->from_s && time_s <= call->until_s;
+		bool is_inside =
+			time_s >= call->from_s && time_s <= call->until_s;
 		/* The row of a sum has only its first call's time. */
-		bool is_after = time_s >= call->from_s && call->longest->calls > 1;
+		bool is_after =
+			time_s >= call->from_s && call->longest->calls > 1;
 		if (call->calls == 1 ? is_inside
 				     : (is_inside || is_after) &&
-					reaches_driver(search->growth->stacks, sample->call)) {
+					reaches_driver(search->growth->stacks,
+						sample->call)) {
 			gp_growth_add(search->growth, sample);
 			search->explained[i] = true;
 		}
@@ -70,11 +73,15 @@ static char *describe_call(const char *words,
 		(call->calls > 1 ||
 			(kind != GP_EVENT_COMPILE && kind != GP_EVENT_LINK &&
 				kind != GP_EVENT_FIRST_DRAW));
-	char *text = gp_format(
-		"%s%s", is_news && !strstr(words, ", in ") ? "the driver's compiler, in " : "", words);
+	char *text = gp_format("%s%s",
+		is_news && !strstr(words, ", in ")
+			? "the driver's compiler, in "
+			: "",
+		words);
 	if (origin.caller) {
 		gp_append(&text, "%s from %s",
-			strstr(text, ", in ") && call->calls == 1 ? "" : ",", origin.caller);
+			strstr(text, ", in ") && call->calls == 1 ? "" : ",",
+			origin.caller);
 	}
 	return text;
 }
@@ -122,7 +129,8 @@ static void blame_slow_calls(struct search *search,
 }
 
 static const struct gp_slow_call *find_calls(const struct gp_events *events,
-	const struct gp_span *span, const struct gp_hitch *hitch, size_t *count) {
+	const struct gp_span *span, const struct gp_hitch *hitch,
+	size_t *count) {
 	const double *time_s = gp_span_time_s(span);
 	size_t low = 0, high = span->count;
 	while (low < high) {
@@ -208,7 +216,9 @@ static void group(struct gp_culprits *culprits) {
 		for (size_t j = 0; j < list->count; j++) {
 			GP_PUSH(groups, count,
 				(struct gp_culprit_group){
-					.text = list->items[j].group ? list->items[j].group : list->items[j].text,
+					.text = list->items[j].group
+						? list->items[j].group
+						: list->items[j].text,
 					.ms = list->items[j].ms * share,
 					.hitch_count = 1,
 					.worst = hitch,
@@ -249,7 +259,8 @@ struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 			gp_profile_of(culprits->stacks, span, hitches, count);
 	}
 	for (size_t i = 0; i < count; i++) {
-		culprits->lists[i] = judge(culprits, span, &growth, &hitches[i]);
+		culprits->lists[i] =
+			judge(culprits, span, &growth, &hitches[i]);
 	}
 	gp_growth_finish(&growth);
 	group(culprits);

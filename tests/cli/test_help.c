@@ -5,7 +5,7 @@
 #define MAN_PAGE SOURCE_DIR "/docs/man/gpuprof.1.scd"
 
 static const char *const options[][2] = {
-	{"run", "--output --counters --passes --overlay --hold --keep --delay --duration --save-shaders --sync"},
+	{"run", "--output --counters --passes --overlay --hold --keep --delay --duration --save-shaders --no-stacks --sync"},
 	{"list", "--json --device"},
 	{"info", "--json --device"},
 	{"doctor", "--output --json --no-cost --device"},
