@@ -260,6 +260,11 @@ static void thread_presenting(struct gp_sampler *base, struct gp_frame *frame) {
 	int64_t now_ns = ledger ? gp_now_ns() : frame->swap_called_ns;
 	sampler_of(base)->presenting_ns = now_ns;
 	if (ledger) {
+		/* `thread_end` may have counted another sampler's wait already.
+		 */
+		if (now_ns - frame->swap_called_ns >= GP_LAP_CALL_NS) {
+			ledger->times_blocked = -1;
+		}
 		gp_ledger_end_call(ledger, now_ns, GP_PLACE_OVERLAY,
 			now_ns - frame->swap_called_ns);
 	}

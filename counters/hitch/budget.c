@@ -304,6 +304,25 @@ static double gpu_hold_ms(struct division *division, double busy_ms) {
 	return least(work_ms, least(finish_ms, INFINITY));
 }
 
+/* What is left is the display's. Returns whether the GPU's time is known. */
+static bool find_gpu_waits(struct division *division, double busy_ms) {
+	const double *value = division->value;
+	double *ms = division->ms;
+	double hold_ms = gpu_hold_ms(division, busy_ms);
+	if (hold_ms < INFINITY) {
+		ms[GP_PART_GPU] = take(&division->wait_ms, hold_ms);
+	}
+	ms[GP_PART_DISPLAY] = division->wait_ms;
+	/* A driver's thread passes its waits on, to calls that are not hooked.
+	 */
+	if (value[GP_FACT_DRIVER_THREADS_MS] > 0) {
+		double awake_ms = division->frame_ms - ms[GP_PART_SLEEP];
+		ms[GP_PART_GPU] += take(&ms[GP_PART_SLEEP],
+			least(busy_ms, value[GP_FACT_GPU_MS]) - awake_ms);
+	}
+	return hold_ms < INFINITY;
+}
+
 static void follow_pace(struct gp_history *history, double frame_ms) {
 	/* A limiter that sleeps in whole milliseconds is out by one. */
 	double tolerance_ms =
@@ -460,12 +479,8 @@ void gp_frame_budget(struct gp_history *history, const struct gp_facts *facts,
 	}
 
 	double behind_ms = most(history->due_ms, history->backlog_ms);
-	double hold_ms =
-		gpu_hold_ms(&division, smooth_busy_ms(&division, kept));
-	bool knows_gpu = hold_ms < INFINITY;
-	budget->ms[GP_PART_GPU] =
-		knows_gpu ? take(&division.wait_ms, hold_ms) : 0;
-	budget->ms[GP_PART_DISPLAY] = division.wait_ms;
+	bool knows_gpu =
+		find_gpu_waits(&division, smooth_busy_ms(&division, kept));
 	if (2 * behind_ms > budget->ms[GP_PART_GPU]) {
 		budget->gpu_frame = history->gpu_frame;
 	}

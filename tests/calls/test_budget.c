@@ -191,6 +191,10 @@ Test(budget, names_what_limits_a_frame) {
 				BY(GPU_LATENCY_MS, 1)}},
 		{"gpu", 0, {GAME(15), WAIT(5), GPU(19.5)}},
 		{"gpu", 0, {GAME(4), BY(SYNC_MS, 16), GPU(2)}},
+		/* glthread waits for the GPU, and the game for glthread. */
+		{"gpu", 0,
+			{GAME(2), WAIT(10), SLEEP(8), GPU(19.5),
+				BY(DRIVER_THREADS_MS, 1)}},
 		{"cap", 0, {GAME(2), WAIT(13), SLEEP(5), GPU(13)}},
 		{"unknown", GP_DOUBT_CROWDED, {GAME(5), BY(CORE_WAIT_MS, 15)}},
 		{"unknown", GP_DOUBT_NO_GPU_TIME,
