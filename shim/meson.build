@@ -62,6 +62,7 @@ shim_files = files(
 	'record/system.c',
 	'record/table.c',
 	'record/threads.c',
+	'record/unended.c',
 	'record/writer.c',
 	'session/lifecycle.c',
 	'session/present.c',

@@ -21,3 +21,15 @@ struct gp_figure gp_figure_of(double value) {
 	}
 	return figure;
 }
+
+struct gp_figure gp_duration_of(double ms) {
+	struct gp_figure figure;
+	if (ms >= 999.5) {
+		snprintf(figure.text, sizeof(figure.text),
+			ms < 1e12 ? "%.1f s" : "%.2g s", ms / 1e3);
+	} else {
+		snprintf(figure.text, sizeof(figure.text),
+			ms < 9.95 ? "%.2g ms" : "%.0f ms", ms);
+	}
+	return figure;
+}

@@ -1,4 +1,5 @@
 cli_files += files(
+	'account.c',
 	'command.c',
 	'figure.c',
 	'game.c',
@@ -20,3 +21,4 @@ cli_files += files(
 	'terminal.c',
 )
 subdir('capture')
+subdir('episodes')

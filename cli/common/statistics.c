@@ -141,8 +141,8 @@ double gp_time_tally_percentile(
 	return low + (high - low) * (rank - (double)below);
 }
 
-struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count) {
-	double *known = gp_alloc(count, sizeof(*known));
+struct gp_frame_times gp_frame_times_of(double *frame_ms, size_t count) {
+	double *known = frame_ms;
 	count = gp_keep_known(frame_ms, count, known);
 	struct gp_frame_times times = {.ms = gp_range_of(known, count)};
 	times.average_fps = 1000 / times.ms.mean;
@@ -159,7 +159,6 @@ struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count) {
 	times.low_0_1_percent_fps =
 		gp_low_fps(slowest.slowest_first, count, 1000);
 	free(slowest.slowest_first);
-	free(known);
 	return times;
 }
 

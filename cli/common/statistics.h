@@ -27,7 +27,8 @@ struct gp_frame_times {
 	double low_1_percent_fps, low_0_1_percent_fps;
 };
 
-struct gp_frame_times gp_frame_times_of(const double *frame_ms, size_t count);
+/* Reorders the times. */
+struct gp_frame_times gp_frame_times_of(double *frame_ms, size_t count);
 
 /*
  * Frame times that come in parts. Each different time is kept once, and a log

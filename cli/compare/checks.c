@@ -5,8 +5,7 @@
 #include "cli/common/memory.h"
 #include "cli/compare/comparison.h"
 
-/* A freeze is a frame this long that also dwarfs the other side's longest. */
-#define FREEZE_MS 1000
+/* A freeze that ended is a fault if it dwarfs the other side's longest. */
 #define FREEZE_FACTOR 2
 
 /* In both frames and seconds, since speed alone changes only one of them. */
@@ -105,12 +104,12 @@ static const struct gp_run *find_longer(
 }
 
 static bool froze(const struct gp_run *run, const struct gp_side *other) {
-	bool dwarfs = run->longest_ms >= FREEZE_MS;
+	bool dwarfs = run->longest_ms >= GP_FREEZE_MS;
 	for (size_t i = 0; i < other->run_count; i++) {
 		dwarfs &= run->longest_ms >
 			FREEZE_FACTOR * other->runs[i].longest_ms;
 	}
-	return dwarfs;
+	return dwarfs || run->unended_s > 0;
 }
 
 /* A benchmark that is always ended by a signal leaves no log finished. */
@@ -127,6 +126,11 @@ static bool any_finished(const struct gp_side *side) {
 static char *find_fault(
 	const struct view *view, size_t index, const char *name) {
 	const struct gp_run *run = &view->side->runs[index];
+	if (run->unended_s > 0) {
+		return gp_format(
+			"%s froze, in a frame that had not ended after %.1f s",
+			name, run->unended_s);
+	}
 	if (froze(run, view->other)) {
 		return gp_format(
 			"%s froze for %.1f s", name, run->longest_ms / 1e3);
@@ -174,7 +178,7 @@ static void warn_of_run(struct gp_sentences *warnings, const struct view *view,
 	}
 	double other_s = longest_loading_s(view->other);
 	if (run->loading_s > FREEZE_FACTOR * other_s &&
-		run->loading_s > other_s + FREEZE_MS / 1e3) {
+		run->loading_s > other_s + GP_FREEZE_MS / 1e3) {
 		gp_sentences_add(warnings,
 			gp_format(
 				"%s loaded or froze for %.1f s at its start, against %.1f s",

@@ -2,17 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/capture/hitches.h"
+#include "cli/common/account.h"
 #include "cli/common/memory.h"
 #include "cli/compare/run.h"
 #include "counters/name.h"
-
-/* A window loads until the last of its early frames that is this long. */
-#define LOADING_MS 50
-#define LOADING_MEDIANS 5
-#define EARLY_SHARE 0.05
-#define EARLY_FRAMES_LEAST 10
-#define EARLY_FRAMES_MOST 300
 
 static char *copy(const char *text) {
 	return text ? gp_format("%s", text) : NULL;
@@ -47,49 +40,20 @@ static void take_conditions(struct gp_run *run, const struct gp_span *span) {
 	}
 }
 
-/* Marks the rows of loading frames. Free it. */
-static bool *find_loading(struct gp_run *run, const struct gp_span *span) {
-	const double *frame_ms = gp_span_frame_ms(span);
-	double long_ms = fmax(LOADING_MS, LOADING_MEDIANS * run->times.p50);
-	double early = fmin(EARLY_FRAMES_MOST,
-		fmax(EARLY_FRAMES_LEAST,
-			EARLY_SHARE * (double)span->surface->count));
-	bool *loading = gp_alloc(span->count, sizeof(*loading));
-	for (size_t row = 0; row < span->count; row++) {
-		if (!(frame_ms[row] >= long_ms) ||
-			gp_span_at(span, GP_COLUMN_FRAME, row) > early) {
-			continue;
-		}
-		double surface = gp_span_at(span, GP_COLUMN_SURFACE, row);
-		for (size_t back = row + 1; back-- > 0 && !loading[back] &&
-			gp_span_at(span, GP_COLUMN_SURFACE, back) == surface;) {
-			loading[back] = true;
-			run->loading_frames += isnan(frame_ms[back]) ? 0 : 1;
-			run->loading_s += fmax(frame_ms[back], 0) / 1e3;
-		}
-	}
-	if (run->loading_frames == run->times.ms.count) {
-		memset(loading, 0, span->count * sizeof(*loading));
-		run->loading_frames = 0;
-		run->loading_s = 0;
-	}
-	return loading;
-}
-
 static void read_without_loading(const struct gp_span *span, size_t column,
-	const bool *loading, double *values) {
+	const struct gp_episodes *episodes, double *values) {
 	gp_column_read(&span->capture->columns[column], span->first,
 		span->count, values);
-	for (size_t row = 0; row < span->count; row++) {
-		values[row] = loading[row] ? NAN : values[row];
-	}
+	gp_episodes_blank_loading(episodes, 0, span->count, values);
 }
 
-static void estimate_columns(
-	struct gp_run *run, const struct gp_span *span, const bool *loading) {
+static void estimate_columns(struct gp_run *run, const struct gp_span *span,
+	const struct gp_episodes *episodes) {
 	const struct gp_capture *capture = span->capture;
 	double *values = gp_alloc(span->count, sizeof(*values));
-	read_without_loading(span, GP_COLUMN_FRAME_MS, loading, values);
+	memcpy(values, gp_span_frame_ms(span), span->count * sizeof(*values));
+	run->times = gp_frame_times_of(values, span->count);
+	read_without_loading(span, GP_COLUMN_FRAME_MS, episodes, values);
 	run->judged[GP_JUDGED_P50] =
 		gp_estimate_percentile(values, span->count, 50);
 	run->judged[GP_JUDGED_MEAN] = gp_estimate_mean(values, span->count);
@@ -100,7 +64,7 @@ static void estimate_columns(
 	run->columns = gp_alloc(capture->column_count, sizeof(*run->columns));
 	for (size_t i = GP_FIRST_COUNTER; i < capture->column_count; i++) {
 		const struct gp_capture_column *column = &capture->columns[i];
-		read_without_loading(span, i, loading, values);
+		read_without_loading(span, i, episodes, values);
 		struct gp_estimate mean = gp_estimate_mean(values, span->count);
 		if (!isnan(mean.value)) {
 			run->columns[run->column_count++] =
@@ -116,19 +80,18 @@ static void estimate_columns(
 	free(values);
 }
 
-static void count_hitches(
-	struct gp_run *run, const struct gp_span *span, const bool *loading) {
-	struct gp_verdicts verdicts = gp_span_judge(span);
-	double count = run->sampled ? NAN : 0;
-	for (size_t i = 0; i < verdicts.hitch_count; i++) {
-		if (!loading[verdicts.hitches[i].index]) {
-			run->causes[verdicts.hitches[i].cause]++;
-			count++;
-		}
-	}
-	run->hitch_count = verdicts.hitch_count;
-	run->judged[GP_JUDGED_HITCHES].value = count;
-	free(verdicts.hitches);
+static void take_account(struct gp_run *run, const struct gp_account *account) {
+	const struct gp_episodes *episodes = &account->episodes;
+	run->loading_frames = account->frames - account->play.frames;
+	run->loading_s =
+		gp_episode_list_duration_s(&episodes->of[GP_EPISODE_LOADING]);
+	run->hitch_count = account->hitch_count + account->loading_hitch_count;
+	run->judged[GP_JUDGED_HITCHES].value =
+		run->sampled ? NAN : (double)account->hitch_count;
+	memcpy(run->causes, account->caused, sizeof(run->causes));
+	run->budget = account->play;
+	const struct gp_episode *unended = gp_episodes_unended(episodes);
+	run->unended_s = unended ? unended->duration_s : 0;
 }
 
 static void take_outline(struct gp_run *run, const struct gp_span *span) {
@@ -169,17 +132,18 @@ void gp_run_init(struct gp_run *run, const struct gp_span *span) {
 		.cut_short = copy(capture->cut_short),
 		.frames = span->count,
 		.duration_s = gp_span_duration_s(span),
-		.times = gp_frame_times_of(frame_ms, span->count),
 		.frame_ms = gp_estimate_mean(frame_ms, span->count),
 		.passes = gp_run_passes_of(span),
 		.reached_frames = reached.count,
 		.reached_s = gp_span_duration_s(&reached),
 	};
 	take_conditions(run, span);
-	bool *loading = find_loading(run, span);
-	estimate_columns(run, span, loading);
-	count_hitches(run, span, loading);
-	free(loading);
+	struct gp_account account = {.episodes = gp_span_find_episodes(span)};
+	estimate_columns(run, span, &account.episodes);
+	free(gp_account_add(&account, span).hitches);
+	gp_account_end(&account, span, run->times.p50);
+	take_account(run, &account);
+	gp_episodes_finish(&account.episodes);
 	take_outline(run, span);
 }
 

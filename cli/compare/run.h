@@ -1,7 +1,7 @@
 #ifndef GP_CLI_COMPARE_RUN_H
 #define GP_CLI_COMPARE_RUN_H
 
-#include "cli/common/capture/span.h"
+#include "cli/common/episodes/episodes.h"
 #include "cli/common/statistics.h"
 #include "cli/compare/change.h"
 #include "cli/compare/run_passes.h"
@@ -64,12 +64,14 @@ struct gp_run {
 	size_t reached_frames;
 	double reached_s;
 
+	double unended_s; /* how long a frame had lasted that never ended */
 	size_t loading_frames;
 	double loading_s;
 	/* Without those: */
 	struct gp_estimate judged[GP_JUDGED_COUNT];
 	size_t causes[GP_CAUSE_COUNT];
 	double longest_ms;
+	struct gp_budget_sum budget;
 	struct gp_run_column *columns; /* the counters */
 	size_t column_count;
 

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/account.h"
 #include "cli/common/figure.h"
 #include "cli/common/memory.h"
 #include "cli/compare/comparison.h"
@@ -113,6 +114,39 @@ static void add_hitch_cause(struct gp_comparison *comparison) {
 	}
 }
 
+static double part_ms(const struct gp_side *side, enum gp_part part) {
+	double ms = 0;
+	for (size_t i = 0; i < side->run_count; i++) {
+		const struct gp_budget_sum *budget = &side->runs[i].budget;
+		ms += budget->ms[part] / (double)budget->frames;
+	}
+	return ms / (double)side->run_count;
+}
+
+/* The parts do not overlap, so their changes add up to that of the mean. */
+static void add_budget(struct gp_comparison *comparison) {
+	const struct gp_change *mean =
+		&comparison->judged[GP_JUDGED_MEAN].change;
+	double change_ms = mean->after - mean->before;
+	double along_ms[GP_PART_COUNT], unknown_ms = 0;
+	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
+		double before = part_ms(&comparison->before, part);
+		double after = part_ms(&comparison->after, part);
+		along_ms[part] =
+			change_ms > 0 ? after - before : before - after;
+		unknown_ms += part == GP_PART_UNKNOWN ? before + after : 0;
+	}
+	/* Logs that know different parts would seem to have moved time. */
+	if (!mean->significant || unknown_ms > LEAST_SHARE * mean->before) {
+		return;
+	}
+	char *parts = gp_describe_parts(along_ms);
+	gp_sentences_add(&comparison->why,
+		gp_format("A frame spends %s time: %s.",
+			change_ms > 0 ? "more" : "less", parts));
+	free(parts);
+}
+
 /* From the whole to its details: where the time went, then what work changed.
  */
 void gp_comparison_explain(struct gp_comparison *comparison) {
@@ -120,6 +154,7 @@ void gp_comparison_explain(struct gp_comparison *comparison) {
 		comparison->verdict != GP_CONCLUSION_FASTER) {
 		return;
 	}
+	add_budget(comparison);
 	add_hitch_cause(comparison);
 	add_heaviest(comparison, weigh_time);
 	add_heaviest(comparison, weigh_counter);

@@ -199,8 +199,7 @@ static void write_slice(
 }
 
 static void write_hitches(struct trace *trace, uint64_t track,
-	const struct gp_span *span, const struct interval *frames) {
-	struct gp_verdicts verdicts = gp_span_judge(span);
+	struct gp_verdicts verdicts, const struct interval *frames) {
 	for (size_t i = 0; i < verdicts.hitch_count; i++) {
 		const struct gp_hitch *hitch = &verdicts.hitches[i];
 		char *name =
@@ -212,12 +211,30 @@ static void write_hitches(struct trace *trace, uint64_t track,
 		write_slice(trace, track, frames[hitch->index]);
 		free(name);
 	}
-	free(verdicts.hitches);
+}
+
+/* Only their lengths are known, so they stand end to end, in a fixed order. */
+static void write_parts(struct trace *trace, uint64_t track,
+	const struct gp_budget *budget, struct interval frame) {
+	double ms = 0;
+	struct interval part_time = {.end_ns = frame.start_ns};
+	for (enum gp_part part = 0; part < GP_PART_UNKNOWN; part++) {
+		ms += budget->ms[part];
+		part_time.start_ns = part_time.end_ns;
+		part_time.end_ns = frame.start_ns +
+			(uint64_t)llround(fmin(ms * 1e6,
+				(double)(frame.end_ns - frame.start_ns)));
+		if (part_time.end_ns > part_time.start_ns) {
+			name_event(trace, gp_part_name(part), 0);
+			write_slice(trace, track, part_time);
+		}
+	}
 }
 
 /* A sample holds until the next, so each goes at the start of its frame. */
 static void write_frames(struct trace *trace, uint64_t parent,
-	const struct gp_span *span, const struct interval *frames) {
+	const struct gp_span *span, const struct interval *frames,
+	struct gp_judge *judge) {
 	const struct gp_capture *capture = trace->capture;
 	uint64_t track = write_track(trace, parent, "Frames", NULL);
 	for (size_t i = GP_COLUMN_FRAME_MS; i < capture->column_count; i++) {
@@ -229,7 +246,12 @@ static void write_frames(struct trace *trace, uint64_t parent,
 			name_event(trace, "Frame",
 				(uint64_t)gp_span_at(
 					span, GP_COLUMN_FRAME, row));
-			write_slice(trace, track, frames[row]);
+			write_event(trace, track, SLICE_BEGIN,
+				frames[row].start_ns);
+			write_parts(trace, track, gp_judge_next(judge),
+				frames[row]);
+			write_event(
+				trace, track, SLICE_END, frames[row].end_ns);
 		}
 		uint64_t counter_track = track;
 		for (size_t i = GP_COLUMN_FRAME_MS; i < capture->column_count;
@@ -370,13 +392,16 @@ static void write_surface(
 		free(name);
 	}
 	struct interval *frames = place_frames(trace, span);
-	write_frames(trace, parent, span, frames);
+	struct gp_judge *judge = gp_judge_create(span);
+	write_frames(trace, parent, span, frames, judge);
+	struct gp_verdicts verdicts = gp_judge_end(judge);
 	if (is_main) {
 		write_passes(trace, parent, span, frames);
 		write_slow_calls(trace, parent, span);
 	}
-	write_hitches(trace, write_track(trace, parent, "Hitches", NULL), span,
-		frames);
+	write_hitches(trace, write_track(trace, parent, "Hitches", NULL),
+		verdicts, frames);
+	free(verdicts.hitches);
 	free(frames);
 }
 

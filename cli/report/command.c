@@ -9,7 +9,7 @@
 
 struct options {
 	struct gp_span_request request;
-	bool json, markdown;
+	bool json, markdown, all;
 	const char *html_path;
 	const char *symbols;
 };
@@ -32,8 +32,10 @@ static bool show(
 	struct gp_report report;
 	gp_report_init(&report, &span);
 	gp_report_read_passes(&report);
-	report.culprits = gp_culprits_find(&span, report.verdicts.hitches,
-		report.verdicts.hitch_count, options->symbols);
+	report.culprits = gp_culprits_find(&span, &report.account.episodes,
+		report.verdicts.hitches, report.verdicts.hitch_count,
+		options->symbols);
+	gp_report_add_findings(&report);
 	bool written = true;
 	if (options->html_path) {
 		written = write_html(&report, options->html_path);
@@ -41,6 +43,8 @@ static bool show(
 		gp_json_print(stdout, gp_report_to_json(&report));
 	} else if (options->markdown) {
 		gp_report_print_markdown(&report, stdout);
+	} else if (options->all) {
+		gp_report_print_all(&report, stdout);
 	} else {
 		gp_report_print(&report, stdout);
 	}
@@ -50,6 +54,7 @@ static bool show(
 
 static int run(int argc, char *argv[]) {
 	static const struct option long_options[] = {
+		{"all", no_argument, NULL, 'a'},
 		{"json", no_argument, NULL, 'j'},
 		{"markdown", no_argument, NULL, 'm'},
 		{"html", required_argument, NULL, 'H'},
@@ -65,6 +70,8 @@ static int run(int argc, char *argv[]) {
 		-1) {
 		if (option == 'j') {
 			options.json = true;
+		} else if (option == 'a') {
+			options.all = true;
 		} else if (option == 'm') {
 			options.markdown = true;
 		} else if (option == 'H') {
@@ -78,9 +85,11 @@ static int run(int argc, char *argv[]) {
 			return GP_EXIT_USAGE;
 		}
 	}
-	if (options.json + options.markdown + (options.html_path != NULL) > 1) {
-		return gp_usage_error(
-			command, "choose one of --json, --markdown and --html");
+	if (options.all + options.json + options.markdown +
+			(options.html_path != NULL) >
+		1) {
+		return gp_usage_error(command,
+			"choose one of --all, --json, --markdown and --html");
 	}
 	if (argc - optind != 1) {
 		return gp_usage_error(command, "report needs one log");
@@ -94,9 +103,11 @@ static int run(int argc, char *argv[]) {
 const struct gp_command gp_report_command = {
 	.name = "report",
 	.summary = "What happened in a log, and why",
-	.help = "usage: gpuprof report [--json | --markdown | --html FILE] [OPTION...] LOG\n\n"
+	.help = "usage: gpuprof report [--all | --json | --markdown | --html FILE] [OPTION...]\n"
+		"                      LOG\n\n"
 		"Frame rate, what limits it, hitches with their causes, and counters.\n"
 		"LOG is a CSV file from gpuprof, MangoHud or PresentMon.\n\n"
+		"  --all                 every hitch, episode and counter, not only one screen\n"
 		"  --json                the same as JSON, with every hitch\n"
 		"  --markdown            a few lines for a forum or a bug tracker\n"
 		"  --html FILE           one page with charts, which works offline\n" GP_SYMBOLS_HELP

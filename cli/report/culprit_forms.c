@@ -30,7 +30,7 @@ void gp_report_print_culprits(
 	const struct gp_culprits *culprits = report->culprits;
 	/* So few hitches are all listed, each with its own. */
 	if (!culprits || culprits->group_count == 0 ||
-		culprits->hitch_count <= 2) {
+		report->account.hitch_count <= 2) {
 		return;
 	}
 	fputs("\nCulprits, by time lost\n", out);
@@ -57,8 +57,8 @@ static const struct gp_profile *profile_of(const struct gp_report *report) {
 }
 
 static bool is_cpu_bound(const struct gp_report *report) {
-	return gp_report_limit_percent(report, GP_LIMIT_CPU) +
-		gp_report_limit_percent(report, GP_LIMIT_DRIVER) >
+	return gp_account_limit_percent(&report->account, GP_LIMIT_CPU) +
+		gp_account_limit_percent(&report->account, GP_LIMIT_DRIVER) >
 		50;
 }
 

@@ -201,12 +201,16 @@ static int compare_costs(const void *left, const void *right) {
 }
 
 /* A frame cap gives time back, so a culprit can outlast what was lost. */
-static void group(struct gp_culprits *culprits) {
+static void group(
+	struct gp_culprits *culprits, const struct gp_episodes *episodes) {
 	struct gp_culprit_group *groups = NULL;
 	size_t count = 0, kept = 0;
 	for (size_t i = 0; i < culprits->hitch_count; i++) {
 		const struct gp_hitch *hitch = &culprits->hitches[i];
 		const struct gp_culprit_list *list = &culprits->lists[i];
+		if (gp_episodes_loading_at(episodes, hitch->index)) {
+			continue;
+		}
 		double sum_ms = 0;
 		for (size_t j = 0; j < list->count; j++) {
 			sum_ms += list->items[j].ms;
@@ -243,7 +247,8 @@ static void group(struct gp_culprits *culprits) {
 }
 
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
-	const struct gp_hitch *hitches, size_t count, const char *symbols) {
+	const struct gp_episodes *episodes, const struct gp_hitch *hitches,
+	size_t count, const char *symbols) {
 	struct gp_culprits *culprits = gp_alloc(1, sizeof(*culprits));
 	*culprits = (struct gp_culprits){
 		.stacks = gp_stacks_read(span->capture, symbols),
@@ -263,7 +268,7 @@ struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 			judge(culprits, span, &growth, &hitches[i]);
 	}
 	gp_growth_finish(&growth);
-	group(culprits);
+	group(culprits, episodes);
 	return culprits;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/common/capture/events.h"
 #include "cli/common/capture/hitches.h"
+#include "cli/common/episodes/episodes.h"
 #include "cli/stacks/blame.h"
 #include "cli/stacks/profile.h"
 
@@ -22,14 +23,15 @@ struct gp_culprits {
 	const struct gp_hitch *hitches;
 	struct gp_culprit_list *lists; /* one for each, the largest first */
 	size_t hitch_count;
-	struct gp_culprit_group *groups; /* the costliest first */
+	struct gp_culprit_group *groups; /* of play, the costliest first */
 	size_t group_count;
 	struct gp_profile profile; /* of the other frames */
 };
 
 /* The hitches must outlast it, but not the span. `symbols` may be NULL. */
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
-	const struct gp_hitch *hitches, size_t count, const char *symbols);
+	const struct gp_episodes *episodes, const struct gp_hitch *hitches,
+	size_t count, const char *symbols);
 
 /* Both take NULL, which has no culprits. */
 void gp_culprits_destroy(struct gp_culprits *culprits);

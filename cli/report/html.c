@@ -100,6 +100,37 @@ static void write_series(const struct gp_span *span, size_t column,
 	free(values);
 }
 
+/* One array for each part, with the same points as the columns have. */
+static void write_budget(
+	const struct gp_span *span, const bool *chosen, FILE *out) {
+	size_t count = 0;
+	for (size_t row = 0; row < span->count; row++) {
+		count += (size_t)follows_pause(span, row) + chosen[row];
+	}
+	struct gp_budget *points = gp_alloc(count, sizeof(*points));
+	struct gp_judge *judge = gp_judge_create(span);
+	for (size_t row = 0, point = 0; row < span->count; row++) {
+		const struct gp_budget *budget = gp_judge_next(judge);
+		point += follows_pause(span, row);
+		if (chosen[row]) {
+			points[point++] = *budget;
+		}
+	}
+	free(gp_judge_end(judge).hitches);
+	fputs("<script id=\"budget\" type=\"application/json\">{", out);
+	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
+		fprintf(out, "%s\"%s\":[", part > 0 ? ",\n" : "",
+			gp_part_name(part));
+		for (size_t i = 0; i < count; i++) {
+			write_point(
+				round(points[i].ms[part] * 1e3) / 1e3, i, out);
+		}
+		fputc(']', out);
+	}
+	fputs("}</script>\n", out);
+	free(points);
+}
+
 /* One array for each of the capture's columns, in their order. */
 static void write_all_series(
 	const struct gp_report *report, size_t stride, FILE *out) {
@@ -111,6 +142,7 @@ static void write_all_series(
 		write_series(span, i, chosen, out);
 	}
 	fputs("]</script>\n", out);
+	write_budget(span, chosen, out);
 	free(chosen);
 }
 
@@ -150,6 +182,8 @@ static void write_report(struct gp_report *report, size_t stride, FILE *out) {
 	/* The page is made to be shared, and a folder may name its owner. */
 	gp_json_set_text(root, "log", basename(report->span.capture->path));
 	gp_json_set_flag(root, "is_range", gp_span_is_range(&report->span));
+	gp_json_set_count(root, "answer_count", report->answer_count);
+	gp_json_set_count(root, "timed_frames", report->account.frames);
 	gp_json_set_count(root, "stride", stride);
 	add_histogram(root, report);
 	gp_report_add_pass_chart(root, report);

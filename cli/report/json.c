@@ -1,7 +1,9 @@
 #include <json-c/printbuf.h>
+#include <stdlib.h>
 
 #include "cli/common/json.h"
 #include "cli/report/culprit_forms.h"
+#include "cli/report/episodes.h"
 #include "cli/report/passes.h"
 #include "cli/report/report.h"
 
@@ -53,8 +55,67 @@ static void add_figures(
 		gp_json_add_object(root, "limited_by_percent");
 	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
 		gp_json_set_real(limits, gp_limit_name(limit),
-			gp_report_limit_percent(report, limit));
+			100 * (double)report->account.all_limited[limit] /
+				(double)report->account.frames);
 	}
+}
+
+static void add_parts(struct json_object *object, const char *key,
+	const double ms[GP_PART_COUNT], size_t frames) {
+	struct json_object *parts = gp_json_add_object(object, key);
+	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
+		gp_json_set_real(
+			parts, gp_part_name(part), ms[part] / (double)frames);
+	}
+}
+
+static void add_play(struct json_object *root, const struct gp_report *report) {
+	const struct gp_account *account = &report->account;
+	struct json_object *play = gp_json_add_object(root, "play");
+	gp_json_set_count(play, "frames", account->play.frames);
+	gp_json_set_count(play, "hitch_count", account->hitch_count);
+	gp_frame_times_to_json(play, &report->play_times);
+	struct json_object *limits =
+		gp_json_add_object(play, "limited_by_percent");
+	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
+		gp_json_set_real(limits, gp_limit_name(limit),
+			gp_account_limit_percent(account, limit));
+	}
+	add_parts(play, "budget_ms", account->play.ms, account->play.frames);
+	gp_json_set_real(play, "cap_fps", gp_account_cap_fps(account));
+	gp_json_set_real(play, "cap_headroom_percent",
+		gp_account_headroom_percent(account));
+}
+
+static struct json_object *episode_to_json(const struct gp_episode *episode) {
+	struct json_object *entry = json_object_new_object();
+	gp_json_set_text(entry, "kind", gp_episode_kind_name(episode->kind));
+	gp_json_set_count(entry, "from_frame", episode->from_frame);
+	gp_json_set_count(entry, "until_frame", episode->until_frame);
+	gp_json_set_real(entry, "from_s", episode->from_s);
+	gp_json_set_real(entry, "duration_s", episode->duration_s);
+	if (episode->kind == GP_EPISODE_FREEZE) {
+		gp_json_set_flag(entry, "ended", !episode->never_ended);
+	} else if (episode->kind == GP_EPISODE_PERIODIC) {
+		gp_json_set_count(entry, "repeats", episode->repeats);
+		gp_json_set_real(entry, "period_s", episode->period_s);
+		gp_json_set_real(
+			entry, "period_frames", episode->period_frames);
+	}
+	char *text = gp_episode_describe(episode);
+	gp_json_set_text(entry, "text", text);
+	free(text);
+	return entry;
+}
+
+static void add_episodes(
+	struct json_object *root, const struct gp_episodes *episodes) {
+	struct json_object *array = gp_json_add_array(root, "episodes");
+	struct gp_episode_list all = gp_episodes_in_order(episodes);
+	for (size_t i = 0; i < all.count; i++) {
+		json_object_array_add(array, episode_to_json(&all.items[i]));
+	}
+	free(all.items);
 }
 
 struct json_object *gp_report_hitch_to_json(
@@ -70,6 +131,16 @@ struct json_object *gp_report_hitch_to_json(
 	gp_json_set_text(entry, "cause", gp_cause_name(hitch->cause));
 	gp_json_set_text(entry, "evidence", hitch->evidence);
 	gp_report_add_hitch_culprits_json(entry, report, hitch);
+	struct json_object *excess = gp_json_add_object(entry, "excess_ms");
+	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
+		double ms = round(hitch->excess_ms[part] * 1e3) / 1e3;
+		if (ms != 0) {
+			gp_json_set_real(excess, gp_part_name(part), ms);
+		}
+	}
+	gp_json_set_flag(entry, "loading",
+		gp_episodes_loading_at(
+			&report->account.episodes, hitch->index));
 	return entry;
 }
 
@@ -137,6 +208,8 @@ struct json_object *gp_report_to_json(struct gp_report *report) {
 	struct json_object *root = json_object_new_object();
 	add_capture(root, &report->span);
 	add_figures(root, report);
+	add_play(root, report);
+	add_episodes(root, &report->account.episodes);
 	json_object_set_serializer(gp_json_add_array(root, "hitches"),
 		serialise_hitches, report, NULL);
 	gp_report_add_culprits_json(root, report);

@@ -28,30 +28,50 @@ static void print_title(const struct gp_report *report, FILE *out) {
 	fputs("\n\n", out);
 }
 
-static void print_figures(const struct gp_report *report, FILE *out) {
-	const struct gp_frame_times *times = &report->times;
+static void print_row(const struct gp_frame_times *times, FILE *out) {
 	fprintf(out,
-		"| Average | 1%% low | 0.1%% low | Median frame | p99 | Longest | Hitches |\n"
-		"|--:|--:|--:|--:|--:|--:|--:|\n"
 		"| %.1f fps | %.1f fps | %.1f fps | %.2f ms | %.2f ms | %.1f ms | ",
 		times->average_fps, times->low_1_percent_fps,
 		times->low_0_1_percent_fps, times->p50, times->p99,
 		times->ms.max);
+}
+
+static void print_figures(const struct gp_report *report, FILE *out) {
+	bool loading = gp_report_has_loading(report);
+	fprintf(out,
+		"%s| Average | 1%% low | 0.1%% low | Median frame | p99 | Longest | Hitches |\n"
+		"%s|--:|--:|--:|--:|--:|--:|--:|\n%s",
+		loading ? "| Frames " : "", loading ? "|---" : "",
+		loading ? "| All " : "");
+	print_row(&report->times, out);
 	if (report->span.capture->sampled) {
-		fputs("unknown |\n\n", out);
+		fputs("unknown |\n", out);
 	} else {
-		fprintf(out, "%zu |\n\n", report->verdicts.hitch_count);
+		fprintf(out, "%zu |\n", report->verdicts.hitch_count);
+	}
+	if (loading) {
+		fputs("| Without loading ", out);
+		print_row(&report->play_times, out);
+		fprintf(out, "%zu |\n", report->account.hitch_count);
+	}
+	fputc('\n', out);
+}
+
+static void print_answer(const struct gp_report *report, FILE *out) {
+	for (size_t i = 0; i < report->answer_count; i++) {
+		gp_markdown_text(out, report->findings[i]);
+		fputs(i + 1 < report->answer_count ? " " : "\n\n", out);
 	}
 }
 
 static void print_findings(const struct gp_report *report, FILE *out) {
-	for (size_t i = 0; i < report->finding_count; i++) {
+	for (size_t i = report->answer_count; i < report->finding_count; i++) {
 		fputs("- ", out);
 		gp_markdown_text(out, report->findings[i]);
 		fputc('\n', out);
 	}
-	for (size_t i = 0;
-		i < report->verdicts.hitch_count && i < HITCHES_SHOWN; i++) {
+	for (size_t i = 0; i < report->account.hitch_count && i < HITCHES_SHOWN;
+		i++) {
 		const struct gp_hitch *hitch = report->longest_hitches[i];
 		fprintf(out,
 			"- A hitch of %.0f ms at %.1f s: ", hitch->frame_ms,
@@ -80,6 +100,7 @@ static void print_machine(const struct gp_capture *capture, FILE *out) {
 
 void gp_report_print_markdown(const struct gp_report *report, FILE *out) {
 	print_title(report, out);
+	print_answer(report, out);
 	print_figures(report, out);
 	print_findings(report, out);
 	gp_report_print_culprits_markdown(report, out);

@@ -21,6 +21,7 @@ page_parts = {
 		'page/data.js',
 		'page/charts.js',
 		'page/culprits.js',
+		'page/budget.js',
 		'page/passes.js',
 		'page/page.js',
 	),
@@ -35,9 +36,11 @@ foreach name, parts : page_parts
 endforeach
 
 cli_files += files(
+	'answer.c',
 	'command.c',
 	'culprit_forms.c',
 	'culprits.c',
+	'episodes.c',
 	'findings.c',
 	'html.c',
 	'json.c',

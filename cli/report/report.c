@@ -19,10 +19,16 @@ static int compare_hitches(const void *left, const void *right) {
 static void rank_hitches(struct gp_report *report) {
 	size_t count = report->verdicts.hitch_count;
 	const struct gp_hitch **ranked = gp_alloc(count, sizeof(*ranked));
+	size_t in_play = 0, in_loading = count;
 	for (size_t i = 0; i < count; i++) {
-		ranked[i] = &report->verdicts.hitches[i];
+		const struct gp_hitch *hitch = &report->verdicts.hitches[i];
+		bool loading = gp_episodes_loading_at(
+			&report->account.episodes, hitch->index);
+		ranked[loading ? --in_loading : in_play++] = hitch;
 	}
-	qsort(ranked, count, sizeof(*ranked), compare_hitches);
+	qsort(ranked, in_play, sizeof(*ranked), compare_hitches);
+	qsort(ranked + in_play, count - in_play, sizeof(*ranked),
+		compare_hitches);
 	report->longest_hitches = ranked;
 }
 
@@ -95,19 +101,36 @@ static void summarise_counters(struct gp_report *report) {
 	}
 }
 
+static void take_frame_times(struct gp_report *report) {
+	const struct gp_span *span = &report->span;
+	const struct gp_episodes *episodes = &report->account.episodes;
+	size_t size = span->count * sizeof(double);
+	double *frame_ms = gp_resize(NULL, span->count, sizeof(*frame_ms));
+	memcpy(frame_ms, gp_span_frame_ms(span), size);
+	report->times = gp_frame_times_of(frame_ms, span->count);
+	report->play_times = report->times;
+	if (episodes->of[GP_EPISODE_LOADING].count > 0) {
+		memcpy(frame_ms, gp_span_frame_ms(span), size);
+		gp_episodes_blank_loading(episodes, 0, span->count, frame_ms);
+		report->play_times = gp_frame_times_of(frame_ms, span->count);
+	}
+	free(frame_ms);
+}
+
 void gp_report_init(struct gp_report *report, const struct gp_span *span) {
 	const double *time_s = gp_span_time_s(span);
 	*report = (struct gp_report){
 		.span = *span,
 		.from_s = time_s[0],
 		.until_s = time_s[span->count - 1],
-		.times = gp_frame_times_of(gp_span_frame_ms(span), span->count),
-		.verdicts = gp_span_judge(span),
+		.account = {.episodes = gp_span_find_episodes(span)},
 		.duration_s = gp_span_duration_s(span),
 	};
-	rank_hitches(report);
+	take_frame_times(report);
 	summarise_counters(report);
-	gp_report_add_findings(report);
+	report->verdicts = gp_account_add(&report->account, span);
+	gp_account_end(&report->account, span, report->play_times.p50);
+	rank_hitches(report);
 }
 
 void gp_report_finish(struct gp_report *report) {
@@ -121,10 +144,5 @@ void gp_report_finish(struct gp_report *report) {
 	free(report->counters);
 	free(report->longest_hitches);
 	free(report->verdicts.hitches);
-}
-
-double gp_report_limit_percent(
-	const struct gp_report *report, enum gp_limit limit) {
-	return 100 * (double)report->verdicts.limited[limit] /
-		(double)report->times.ms.count;
+	gp_episodes_finish(&report->account.episodes);
 }

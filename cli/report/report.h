@@ -1,8 +1,8 @@
 #ifndef GP_CLI_REPORT_REPORT_H
 #define GP_CLI_REPORT_REPORT_H
 
+#include "cli/common/account.h"
 #include "cli/common/capture/breakdown.h"
-#include "cli/common/capture/hitches.h"
 #include "cli/common/statistics.h"
 #include "cli/report/culprits.h"
 
@@ -27,8 +27,11 @@ struct gp_report {
 	double from_s, until_s;
 	double duration_s;
 	struct gp_frame_times times;
+	struct gp_frame_times play_times; /* without loading */
+	struct gp_account account;
 	struct gp_verdicts verdicts;
-	const struct gp_hitch **longest_hitches; /* all, the longest first */
+	/* All, the longest first, but those of loading after those of play. */
+	const struct gp_hitch **longest_hitches;
 	struct gp_counter_summary *counters;
 	size_t counter_count;
 	struct gp_mover movers[GP_MOVERS_MAX];
@@ -38,19 +41,22 @@ struct gp_report {
 	struct gp_breakdown breakdown;
 	char **findings;
 	size_t finding_count;
+	size_t answer_count; /* the first findings; the rest are notes */
 };
 
 void gp_report_init(struct gp_report *report, const struct gp_span *span);
 void gp_report_finish(struct gp_report *report);
 
-double gp_report_limit_percent(
-	const struct gp_report *report, enum gp_limit limit);
+static inline bool gp_report_has_loading(const struct gp_report *report) {
+	return report->account.play.frames < report->account.frames;
+}
 
-/* Part of gp_report_init: puts the figures into sentences. */
+/* Puts the figures into sentences, which every form needs. */
 void gp_report_add_findings(struct gp_report *report);
 
 /* The forms. */
 void gp_report_print(const struct gp_report *report, FILE *out);
+void gp_report_print_all(const struct gp_report *report, FILE *out);
 void gp_report_print_short(const struct gp_report *report, FILE *out);
 void gp_report_print_markdown(const struct gp_report *report, FILE *out);
 void gp_report_write_html(struct gp_report *report, FILE *out);

@@ -5,6 +5,7 @@
 #include "cli/common/capture/order.h"
 #include "cli/common/capture/rows.h"
 #include "cli/common/capture/sidecar.h"
+#include "cli/common/episodes/frames.h"
 #include "cli/common/memory.h"
 #include "cli/report/report.h"
 #include "cli/run/summary.h"
@@ -28,7 +29,7 @@ struct summary {
 	struct window *windows;
 	struct gp_rows rows;
 	size_t judged; /* of `rows`, kept as the neighbours of the next */
-	struct gp_time_tally times;
+	struct gp_time_tally times, play_times;
 	struct gp_hitch longest[HITCHES_KEPT];
 	double longest_surfaces[HITCHES_KEPT];
 	struct gp_report report;
@@ -65,14 +66,42 @@ static struct window *find_window(struct summary *summary) {
 	return window;
 }
 
-/* The first of two readings. */
-static void choose_timeline(struct summary *summary) {
+/* Of the timeline, or of all rows before that has been chosen. */
+static void find_episodes(struct summary *summary, bool has_timeline) {
+	const struct gp_capture *capture = summary->rows.capture;
+	const struct gp_capture_column *scene =
+		gp_capture_find(capture, GP_SCENE_COLUMN);
+	size_t count = scene ? (size_t)(scene - capture->columns) + 1
+			     : GP_FIRST_COUNTER;
+	double *cells = gp_alloc(count, sizeof(*cells));
+	struct gp_frame_scan *scan = gp_frame_scan_create();
+	rewind(summary->log);
+	read_line(summary);
 	while (read_line(summary)) {
 		struct window *window = find_window(summary);
-		if (window) {
+		if (window && !has_timeline) {
 			window->surface.count++;
 		}
+		if (window && (!has_timeline || window->surface.in_timeline) &&
+			gp_row_parse(summary->line, cells, count)) {
+			gp_frame_scan_add(scan,
+				&(struct gp_scanned_frame){
+					.number = cells[GP_COLUMN_FRAME],
+					.time_s = cells[GP_COLUMN_TIME_S],
+					.ms = cells[GP_COLUMN_FRAME_MS],
+					.draw_calls =
+						scene ? cells[count - 1] : NAN,
+				});
+		}
 	}
+	free(cells);
+	gp_episodes_finish(&summary->report.account.episodes);
+	summary->report.account.episodes = gp_frame_scan_end(scan);
+}
+
+/* The first of two readings, which is repeated if there are several windows. */
+static void choose_timeline(struct summary *summary) {
+	find_episodes(summary, false);
 	size_t count = 0;
 	struct gp_timeline_link *links =
 		gp_alloc(HASH_COUNT(summary->windows), sizeof(*links));
@@ -82,6 +111,9 @@ static void choose_timeline(struct summary *summary) {
 	}
 	gp_timeline_choose(links, count);
 	free(links);
+	if (count > 1) {
+		find_episodes(summary, true);
+	}
 }
 
 static void keep_if_long(
@@ -102,20 +134,16 @@ static void keep_if_long(
 }
 
 static void add_verdicts(struct summary *summary, const struct gp_span *span) {
-	struct gp_verdicts part = gp_span_judge(span);
-	struct gp_verdicts *all = &summary->report.verdicts;
-	all->hitch_count += part.hitch_count;
-	all->lost_ms += part.lost_ms;
-	for (enum gp_cause cause = 0; cause < GP_CAUSE_COUNT; cause++) {
-		all->caused[cause] += part.caused[cause];
-	}
-	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
-		all->limited[limit] += part.limited[limit];
-	}
+	struct gp_account *account = &summary->report.account;
+	struct gp_verdicts part = gp_account_add(account, span);
 	for (size_t i = 0; i < part.hitch_count; i++) {
-		keep_if_long(summary, &part.hitches[i],
-			gp_span_at(span, GP_COLUMN_SURFACE,
-				part.hitches[i].index));
+		const struct gp_hitch *hitch = &part.hitches[i];
+		if (!gp_episodes_loading_at(&account->episodes, hitch->index)) {
+			keep_if_long(summary, hitch,
+				gp_span_at(span, GP_COLUMN_SURFACE,
+					hitch->index -
+						summary->report.span.count));
+		}
 	}
 	free(part.hitches);
 }
@@ -136,6 +164,20 @@ static void add_means(struct summary *summary, size_t end) {
 	}
 }
 
+static void add_times(struct summary *summary, const struct gp_span *span) {
+	const struct gp_report *report = &summary->report;
+	double *frame_ms =
+		gp_column_copy(&span->capture->columns[GP_COLUMN_FRAME_MS],
+			span->first, span->count);
+	gp_time_tally_add(&summary->times, frame_ms, span->count);
+	if (report->account.episodes.of[GP_EPISODE_LOADING].count > 0) {
+		gp_episodes_blank_loading(&report->account.episodes,
+			report->span.count, span->count, frame_ms);
+		gp_time_tally_add(&summary->play_times, frame_ms, span->count);
+	}
+	free(frame_ms);
+}
+
 /* Adds up the rows before `end`. */
 static void add_part(struct summary *summary, size_t end) {
 	gp_rows_fill_capture(&summary->rows);
@@ -150,7 +192,7 @@ static void add_part(struct summary *summary, size_t end) {
 	add_verdicts(summary, &span);
 	summary->report.duration_s += fmax(gp_span_duration_s(&span), 0);
 	add_means(summary, end);
-	gp_time_tally_add(&summary->times, gp_span_frame_ms(&span), span.count);
+	add_times(summary, &span);
 	summary->judged = end < CONTEXT_ROWS ? end : CONTEXT_ROWS;
 	gp_rows_forget_oldest(&summary->rows, end - summary->judged);
 	summary->report.span.count += span.count;
@@ -211,7 +253,8 @@ static void find_culprits(struct summary *summary) {
 		struct gp_span span = gp_span_of_surface(
 			few, &few->timeline, &GP_SPAN_REQUEST_ALL);
 		summary->report.culprits =
-			gp_culprits_find(&span, summary->longest, count, NULL);
+			gp_culprits_find(&span, &(struct gp_episodes){0},
+				summary->longest, count, NULL);
 	}
 	gp_capture_destroy(few);
 	fclose(file);
@@ -230,6 +273,10 @@ static void print(struct summary *summary, FILE *out) {
 	}
 	capture->surface_count = HASH_COUNT(summary->windows);
 	report->times = figures_of(&summary->times);
+	report->play_times = summary->play_times.frame_count > 0
+		? figures_of(&summary->play_times)
+		: report->times;
+	gp_account_end(&report->account, &report->span, report->play_times.p50);
 	report->longest_hitches =
 		gp_alloc(HITCHES_KEPT, sizeof(*report->longest_hitches));
 	for (size_t i = 0; i < HITCHES_KEPT; i++) {
@@ -274,6 +321,7 @@ bool gp_report_summary(FILE *log, const char *path, FILE *out) {
 	gp_report_finish(&summary.report);
 	gp_rows_finish(&summary.rows);
 	free(summary.times.slowest_first);
+	free(summary.play_times.slowest_first);
 	free(summary.line);
 	return printed;
 }

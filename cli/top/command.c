@@ -1,4 +1,5 @@
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -91,13 +92,35 @@ static const struct gp_capture *recent_capture(struct top *top) {
 	return top->rows.capture;
 }
 
+/* The shim knows of one that began before we came. NULL if there is none. */
+static char *describe_freeze(const struct top *top, const char *over) {
+	if (top->feed.log[0] == '\0') {
+		return NULL;
+	}
+	struct gp_unended_frame unended =
+		gp_sidecar_read_unended_frame(top->feed.log);
+	if (unended.duration_s == 0) {
+		return NULL;
+	}
+	return over ? gp_format("froze for %.1f s in frame %" PRIu64 "; %s",
+			      unended.duration_s, unended.frame, over)
+		    : gp_format("frozen for %.1f s, in frame %" PRIu64,
+			      unended.duration_s, unended.frame);
+}
+
 /* Free it. */
 static char *describe_state(struct top *top) {
 	struct gp_feed *feed = &top->feed;
 	int64_t silent_ns = gp_now_ns() - top->last_row_ns;
+	const char *over = feed->from_game ? "ended" : "no game is writing it";
+	if (feed->ended || silent_ns > SILENCE_NS / 2 || top->once) {
+		char *freeze = describe_freeze(top, feed->ended ? over : NULL);
+		if (freeze) {
+			return freeze;
+		}
+	}
 	if (feed->ended) {
-		return gp_format("%s",
-			feed->from_game ? "ended" : "no game is writing it");
+		return gp_format("%s", over);
 	}
 	if (feed->fd < 0) {
 		return gp_format("%s", feed->game.status.error);

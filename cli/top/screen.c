@@ -44,12 +44,9 @@ static void put_pace(struct page *page, const struct gp_report *report) {
 		gp_figure_of(times->ms.mean).text,
 		gp_figure_of(times->p99).text,
 		gp_figure_of(times->ms.max).text);
-	put_line(page,
-		"Limited by: CPU %.0f%%, GPU %.0f%%, presentation %.0f%%, unknown %.0f%%",
-		gp_report_limit_percent(report, GP_LIMIT_CPU),
-		gp_report_limit_percent(report, GP_LIMIT_GPU),
-		gp_report_limit_percent(report, GP_LIMIT_PRESENT),
-		gp_report_limit_percent(report, GP_LIMIT_UNKNOWN));
+	char *limits = gp_account_describe_limits(&report->account);
+	put_line(page, "Limited by: %s", limits);
+	free(limits);
 }
 
 static void put_last_hitch(struct page *page, struct gp_screen *screen,

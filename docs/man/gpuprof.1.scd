@@ -50,8 +50,9 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 *overlay* [*-p*|*--pid* _game_] *full*|*line*|*hidden*
 	Changes the form of the overlay in a game that was run with *--overlay*.
 
-*report* [*--json* | *--markdown* | *--html* _file_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
-	Frame rate, what limits it, hitches with their causes, and counters.
+*report* [*--all* | *--json* | *--markdown* | *--html* _file_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
+	Frame rate, what limits it, hitches with their causes, episodes and
+	counters, on one screen. *--all* leaves nothing out.
 	_log_ is a CSV file from gpuprof, MangoHud or PresentMon.
 
 *compare* [*--json* | *--markdown* | *--html* _file_] [*--fail-above* [_figure_=]_percent_]... [*--from* _time_] [*--until* _time_] [*--surface* _number_] _before_... [*--vs*] _after_...

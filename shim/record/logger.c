@@ -16,6 +16,7 @@
 #define BATCH_BYTES 16384
 #define MAX_MARKS 10000
 #define SIDECAR_PERIOD_NS GP_NS_PER_S
+#define UNENDED_PERIOD_NS (100 * GP_NS_PER_MS)
 
 /* Measuring starts this long before a delay ends, so the first row is full. */
 #define LEAD_NS GP_NS_PER_S
@@ -133,6 +134,20 @@ static void update_sidecar(struct gp_logger *logger) {
 	logger->sidecar_due_ns = gp_now_ns() + SIDECAR_PERIOD_NS;
 	if (has_file(logger)) {
 		gp_sidecar_update(&logger->sidecar, &logger->file);
+	}
+}
+
+/* A frame counts for as long as it would have been logged. */
+static void note_unended_frame(struct gp_logger *logger) {
+	int64_t now_ns = gp_now_ns(), until_ns = logger->window.until_ns;
+	struct gp_unended unended = {0}, *noted = &logger->sidecar.unended;
+	if (logger->state == LOG_OPEN && now_ns >= logger->window.from_ns) {
+		unended = gp_unended_at(now_ns < until_ns ? now_ns : until_ns);
+	}
+	if (unended.from_ns != noted->from_ns ||
+		unended.lasted_ns >= noted->lasted_ns + UNENDED_PERIOD_NS) {
+		*noted = unended;
+		logger->sidecar_due_ns = 0;
 	}
 }
 
@@ -298,6 +313,7 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 		write_batch(logger);
 	}
 	logger->sidecar.dropped_rows = dropped_rows;
+	note_unended_frame(logger);
 	if (gp_now_ns() >= logger->sidecar_due_ns) {
 		update_sidecar(logger);
 	}
@@ -308,6 +324,7 @@ static void logger_finish(struct gp_sink *sink) {
 	struct gp_logger *logger = logger_of(sink);
 	struct gp_sidecar *sidecar = &logger->sidecar;
 	sidecar->finished = true;
+	sidecar->unended = (struct gp_unended){0};
 	update_sidecar(logger);
 	const struct gp_column *columns = sidecar->plan->columns;
 	for (size_t i = 0, next; i < sidecar->empty_column_count; i = next) {

@@ -218,6 +218,21 @@ static void put_marks(FILE *out, struct gp_sidecar *sidecar, int64_t start) {
 	}
 }
 
+static void put_unended(FILE *out, const struct gp_unended *unended) {
+	if (unended->lasted_ns == 0) {
+		put_member(out, ",\n  ", "unended_frame", NULL);
+		return;
+	}
+	fprintf(out,
+		",\n  \"unended_frame\": {\"surface\": %" PRIu32
+		", \"frame\": %" PRIu64,
+		unended->surface, unended->frame);
+	put_seconds(out,
+		", \"from_s\": ", unended->from_ns - gp_process()->started_ns);
+	put_seconds(out, ", \"duration_s\": ", unended->lasted_ns);
+	fputs("}", out);
+}
+
 static void put_ending(FILE *out, const struct gp_sidecar *sidecar) {
 	fputs("\n  ],\n  \"empty_columns\": [", out);
 	for (size_t i = 0; i < sidecar->empty_column_count; i++) {
@@ -232,6 +247,7 @@ static void put_ending(FILE *out, const struct gp_sidecar *sidecar) {
 		sidecar->cut_short[0] ? sidecar->cut_short : NULL);
 	put_if_known(out, "width", sidecar->origin->width);
 	put_if_known(out, "height", sidecar->origin->height);
+	put_unended(out, &sidecar->unended);
 	fprintf(out, ",\n  \"finished\": %s", boolean(sidecar->finished));
 	fprintf(out, ",\n  \"dropped_rows\": %" PRIu64 "\n}\n",
 		sidecar->dropped_rows);

@@ -4,6 +4,7 @@
 #include "counters/empty.h"
 #include "counters/plan.h"
 #include "shim/record/file.h"
+#include "shim/record/unended.h"
 
 /* What a log was made on. Each is NULL if no context was current. */
 struct gp_log_origin {
@@ -44,6 +45,7 @@ struct gp_sidecar {
 	uint64_t dropped_rows;
 	char cut_short[128]; /* what ended the log early, if anything did */
 	bool finished; /* the game has exited */
+	struct gp_unended unended;
 	size_t *empty_columns;
 	size_t empty_column_count;
 

@@ -8,6 +8,7 @@
 #include "counters/util/table.h"
 #include "shim/keys/keys.h"
 #include "shim/record/threads.h"
+#include "shim/record/unended.h"
 #include "shim/session/surface.h"
 
 struct surface_key {
@@ -65,6 +66,7 @@ struct gp_swap_return gp_surface_count_swap(uintptr_t display, uintptr_t handle,
 		if (previous.thread != now.thread) {
 			gp_threads_note_presenter(surface->number);
 		}
+		gp_unended_begin(surface->number, surface->frames + 1, now.ns);
 	}
 	pthread_mutex_unlock(&registry.lock);
 	return previous;
@@ -99,6 +101,7 @@ static void forget(uintptr_t display, uintptr_t handle) {
 	HASH_ITER (hh, registry.surfaces, surface, next) {
 		if (surface->key.display == display &&
 			(handle == 0 || surface->key.handle == handle)) {
+			gp_unended_forget(surface->number);
 			HASH_DEL(registry.surfaces, surface);
 			free(surface);
 		}
@@ -120,4 +123,5 @@ void gp_surfaces_abandon(void) {
 	gp_keys_abandon();
 	gp_threads_abandon();
 	registry = (struct registry){.lock = PTHREAD_MUTEX_INITIALIZER};
+	gp_unended_begin(0, 0, 0);
 }

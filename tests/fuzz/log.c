@@ -10,7 +10,9 @@
 static void use(const struct gp_span *span, FILE *out) {
 	struct gp_report report;
 	gp_report_init(&report, span);
+	gp_report_add_findings(&report);
 	gp_report_print(&report, out);
+	gp_report_print_all(&report, out);
 	gp_json_print(out, gp_report_to_json(&report));
 	gp_report_print_markdown(&report, out);
 	gp_report_write_html(&report, out);

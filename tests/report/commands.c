@@ -7,6 +7,20 @@ FILE *create_file(const char *path) {
 	return file;
 }
 
+char *unwrapped(const char *text) {
+	char *copy = format("%s", text), *end = copy;
+	for (; *text != '\0'; text++) {
+		bool is_blank = *text == ' ' || *text == '\n';
+		if (!is_blank) {
+			*end++ = *text;
+		} else if (end > copy && end[-1] != ' ') {
+			*end++ = ' ';
+		}
+	}
+	*end = '\0';
+	return copy;
+}
+
 static void write_game_sidecar(const char *program, const char *label) {
 	write_file("game.json",
 		format("{\"format_version\": 1, \"program\": %s, \"pid\": 4321,"

@@ -7,6 +7,9 @@
 
 #define REPORT(...) json_of(COMMAND("report", "--json", __VA_ARGS__))
 
+/* With one space for each run of spaces and line ends. */
+char *unwrapped(const char *text);
+
 /* A file in the scratch folder, to be closed by the test. */
 FILE *create_file(const char *path);
 

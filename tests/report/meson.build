@@ -1,3 +1,5 @@
+fixtures += executable('freeze', 'freeze.c', dependencies: game_kit)
+
 suites += {
 	'name': 'report',
 	'files': files(
@@ -5,8 +7,10 @@ suites += {
 		'commands.c',
 		'pass_game.c',
 		'test_compare.c',
+		'test_episodes.c',
 		'test_export.c',
 		'test_files.c',
+		'test_freeze.c',
 		'test_games.c',
 		'test_html.c',
 		'test_other_tools.c',

@@ -32,8 +32,13 @@ Test(export, perfetto_has_every_frame_hitch_mark_and_filled_cell) {
 	cr_assert_eq(ran.status, 0);
 	cr_expect_str_empty(ran.err);
 	const char *trace = decode_trace();
-	cr_expect_eq(events(trace, 1, "Frames"), 200);
-	cr_expect_eq(events(trace, 2, "Frames"), 200);
+	cr_expect_eq(occurrences(trace, "23: \"Frame\""), 200);
+	cr_expect_eq(events(trace, 2, "Frames"), events(trace, 1, "Frames"));
+	/* Frame 100 begins at 2.08 s with 9 ms of its own, then compiles. */
+	cr_expect_eq(occurrences(trace, "23: \"game\""), 199);
+	EXPECT_IN(trace,
+		format("8: 7089000000 58: 3 10: 1 11 { 23: \"shader\" 9: 1 11: %s ",
+			track_named(trace, "Frames")));
 	cr_expect_eq(events(trace, 1, "Hitches"), 3);
 	cr_expect_eq(occurrences(trace, "23: \"Hitch: shader\""), 2);
 	cr_expect_eq(occurrences(trace, " 9: 3 11: "), 1);

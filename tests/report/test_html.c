@@ -40,11 +40,16 @@ Test(html, draws_jumps_and_keeps_names_as_text) {
 	 */
 	EXPECT_IN(text_at(seen, "/legend"), "frame_ms 210");
 	EXPECT_IN(text_at(seen, "/legend"), "frame 100");
-	cr_assert_eq(length_at(seen, "/ranges"), 4);
-	for (int i = 0; i < 4; i++) {
+	cr_assert_eq(length_at(seen, "/ranges"), 5);
+	for (int i = 0; i < 5; i++) {
 		expect_number(seen, format("/ranges/%d/0", i), 1.84);
 		expect_number(seen, format("/ranges/%d/1", i), 2.54);
 	}
+	/* That frame is 9 ms of the game's code under 200 ms of compiling. */
+	EXPECT_IN(text_at(seen, "/budget/legend"), "Shaders 200.00");
+	cr_expect_str_eq(text_at(seen, "/budget/at4ms"), "game");
+	cr_expect_str_eq(text_at(seen, "/budget/at100ms"), "shader");
+	EXPECT_IN(text_at(seen, "/answer"), "3 hitches cost 350 ms");
 	cr_expect_str_eq(text_at(seen, "/zoomedAfterReset"), "false");
 	EXPECT_IN(read_file("report.html"), "Dan Vanderkam");
 }

@@ -34,7 +34,8 @@ Test(other_tools, mangohud_samples_are_not_passed_off_as_frames) {
 		MACHINE COLUMNS
 		"100,10,0,0,0,100000000\n100,10,0,0,0,200000000\n"
 		"100,10,0,0,0,300000000\n");
-	EXPECT_IN(COMMAND("report", "log.csv").out, "The rows are samples");
+	EXPECT_IN(unwrapped(COMMAND("report", "log.csv").out),
+		"The rows are samples");
 }
 
 Test(other_tools, presentmon_of_each_version) {
@@ -139,7 +140,7 @@ Test(other_tools, samples_are_known_at_any_interval_and_after_export) {
 	}
 	const char *text = COMMAND("report", "log.csv").out;
 	EXPECT_IN(text, "5 samples in 7.5 s");
-	cr_expect_null(strstr(text, "No hitches"));
+	cr_expect_null(strstr(text, "no hitches"));
 }
 
 struct clock {

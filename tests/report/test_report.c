@@ -65,22 +65,24 @@ Test(report, json_has_hitches_counters_and_marks) {
 	cr_expect_str_eq(text_at(report, "/marks/0/label"), "boss");
 }
 
-Test(report, terminal_form_fits_a_screen_and_ends_in_findings) {
+Test(report, terminal_form_leads_with_the_answer_and_fits_a_screen) {
 	write_game("quake", "boss");
 	struct run ran = COMMAND("report", "game.csv");
 	cr_expect_str_empty(ran.err);
 	EXPECT_IN(ran.out, "quake: 200 frames in 2.3 s");
-	EXPECT_IN(ran.out, "85.0 fps average   1% low 6.2");
-	EXPECT_IN(ran.out, "1000 / mean of the slowest 1%");
+	EXPECT_IN(unwrapped(ran.out),
+		"Mesa 22 The game ran at 85.0 fps, limited by its own code on the CPU in 98% of frames. "
+		"3 hitches cost 350 ms, 15.0% of the time, with 300 ms compiling shaders. "
+		"For a smoother game, compile the shaders");
+	EXPECT_IN(unwrapped(ran.out),
+		"all frames 85.0 6.2 4.8 10.00 61.00 210.00");
 	EXPECT_IN(ran.out, "100     2.29   210.0   10.0  shader  200 ms");
 	EXPECT_IN(ran.out, "boss");
-	EXPECT_IN(ran.out, "60.5         51         70  celsius");
-	const char *findings = strstr(ran.out, "Findings");
-	EXPECT_IN(findings, "2 of 3 hitches are shader compiles");
-	EXPECT_IN(findings, "Hitches cost 350 ms, 15.0% of the time");
-	EXPECT_IN(findings, "The CPU limits 98% of frames");
-	EXPECT_IN(findings, "draw_calls averages 900 in slow frames");
-	cr_expect_leq(occurrences(ran.out, "\n"), 45);
+	EXPECT_IN(unwrapped(ran.out), "gpu_temp_c 60.5");
+	cr_expect_null(strstr(ran.out, "in slow frames"));
+	EXPECT_IN(COMMAND("report", "--all", "game.csv").out,
+		"60.5         51         70  celsius");
+	cr_expect_leq(occurrences(ran.out, "\n"), 40);
 	for (char *rest = ran.out; rest;) {
 		cr_expect_leq(strlen(strsep(&rest, "\n")), 80);
 	}
@@ -202,8 +204,8 @@ Test(report, the_short_form_needs_a_frame_time) {
 	cr_expect_eq(ftell(out), 0);
 	cr_expect(gp_report_summary(fopen("game.csv", "re"), "game.csv", out));
 	fclose(out);
-	EXPECT_IN(read_file("out"), "85.0 fps average");
-	EXPECT_IN(read_file("out"), "2 of 3 hitches are shader compiles");
+	EXPECT_IN(read_file("out"), "ran at 85.0 fps");
+	EXPECT_IN(unwrapped(read_file("out")), "300 ms compiling shaders");
 }
 
 Test(report, long_work_shows_progress_on_a_terminal_only) {

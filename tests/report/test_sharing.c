@@ -8,7 +8,7 @@ Test(sharing, a_report_in_markdown_has_the_figures_and_the_findings) {
 	EXPECT_IN(text, "**quake**: 200 frames in 2.3 s\n");
 	EXPECT_IN(text,
 		"| 85.0 fps | 6.2 fps | 4.8 fps | 10.00 ms | 61.00 ms | 210.0 ms | 3 |\n");
-	EXPECT_IN(text, "\n- 2 of 3 hitches are shader compiles");
+	EXPECT_IN(text, "with 300 ms compiling shaders. For a smoother");
 	EXPECT_IN(text, "GPU: Radeon (navi21, LLVM 15). Driver: 4.6 Mesa 22.");
 	cr_expect_leq(occurrences(text, "\n"), 16);
 	EXPECT_IN(

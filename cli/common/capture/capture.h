@@ -40,6 +40,12 @@ struct gp_capture_mark {
 	char *label;
 };
 
+/* The frame that the game was stuck in. All zero if there is none. */
+struct gp_unended_frame {
+	uint64_t frame;
+	double from_s, duration_s;
+};
+
 /* A log of gpuprof, MangoHud or PresentMon. A surface's rows are in order. */
 struct gp_capture {
 	char *path;
@@ -73,6 +79,7 @@ struct gp_capture {
 	char *cut_short; /* why it ended early: "reached the size limit" */
 	bool sync, overlay, monitors;
 	uint64_t pid, dropped_rows;
+	struct gp_unended_frame unended;
 	uint64_t realtime_ns, monotonic_ns, boottime_ns; /* at time_s = 0 */
 	struct gp_capture_mark *marks;
 	size_t mark_count;

@@ -1,9 +1,20 @@
+#include <stdlib.h>
+
 #include "cli/common/capture/hitches.h"
 #include "cli/common/memory.h"
 
-struct judge {
+/* Keeps a row's values from falling into one set of the cache. */
+#define BLOCK_PADDING 8
+
+struct gp_judge {
 	const struct gp_span *span;
+	/* The facts that the log has, and a block of each, then the numbers. */
+	enum gp_fact known[GP_FACT_COUNT];
 	const struct gp_capture_column *columns[GP_FACT_COUNT];
+	size_t known_count;
+	double values[GP_FACT_COUNT][GP_SERIES_BLOCK + BLOCK_PADDING];
+	double numbers[GP_SERIES_BLOCK];
+	struct gp_facts facts;
 	struct gp_hitch_finder finder;
 	struct gp_verdicts verdicts;
 	size_t capacity;
@@ -13,7 +24,7 @@ static bool contains(const struct gp_span *span, size_t row) {
 	return row >= span->first && row < span->first + span->count;
 }
 
-static void collect(struct judge *judge) {
+static void collect(struct gp_judge *judge) {
 	struct gp_verdicts *verdicts = &judge->verdicts;
 	struct gp_hitch hitch;
 	while (gp_hitch_finder_next(&judge->finder, &hitch)) {
@@ -29,61 +40,69 @@ static void collect(struct judge *judge) {
 		hitch.index = row - judge->span->first;
 		hitch.time_s = gp_span_time_s(judge->span)[hitch.index];
 		verdicts->hitches[verdicts->hitch_count++] = hitch;
-		verdicts->caused[hitch.cause]++;
-		verdicts->lost_ms += hitch.frame_ms - hitch.usual_ms;
 	}
 }
 
 /* Whole blocks unpack quickest. */
-static void judge_block(struct judge *judge, size_t first, size_t count) {
-	const struct gp_capture *capture = judge->span->capture;
-	double frames[GP_SERIES_BLOCK], values[GP_FACT_COUNT][GP_SERIES_BLOCK];
-	gp_column_read(
-		&capture->columns[GP_COLUMN_FRAME], first, count, frames);
-	struct gp_facts facts;
-	enum gp_fact known[GP_FACT_COUNT];
-	size_t known_count = 0;
-	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
-		facts.values[fact] = NAN;
-		if (judge->columns[fact]) {
-			gp_column_read(judge->columns[fact], first, count,
-				values[known_count]);
-			known[known_count++] = fact;
-		}
-	}
-	for (size_t row = 0; row < count; row++) {
-		facts.frame = (uint64_t)frames[row];
-		for (size_t i = 0; i < known_count; i++) {
-			facts.values[known[i]] = values[i][row];
-		}
-		const struct gp_budget *budget =
-			gp_hitch_finder_add(&judge->finder, &facts);
-		if (contains(judge->span, first + row) &&
-			!isnan(facts.values[GP_FACT_FRAME_MS])) {
-			judge->verdicts.limited[budget->limit]++;
-		}
-		if (!capture->sampled) {
-			collect(judge);
-		}
+static void read_block(struct gp_judge *judge) {
+	const struct gp_span *span = judge->span;
+	size_t done = (size_t)judge->finder.added;
+	size_t first = span->surface->first + done;
+	size_t count = span->surface->count - done;
+	count = count < GP_SERIES_BLOCK ? count : GP_SERIES_BLOCK;
+	gp_column_read(&span->capture->columns[GP_COLUMN_FRAME], first, count,
+		judge->numbers);
+	for (size_t i = 0; i < judge->known_count; i++) {
+		gp_column_read(
+			judge->columns[i], first, count, judge->values[i]);
 	}
 }
 
-struct gp_verdicts gp_span_judge(const struct gp_span *span) {
-	struct judge judge = {.span = span};
+const struct gp_budget *gp_judge_next(struct gp_judge *judge) {
+	size_t place = judge->finder.added % GP_SERIES_BLOCK;
+	if (place == 0) {
+		read_block(judge);
+	}
+	judge->facts.frame = (uint64_t)judge->numbers[place];
+	for (size_t i = 0; i < judge->known_count; i++) {
+		judge->facts.values[judge->known[i]] = judge->values[i][place];
+	}
+	const struct gp_budget *budget =
+		gp_hitch_finder_add(&judge->finder, &judge->facts);
+	if (!judge->span->capture->sampled) {
+		collect(judge);
+	}
+	return budget;
+}
+
+struct gp_judge *gp_judge_create(const struct gp_span *span) {
+	struct gp_judge *judge = gp_alloc(1, sizeof(*judge));
+	judge->span = span;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
-		judge.columns[fact] = gp_capture_find_meaning(
-			span->capture, gp_fact_column(fact));
+		judge->facts.values[fact] = NAN;
+		const struct gp_capture_column *column =
+			gp_capture_find_meaning(
+				span->capture, gp_fact_column(fact));
+		if (column) {
+			judge->columns[judge->known_count] = column;
+			judge->known[judge->known_count++] = fact;
+		}
 	}
-	size_t end = span->surface->first + span->surface->count;
-	for (size_t row = span->surface->first; row < end;
-		row += GP_SERIES_BLOCK) {
-		size_t left = end - row;
-		judge_block(&judge, row,
-			left < GP_SERIES_BLOCK ? left : GP_SERIES_BLOCK);
+	for (size_t row = span->surface->first; row < span->first; row++) {
+		gp_judge_next(judge);
 	}
-	if (!span->capture->sampled) {
-		gp_hitch_finder_end(&judge.finder);
-		collect(&judge);
+	return judge;
+}
+
+struct gp_verdicts gp_judge_end(struct gp_judge *judge) {
+	if (!judge->span->capture->sampled) {
+		while (judge->finder.added < judge->span->surface->count) {
+			gp_judge_next(judge);
+		}
+		gp_hitch_finder_end(&judge->finder);
+		collect(judge);
 	}
-	return judge.verdicts;
+	struct gp_verdicts verdicts = judge->verdicts;
+	free(judge);
+	return verdicts;
 }

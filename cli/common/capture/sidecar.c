@@ -91,6 +91,22 @@ static void take_marks(struct gp_capture *capture, struct json_object *marks) {
 	}
 }
 
+static double seconds_of(struct json_object *object, const char *key) {
+	double seconds =
+		json_object_get_double(json_object_object_get(object, key));
+	return seconds > 0 && seconds <= GP_BASE_VALUE_MAX ? seconds : 0;
+}
+
+static struct gp_unended_frame unended_frame_of(struct json_object *root) {
+	struct json_object *entry =
+		member(root, "unended_frame", json_type_object);
+	return (struct gp_unended_frame){
+		.frame = count_of(entry, "frame"),
+		.from_s = seconds_of(entry, "from_s"),
+		.duration_s = seconds_of(entry, "duration_s"),
+	};
+}
+
 static void take_all(struct gp_capture *capture, struct json_object *root) {
 	capture->format_version = (unsigned)count_of(root, "format_version");
 	take_text(&capture->api, root, "api");
@@ -119,6 +135,7 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 	take_columns(capture, member(root, "columns", json_type_array));
 	take_columns(capture, member(root, "empty_columns", json_type_array));
 	take_text(&capture->cut_short, root, "cut_short");
+	capture->unended = unended_frame_of(root);
 	take_marks(capture, member(root, "marks", json_type_array));
 }
 
@@ -128,7 +145,8 @@ static bool is_edited_sidecar(struct json_object *root) {
 		" format_version gpuprof_version program arguments pid start_time"
 		" clocks api gpu vendor driver counters sync overlay hold passes keep_s delay_s"
 		" cpu system kernel ram_bytes width height finished monitors"
-		" duration_s sources columns marks empty_columns cut_short dropped_rows ";
+		" duration_s sources columns marks empty_columns cut_short dropped_rows"
+		" unended_frame ";
 	if (count_of(root, "format_version") == 0) {
 		return false;
 	}
@@ -200,4 +218,12 @@ bool gp_capture_load_sidecar(struct gp_capture *capture) {
 	}
 	json_object_put(root);
 	return version <= GP_FORMAT_VERSION;
+}
+
+struct gp_unended_frame gp_sidecar_read_unended_frame(const char *log) {
+	char path[PATH_MAX];
+	struct json_object *root = parse(path, log);
+	struct gp_unended_frame unended = unended_frame_of(root);
+	json_object_put(root);
+	return unended;
 }

@@ -9,4 +9,7 @@
  */
 bool gp_capture_load_sidecar(struct gp_capture *capture);
 
+/* As the sidecar of that log has it now. */
+struct gp_unended_frame gp_sidecar_read_unended_frame(const char *log);
+
 #endif

@@ -82,6 +82,16 @@ function drawChosen(context, area, chart) {
 	}
 }
 
+function drawLoading(context, area, chart) {
+	context.fillStyle = colourOf("page");
+	for (const { kind, from_s: from, duration_s: duration } of report.episodes) {
+		if (kind === "loading") {
+			const left = chart.toDomXCoord(from);
+			context.fillRect(left, area.y, chart.toDomXCoord(from + duration) - left, area.h);
+		}
+	}
+}
+
 function drawHitches(context, chart) {
 	for (const hitch of report.hitches) {
 		const [x, y] = chart.toDomCoords(hitch.time_s - hitch.frame_ms / 2000, hitch.frame_ms);
@@ -161,7 +171,10 @@ function createChart(element, lines, unit, readout, options) {
 			drawChosen(context, area, chart);
 			drawMarks(context, area, chart, false);
 		},
-		zoomCallback: () => showValues(chosenRow),
+		zoomCallback() {
+			fitBudget();
+			showValues(chosenRow);
+		},
 		...options,
 	});
 	followPointer(element, chart, readout);
@@ -201,6 +214,7 @@ function createFrameChart() {
 	createChart(byId("frame-chart"), lines, "ms", readout, {
 		...frameScale(),
 		underlayCallback(context, area, chart) {
+			drawLoading(context, area, chart);
 			drawChosen(context, area, chart);
 			drawMarks(context, area, chart, true);
 			drawHitches(context, chart);
@@ -237,17 +251,24 @@ function createCounterChart(counter) {
 	return { box, remove };
 }
 
+function zoomTo(from, until) {
+	charts[0].updateOptions({ dateWindow: [from, until], ...frameScale() });
+	fitBudget();
+	byId("frames").scrollIntoView({ block: "nearest" });
+}
+
 function jumpTo(time) {
 	const row = rowAt(time);
 	const reach = 25;
 	const from = Math.min(times[Math.max(row - reach, 0)], startOf(row));
-	charts[0].updateOptions({ dateWindow: [from, times[Math.min(row + reach, times.length - 1)]], ...frameScale() });
 	choose(row);
-	byId("frames").scrollIntoView({ block: "nearest" });
+	zoomTo(from, times[Math.min(row + reach, times.length - 1)]);
+	showValues(row);
 }
 
 byId("reset").onclick = () => {
 	charts.forEach((chart, i) => chart.updateOptions({ dateWindow: null, valueRange: null, ...(i === 0 && frameScale()) }));
+	fitBudget();
 	showValues(chosenRow);
 };
 

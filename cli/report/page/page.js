@@ -20,28 +20,39 @@ function showHeader() {
 	byId("reset").textContent = report.is_range ? "Whole range" : "Whole capture";
 }
 
+function showAnswer() {
+	byId("answer").textContent = report.findings.slice(0, report.answer_count).join(" ");
+	report.findings.slice(report.answer_count).forEach((finding) => add(byId("findings"), "li", finding));
+}
+
 function showTiles() {
-	for (const [label, value, decimals, unit] of [
-		["Average", report.fps.average, 1, "fps"],
-		["1% low", report.fps.low_1_percent, 1, "fps"],
-		["0.1% low", report.fps.low_0_1_percent, 1, "fps"],
-		["Median frame", report.frame_ms.p50, 2, "ms"],
-		["Longest frame", report.frame_ms.max, 1, "ms"],
-		["Hitches", report.sampled ? null : report.hitch_count, 0, ""],
+	const hasLoading = report.play.frames < report.timed_frames;
+	for (const [label, valueOf, decimals, unit] of [
+		["Average", (figures) => figures.fps.average, 1, "fps"],
+		["1% low", (figures) => figures.fps.low_1_percent, 1, "fps"],
+		["0.1% low", (figures) => figures.fps.low_0_1_percent, 1, "fps"],
+		["Median frame", (figures) => figures.frame_ms.p50, 2, "ms"],
+		["Longest frame", (figures) => figures.frame_ms.max, 1, "ms"],
+		["Hitches", (figures) => report.sampled ? null : figures.hitch_count, 0, ""],
 	]) {
 		const tile = add(byId("tiles"), "div", "", "tile");
 		add(tile, "p", label, "quiet");
-		add(tile, "b", value?.toFixed(decimals) ?? "–");
+		add(tile, "b", valueOf(report)?.toFixed(decimals) ?? "–");
 		add(tile, "span", unit, "quiet");
+		if (hasLoading) {
+			add(tile, "p", `${valueOf(report.play)?.toFixed(decimals) ?? "–"} without loading`, "quiet");
+		}
 	}
 }
 
 function showLimits() {
-	const names = { cpu: "CPU", gpu: "GPU", present: "Presentation", unknown: "Unknown" };
+	const names = { cpu: "CPU (game)", driver: "CPU (driver)", gpu: "GPU", present: "Presentation", cap: "Cap", unknown: "Unknown" };
 	for (const [limit, name] of Object.entries(names)) {
-		const percent = report.limited_by_percent[limit];
+		const percent = report.play.limited_by_percent[limit];
 		Object.assign(add(byId("limit-bar"), "div").style, { width: `${percent}%`, background: `var(--${limit})` });
-		addKey(byId("limit-key"), `${name} ${percent.toFixed(0)}%`, limit);
+		if (percent >= 0.5) {
+			addKey(byId("limit-key"), `${name} ${percent.toFixed(0)}%`, limit);
+		}
 	}
 }
 
@@ -83,7 +94,7 @@ function showHitches() {
 		add(row, "td", hitch.frame_ms.toFixed(1), "number");
 		add(row, "td", hitch.usual_ms.toFixed(1), "number spare");
 		addKey(add(row, "td"), hitch.cause, hitch.cause);
-		addCulprits(add(row, "td", hitch.evidence), hitch);
+		addCulprits(add(row, "td", `${hitch.evidence}${hitch.loading ? " (while loading)" : ""}`), hitch);
 		row.addEventListener("click", () => showCallTree(hitch));
 		row.hidden = byId("hitches").rows.length > HITCHES_AT_FIRST;
 	}
@@ -145,13 +156,15 @@ function showCounters() {
 
 showHeader();
 showTiles();
-report.findings.forEach((finding) => add(byId("findings"), "li", finding));
+showAnswer();
 showLimits();
 showHistogram();
 showHitches();
 showCulprits();
 showMarks();
+showEpisodes();
 createFrameChart();
+createBudgetChart();
 showPasses();
 showCounters();
 if (report.stride > 1) {

@@ -1,0 +1,1 @@
+cli_files += files('episodes.c', 'frames.c', 'stalls.c')

@@ -1,0 +1,272 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/common/figure.h"
+#include "cli/common/memory.h"
+#include "cli/report/answer.h"
+#include "cli/report/episodes.h"
+#include "cli/report/passes.h"
+
+/* Stutter that costs less of the time is advised on only if all else is well.
+ */
+#define ADVISED_SHARE 0.01
+
+/* Of the time that hitches lost. */
+#define CULPRIT_SHARE 0.2
+
+static const char *const limit_subjects[GP_LIMIT_COUNT] = {
+	[GP_LIMIT_CPU] = "its own code on the CPU",
+	[GP_LIMIT_GPU] = "the GPU",
+	[GP_LIMIT_PRESENT] = "presentation (vsync or the compositor)",
+	[GP_LIMIT_DRIVER] = "the driver's work on the CPU",
+	[GP_LIMIT_CAP] = "its own cap",
+};
+
+/* A game that waits by choice needs none. */
+static const char *const limit_advice[GP_LIMIT_COUNT] = {
+	[GP_LIMIT_CPU] =
+		"do less on the render thread; lower graphics settings will not help",
+	[GP_LIMIT_GPU] =
+		"lower the resolution or cut the most costly render passes",
+	[GP_LIMIT_DRIVER] =
+		"make fewer draw calls, uploads and changes of state",
+};
+
+static const char *const part_advice[GP_PART_COUNT] = {
+	[GP_PART_GAME] =
+		"spread the game's own work over frames, or move it to another thread",
+	[GP_PART_DRAW] =
+		"make fewer draw calls and changes of state in the slow frames",
+	[GP_PART_SHADER] =
+		"compile the shaders, and draw once with each, before play begins",
+	[GP_PART_UPLOAD] =
+		"upload before play begins, or spread the uploads over frames",
+	[GP_PART_SYNC] = "read the GPU's results a frame or two later",
+	[GP_PART_GPU] =
+		"find the render pass or the counter that grows in the slow frames",
+	[GP_PART_DISPLAY] = "look at the compositor and the display's settings",
+	[GP_PART_SLEEP] =
+		"take sleeps, locks and disk reads off the render thread",
+	[GP_PART_CORE] =
+		"close other programs, or run fewer threads than there are cores",
+};
+
+/* The commonest known limit, other than `skipped`. */
+static enum gp_limit main_limit(
+	const struct gp_account *account, enum gp_limit skipped) {
+	enum gp_limit found = GP_LIMIT_UNKNOWN;
+	double most = GP_NAMED_LIMIT_PERCENT;
+	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
+		double percent = gp_account_limit_percent(account, limit);
+		if (limit != GP_LIMIT_UNKNOWN && limit != skipped &&
+			percent >= most) {
+			most = percent;
+			found = limit;
+		}
+	}
+	return found;
+}
+
+static void append_limit(
+	char **text, const struct gp_account *account, enum gp_limit limit) {
+	gp_append(text, "by %s", limit_subjects[limit]);
+	if (limit == GP_LIMIT_CAP && account->capped.frames > 0) {
+		gp_append(text, " (%.0f fps, with %.0f%% headroom)",
+			gp_account_cap_fps(account),
+			gp_account_headroom_percent(account));
+	}
+	gp_append(text, " in %.0f%% of frames",
+		gp_account_limit_percent(account, limit));
+}
+
+static char *tell_pace(const struct gp_report *report) {
+	const struct gp_account *account = &report->account;
+	double loading_s = gp_episode_list_duration_s(
+		&account->episodes.of[GP_EPISODE_LOADING]);
+	char *text = gp_report_has_loading(report)
+		? gp_format("Apart from %s of loading, the game",
+			  gp_duration_of(1e3 * loading_s).text)
+		: gp_format("%s",
+			  gp_episodes_unended(&account->episodes)
+				  ? "Until then it"
+				  : "The game");
+	gp_append(&text, " ran at %.1f fps", report->play_times.average_fps);
+	enum gp_limit first = main_limit(account, GP_LIMIT_UNKNOWN);
+	enum gp_limit second = main_limit(account, first);
+	if (first != GP_LIMIT_UNKNOWN) {
+		gp_append(&text, ", limited ");
+		append_limit(&text, account, first);
+	} else if (gp_account_limit_percent(account, GP_LIMIT_UNKNOWN) >=
+		GP_NAMED_LIMIT_PERCENT) {
+		gp_append(
+			&text, ", and what limited it is unknown (see below)");
+	} else {
+		gp_append(&text, ", with no one limit");
+	}
+	if (second != GP_LIMIT_UNKNOWN) {
+		gp_append(&text, " and ");
+		append_limit(&text, account, second);
+	}
+	gp_append(&text, ".");
+	return text;
+}
+
+static double play_ms(const struct gp_report *report) {
+	return report->play_times.ms.mean * (double)report->play_times.ms.count;
+}
+
+static char *tell_hitches(const struct gp_report *report) {
+	const struct gp_account *account = &report->account;
+	if (report->span.capture->sampled) {
+		return gp_format(
+			"The rows are samples, so hitches cannot be found and the lows are rough; "
+			"MangoHud logs every frame with log_interval=0.");
+	}
+	if (account->hitch_count == 0) {
+		return gp_format("There were no %shitches.",
+			gp_episodes_unended(&account->episodes) ? "other "
+								: "");
+	}
+	char *text = account->hitch_count == 1
+		? gp_format("One hitch")
+		: gp_format("%zu hitches", account->hitch_count);
+	gp_append(&text, " cost %s, %.1f%% of the time",
+		gp_duration_of(account->lost_ms).text,
+		100 * account->lost_ms / play_ms(report));
+	if (gp_order_parts(account->excess_ms).parts[0] == GP_PART_UNKNOWN) {
+		gp_append(&text, ", and this log cannot say why.");
+		return text;
+	}
+	char *parts = gp_describe_parts(account->excess_ms);
+	gp_append(&text, ", with %s.", parts);
+	free(parts);
+	return text;
+}
+
+/* Of the kinds from `first` to `last`. NULL if there is none. */
+static const struct gp_episode *costliest(const struct gp_episodes *episodes,
+	enum gp_episode_kind first, enum gp_episode_kind last) {
+	const struct gp_episode *found = NULL;
+	for (enum gp_episode_kind kind = first; kind <= last; kind++) {
+		for (size_t i = 0; i < episodes->of[kind].count; i++) {
+			const struct gp_episode *each =
+				&episodes->of[kind].items[i];
+			if (!found || each->lost_ms > found->lost_ms) {
+				found = each;
+			}
+		}
+	}
+	return found;
+}
+
+static char *tell_episode(const struct gp_episode *episode) {
+	char *what = gp_episode_describe(episode);
+	char *text = gp_format("%s %.1f s, %s.",
+		episode->kind == GP_EPISODE_FREEZE ? "At" : "From",
+		episode->from_s, what);
+	free(what);
+	return text;
+}
+
+static bool times_draws(const struct gp_report *report) {
+	return gp_capture_find(report->span.capture,
+		       gp_fact_column(GP_FACT_DRAW_CPU_MS)) != NULL;
+}
+
+static void append_culprit(char **text, const struct gp_report *report) {
+	const struct gp_culprits *culprits = report->culprits;
+	/* The summary of a run knows only those of the worst hitches. */
+	if (culprits && culprits->group_count > 0 &&
+		culprits->hitch_count >= report->account.hitch_count &&
+		culprits->groups[0].ms >=
+			CULPRIT_SHARE * report->account.lost_ms) {
+		gp_append(text, "; the largest culprit, at %s, is %s",
+			gp_duration_of(culprits->groups[0].ms).text,
+			culprits->groups[0].text);
+	}
+}
+
+/* On whatever lost most time. NULL if there is nothing to do. */
+static char *advise(const struct gp_report *report) {
+	const struct gp_account *account = &report->account;
+	double lost_ms[GP_PART_COUNT], all_ms = 0;
+	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
+		lost_ms[part] = account->blamed_ms[part];
+	}
+	for (size_t kind = 0; kind < GP_EPISODE_KIND_COUNT; kind++) {
+		const struct gp_episode_list *list =
+			&account->episodes.of[kind];
+		for (size_t i = 0; i < list->count; i++) {
+			double excess_ms[GP_PART_COUNT];
+			gp_episode_excess(&list->items[i], excess_ms);
+			for (enum gp_part part = 0; part < GP_PART_COUNT;
+				part++) {
+				lost_ms[part] += excess_ms[part] *
+					(double)list->items[i].slow.frames;
+			}
+		}
+	}
+	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
+		all_ms += lost_ms[part];
+	}
+	enum gp_part part = gp_order_parts(lost_ms).parts[0];
+	enum gp_limit limit = main_limit(account, GP_LIMIT_UNKNOWN);
+	bool for_stutter = all_ms > 0 && part_advice[part] &&
+		(!limit_advice[limit] ||
+			all_ms >= ADVISED_SHARE * play_ms(report));
+	bool blames_game =
+		for_stutter ? part == GP_PART_GAME : limit == GP_LIMIT_CPU;
+	if (blames_game && !times_draws(report)) {
+		return gp_format(
+			"This log counts the driver's drawing and recompiling as the game's code, "
+			"so record again with the default counters before you change either.");
+	}
+	if (for_stutter) {
+		char *text =
+			gp_format("For a smoother game, %s", part_advice[part]);
+		append_culprit(&text, report);
+		gp_append(&text, ".");
+		return text;
+	}
+	return limit_advice[limit]
+		? gp_format("For a higher rate, %s.", limit_advice[limit])
+		: NULL;
+}
+
+static void add(struct gp_answer *answer, char *sentence) {
+	if (sentence) {
+		answer->sentences[answer->count++] = sentence;
+	}
+}
+
+struct gp_answer gp_answer_of(const struct gp_report *report) {
+	const struct gp_episodes *episodes = &report->account.episodes;
+	const struct gp_episode *unended = gp_episodes_unended(episodes);
+	const struct gp_episode *worst =
+		costliest(episodes, GP_EPISODE_SLOW, GP_EPISODE_FREEZE);
+	struct gp_answer answer = {0};
+	if (unended) {
+		add(&answer,
+			gp_format(
+				"The game froze at %.1f s: frame %" PRIu64
+				" never ended, and had lasted %s by the end of the log.",
+				unended->from_s, unended->from_frame,
+				gp_duration_of(unended->frame_ms).text));
+	}
+	add(&answer, tell_pace(report));
+	add(&answer, tell_hitches(report));
+	if (unended) {
+		add(&answer,
+			gp_format(
+				"To see where it hangs, attach a debugger while it is frozen."));
+		return answer;
+	}
+	if (worst) {
+		add(&answer, tell_episode(worst));
+	} else if (main_limit(&report->account, GP_LIMIT_UNKNOWN) ==
+		GP_LIMIT_GPU) {
+		add(&answer, gp_report_dearest_pass(report));
+	}
+	add(&answer, advise(report));
+	return answer;
+}
