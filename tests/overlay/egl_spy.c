@@ -1,8 +1,9 @@
 /*
  * Stands in for the damage extensions, which software EGL lacks, and prints
- * the rectangles that it is given.
+ * the rectangles that it is given. Its back buffers are two frames old.
  */
 #include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -26,4 +27,13 @@ EGLBoolean eglSwapBuffersWithDamageKHR(
 	EGLDisplay display, EGLSurface surface, EGLint *rects, EGLint count) {
 	print("swap", rects, count);
 	return NEXT(eglSwapBuffers)(display, surface);
+}
+
+EGLBoolean eglQuerySurface(
+	EGLDisplay display, EGLSurface surface, EGLint name, EGLint *value) {
+	if (name != EGL_BUFFER_AGE_EXT) {
+		return NEXT(eglQuerySurface)(display, surface, name, value);
+	}
+	*value = 2;
+	return EGL_TRUE;
 }

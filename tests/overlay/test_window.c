@@ -93,6 +93,23 @@ Test(damage, covers_the_panel) {
 	cr_expect_eq(occurrences(game.out, format("region%s", rects)), 9);
 }
 
+/*
+ * The fifth frame loses its panel. Both back buffers still show it, and so may
+ * the fifth's own, had the form changed after the game asked.
+ */
+Test(damage, a_buffer_with_an_old_panel_is_drawn_whole) {
+	const char *hide =
+		"COMMAND=for i in $(seq 100); do " GPUPROF
+		" overlay hidden -p $PPID >&2 && exit; sleep 0.1; done";
+	struct run game = run_profiled((struct launch){LIST(PARTIAL, "gles2"),
+		LIST(OVERLAY_ON, hide), .preload = EGL_SPY});
+	const char *whole = "age 0\nregion\nswap\n";
+	cr_expect(
+		strstr(game.out, format("%s%s%sage 2\n", whole, whole, whole)),
+		"%s", game.out);
+	cr_expect_eq(occurrences(game.out, "age 2\n"), 7);
+}
+
 static unsigned long x_requests(const char *setting) {
 	struct run game = run_profiled((struct launch){
 		LIST(PAINTED, "glx", "plain", "64", "64", "40", "1"),

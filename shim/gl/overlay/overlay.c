@@ -16,6 +16,9 @@
 /* The longest that a resize goes unseen if the viewport does not show it. */
 #define MEASURE_NS (500 * GP_NS_PER_MS)
 
+/* Above the age of any back buffer that is worth repairing. */
+#define MOST_AGE 1000
+
 /* A driver may compile shaders in any call that draws. */
 #define NEEDED_STACK_BYTES ((size_t)256 << 10)
 #define SPARE_STACK_BYTES ((size_t)1 << 20)
@@ -41,6 +44,10 @@ struct window {
 	bool viewport_misleads; /* it changed, but the window had not */
 
 	struct gp_rect area; /* the panel's, from the bottom left */
+	/* Back buffers older than this many swaps may show an earlier panel. */
+	unsigned clean_swaps;
+	enum gp_overlay_form form;
+	bool repainting; /* the game was told to draw all of this frame */
 	bool covered; /* what was there waits in the overlay's `beneath` */
 };
 
@@ -100,7 +107,8 @@ static struct window *open_window(
 	struct window *window = find_window(overlay, surface);
 	if (!window || (window->number != 0 && window->number != number)) {
 		window = window ? window : spare_window(overlay);
-		*window = (struct window){.surface = surface};
+		*window = (struct window){
+			.surface = surface, .clean_swaps = MOST_AGE};
 	}
 	window->number = number;
 	return window;
@@ -125,6 +133,15 @@ static void update_shape(const struct gp_overlay *overlay,
 	window->shape = shape;
 	window->measured_ns = window->drawn_ns;
 	window->viewport_misleads = hinted && !resized;
+}
+
+static void move_panel(struct window *window, struct gp_rect area) {
+	struct gp_rect kept = gp_rect_intersect(window->area, area);
+	if (window->area.width > 0 &&
+		memcmp(&kept, &window->area, sizeof(kept)) != 0) {
+		window->clean_swaps = 0;
+	}
+	window->area = area;
 }
 
 /* Draws the panel in the current context. False if that cannot do it. */
@@ -153,9 +170,9 @@ static bool paint(const struct job *job, struct window *window,
 		gp_texture_upload(texture, renderer, &shown->image, shape.srgb);
 	if (shown && able) {
 		texture->version = shown->version;
-		window->area = shown->area;
-		window->area.y =
-			shape.height - shown->area.y - shown->area.height;
+		struct gp_rect area = shown->area;
+		area.y = shape.height - area.y - area.height;
+		move_panel(window, area);
 	}
 	if (shown) {
 		gp_panel_unlock(shown);
@@ -351,9 +368,25 @@ static void release(struct gp_context *context) {
 	context->overlay = NULL;
 }
 
+static struct window *window_of(
+	const struct gp_context *context, uintptr_t surface) {
+	return context && context->overlay
+		? find_window(context->overlay, surface)
+		: NULL;
+}
+
 void gp_overlay_draw(const struct gp_session *session,
 	struct gp_context *context, uintptr_t surface) {
-	if (session->settings.overlay_form == GP_OVERLAY_HIDDEN) {
+	enum gp_overlay_form form = session->settings.overlay_form;
+	struct window *window = window_of(context, surface);
+	if (window) {
+		window->form = form;
+		window->clean_swaps += window->clean_swaps < MOST_AGE;
+	}
+	if (form == GP_OVERLAY_HIDDEN) {
+		if (window) {
+			move_panel(window, (struct gp_rect){0});
+		}
 		return;
 	}
 	if (!context->overlay) {
@@ -369,9 +402,10 @@ void gp_overlay_draw(const struct gp_session *session,
 }
 
 void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface) {
-	struct window *window = context->overlay
-		? find_window(context->overlay, surface)
-		: NULL;
+	struct window *window = window_of(context, surface);
+	if (window) {
+		window->repainting = false;
+	}
 	if (window && window->covered) {
 		window->covered = false;
 		run(&(struct job){.context = context,
@@ -380,18 +414,27 @@ void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface) {
 	}
 }
 
+unsigned gp_overlay_limit_age(uintptr_t surface, unsigned age) {
+	struct window *window = window_of(gp_this_thread.context, surface);
+	if (!window) {
+		return age;
+	}
+	window->repainting |= age > window->clean_swaps ||
+		window->form != gp_session_get()->settings.overlay_form;
+	return window->repainting ? 0 : age;
+}
+
 void gp_overlay_add_damage(struct gp_damage *room, uintptr_t surface,
 	EGLint **rects, EGLint *count) {
-	const struct gp_context *context = gp_this_thread.context;
-	const struct window *window = context && context->overlay
-		? find_window(context->overlay, surface)
-		: NULL;
+	const struct window *window =
+		window_of(gp_this_thread.context, surface);
 	/* An empty list stands for the whole surface. */
 	if (!window || *count <= 0 || !*rects) {
 		return;
 	}
 	size_t used = 4 * (size_t)*count;
-	if ((size_t)*count >= GP_LENGTH(room->rects) / 4) {
+	if (window->repainting || window->clean_swaps == 0 ||
+		(size_t)*count >= GP_LENGTH(room->rects) / 4) {
 		*count = 0;
 		return;
 	}

@@ -17,6 +17,12 @@ void gp_overlay_draw(const struct gp_session *session,
  */
 void gp_overlay_after_swap(struct gp_context *context, uintptr_t surface);
 
+/*
+ * The age to tell the game of its back buffer. It is 0, so that the game draws
+ * everything, if the buffer may show a panel that the next one will not cover.
+ */
+unsigned gp_overlay_limit_age(uintptr_t surface, unsigned age);
+
 /* Room for an EGL list of rectangles that is longer than the game's. */
 struct gp_damage {
 	EGLint rects[4 * 64];

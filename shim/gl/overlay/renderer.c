@@ -414,9 +414,16 @@ static bool draw_quad(const struct gp_texture *texture,
 	}
 	api->glBindTexture(GL_TEXTURE_2D, texture->name);
 	api->glUseProgram(renderer->program);
-	api->glUniform1f(renderer->up_location,
-		state->upside_down == texture->copied ? 1 : -1);
-	api->glUniform1f(renderer->copied_location, texture->copied ? 1 : 0);
+	/* Setting a uniform costs hundreds of instructions, even to its value.
+	 */
+	GLfloat up = state->upside_down == texture->copied ? 1 : -1;
+	if (up != renderer->up || texture->copied != renderer->copied) {
+		api->glUniform1f(renderer->up_location, up);
+		api->glUniform1f(
+			renderer->copied_location, texture->copied ? 1 : 0);
+		renderer->up = up;
+		renderer->copied = texture->copied;
+	}
 	bool drawn = draw_corners(renderer);
 	api->glUseProgram((GLuint)state->program);
 	leave_unit(api, game);

@@ -11,6 +11,8 @@ struct gp_renderer {
 	GLuint first_name; /* ours count down from it; 0 to let GL choose */
 	GLuint program, vertex_array;
 	GLint up_location, copied_location;
+	GLfloat up; /* the uniforms' values; 0 until they are set */
+	bool copied;
 	bool failed; /* the driver refused the shaders */
 };
 
