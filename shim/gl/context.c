@@ -132,6 +132,8 @@ bool gp_context_describe(struct gp_context *context) {
 		gp_winsys_can_bind_alone(winsys, &context->gl);
 	context->get_integer = GP_GL_FUNCTION(&context->gl, glGetIntegerv);
 	context->gl.game = &context->game;
+	context->passes.stream = &context->stream;
+	context->passes.targets = &context->targets;
 	context->stream.queue = &context->gl.queue;
 	context->described = true;
 	return true;
@@ -314,10 +316,11 @@ static bool drain_left_over(struct gp_context *context, int64_t deadline_ns) {
 static void set_current(struct gp_context *context) {
 	if (gp_this_thread.context &&
 		gp_this_thread.context->stream.breaks_frame) {
-		gp_passes_pause(gp_this_thread.context);
+		gp_passes_pause(&gp_this_thread.context->passes);
 	}
 	release(gp_this_thread.context);
 	gp_this_thread.context = context;
+	gp_this_thread.targets = context ? &context->targets : NULL;
 	gp_this_thread.programs = context ? &context->programs : NULL;
 	gp_this_thread.plain_draws = NULL;
 }

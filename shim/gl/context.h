@@ -9,6 +9,13 @@
 #include "shim/gl/winsys.h"
 #include "shim/session/stream.h"
 
+/* A window's size, and the viewport that the game had when it was measured. */
+struct gp_window_size {
+	uintptr_t surface;
+	GLint viewport[4];
+	uint32_t width, height;
+};
+
 /*
  * One of the game's GL contexts, and its samplers. Only the thread on which it
  * is current uses it, apart from what the registry guards.
@@ -34,6 +41,8 @@ struct gp_context {
 	bool target_bound; /* since the last draw, which went to `target` */
 	uint64_t target; /* from gp_targets_identify */
 	struct gp_passes passes;
+	struct gp_window_size windows[4]; /* the last that it drew passes to */
+	size_t next_window;
 	struct gp_overlay *overlay; /* one block of memory, or NULL */
 	void (*release_overlay)(struct gp_context *context); /* while current */
 

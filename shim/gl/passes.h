@@ -1,12 +1,10 @@
 #ifndef GP_SHIM_GL_PASSES_H
 #define GP_SHIM_GL_PASSES_H
 
-#include "counters/gl/gl.h"
-#include "counters/pass.h"
+#include "shim/gl/targets.h"
+#include "shim/session/stream.h"
 
 /* Finds where one GL pass ends and the next begins, in a frame to break up. */
-
-struct gp_context;
 
 enum gp_work_kind {
 	GP_WORK_DRAW,
@@ -22,14 +20,11 @@ struct gp_work {
 	GLuint framebuffer; /* for GP_WORK_NAMED */
 };
 
-/* A window's size, and the viewport that the game had when it was measured. */
-struct gp_window_size {
-	uintptr_t surface;
-	GLint viewport[4];
-	uint32_t width, height;
-};
-
 struct gp_passes {
+	struct gp_stream *stream;
+	const struct gp_targets *targets;
+
+	uint64_t target; /* the open pass's, from gp_targets_identify */
 	enum gp_work_kind open_kind; /* GP_WORK_BOUND for any on a target */
 	bool counts_draws;
 	uint32_t draws_before; /* the thread's, when the counting began */
@@ -39,22 +34,22 @@ struct gp_passes {
 	size_t depth;
 	size_t label_depth; /* those that were open for all of its work */
 	size_t least_depth; /* since its first work */
-
-	struct gp_window_size windows[4];
-	size_t next_window;
 };
 
 /* Before the work. True if it begins a pass. */
-bool gp_passes_work(struct gp_context *context, struct gp_work work);
+bool gp_passes_work(struct gp_passes *passes, struct gp_work work);
 
 /* Before the thread leaves the context, whose draws it then stops counting. */
-void gp_passes_pause(struct gp_context *context);
+void gp_passes_pause(struct gp_passes *passes);
 
-/* Before the swap of a frame that is being broken up. */
-void gp_passes_end_frame(struct gp_context *context, uintptr_t surface);
+/* Before the swap. */
+void gp_passes_end_frame(struct gp_passes *passes);
 
 /* A negative `length` means that the text ends in a zero. */
-void gp_passes_push_group(GLsizei length, const char *text);
-void gp_passes_pop_group(void);
+void gp_passes_push_group(
+	struct gp_passes *passes, GLsizei length, const char *text);
+
+/* True if even a plain draw must now come to gp_passes_work. */
+bool gp_passes_pop_group(struct gp_passes *passes);
 
 #endif

@@ -1,5 +1,7 @@
 #include <errno.h>
+#include <string.h>
 
+#include "counters/util/array.h"
 #include "shim/gl/native.h"
 #include "shim/gl/overlay/overlay.h"
 #include "shim/gl/overlay/window.h"
@@ -34,6 +36,38 @@ bool gp_swap_enter(const struct gp_route *route, uintptr_t stack) {
 	return gp_hook_enter(stack);
 }
 
+static struct gp_window_size *find_window(
+	struct gp_context *context, uintptr_t surface) {
+	for (size_t i = 0; i < GP_LENGTH(context->windows); i++) {
+		if (context->windows[i].surface == surface) {
+			return &context->windows[i];
+		}
+	}
+	return &context->windows[context->next_window++ %
+		GP_LENGTH(context->windows)];
+}
+
+/* Under X, to measure is to ask the server. A resize changes the viewport. */
+static void size_window(struct gp_context *context, uintptr_t surface) {
+	struct gp_window_size *size = find_window(context, surface);
+	struct gp_window_size now = {.surface = surface};
+	context->get_integer(GL_VIEWPORT, now.viewport);
+	if (size->surface != surface ||
+		memcmp(size->viewport, now.viewport, sizeof(now.viewport)) !=
+			0) {
+		struct gp_window_api api;
+		if (!gp_window_api_init(&api, &context->winsys) ||
+			gp_window_current(&api, false) != surface) {
+			return;
+		}
+		struct gp_window_shape shape = gp_window_measure(&api, surface);
+		now.width = (uint32_t)shape.width;
+		now.height = (uint32_t)shape.height;
+		*size = now;
+	}
+	gp_stream_size_window(&context->stream, size->width, size->height);
+}
+
 static void end_frame(enum gp_api api, struct gp_present *present) {
 	gp_present_start(present);
 	struct gp_context *context =
@@ -49,7 +83,8 @@ static void end_frame(enum gp_api api, struct gp_present *present) {
 		present->refuses_commands = gp_context_is_compiling(context);
 	}
 	if (present->stream && present->stream->breaks_frame) {
-		gp_passes_end_frame(context, present->surface);
+		gp_passes_end_frame(&context->passes);
+		size_window(context, present->surface);
 	}
 	gp_present_end_frame(present);
 	swap.context = present->stream && present->session ? context : NULL;

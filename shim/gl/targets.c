@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +9,6 @@
 
 #include "counters/util/array.h"
 #include "counters/util/table.h"
-#include "shim/gl/context.h"
 #include "shim/gl/targets.h"
 #include "shim/hooks/thread.h"
 
@@ -87,8 +87,7 @@ static const char *format_name(GLenum format) {
 	return "";
 }
 
-/* 0 for a proxy, and for what games do not draw to. */
-static GLenum binding_query(GLenum target) {
+GLenum gp_binding_query(GLenum target) {
 	if (target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X &&
 		target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z) {
 		return GL_TEXTURE_BINDING_CUBE_MAP;
@@ -207,21 +206,12 @@ static void remove_framebuffer(
 	free(framebuffer);
 }
 
-static GLuint bound_name(struct gp_context *context, GLenum target) {
-	GLint name = 0;
-	GLenum query = binding_query(target);
-	if (query != 0 && gp_context_describe(context)) {
-		context->get_integer(query, &name);
-	}
-	return (GLuint)name;
-}
-
-static void store_image(struct gp_images *images, GLuint name,
-	const struct gp_allocation *allocation) {
+static void store_image(
+	struct gp_images *images, const struct gp_allocation *allocation) {
 	GLenum type = allocation->binding == GL_RENDERBUFFER ? GL_RENDERBUFFER
 							     : GL_TEXTURE;
 	pthread_mutex_lock(&images->lock);
-	struct image *image = find_or_add_image(images, type, name);
+	struct image *image = find_or_add_image(images, type, allocation->name);
 	if (image) {
 		image->width = (uint32_t)allocation->width;
 		image->height = (uint32_t)allocation->height;
@@ -231,22 +221,16 @@ static void store_image(struct gp_images *images, GLuint name,
 	pthread_mutex_unlock(&images->lock);
 }
 
-void gp_targets_allocated(struct gp_allocation allocation) {
-	struct gp_context *context = gp_this_thread.context;
-	if (!context || allocation.level != 0 || allocation.width < 0 ||
+void gp_targets_allocated(
+	struct gp_targets *targets, struct gp_allocation allocation) {
+	if (allocation.name == 0 || allocation.width < 0 ||
 		allocation.height < 0) {
 		return;
 	}
-	int game_errno = errno;
-	GLuint name = allocation.name != 0
-		? allocation.name
-		: bound_name(context, allocation.binding);
-	struct gp_images *images =
-		name != 0 ? images_of(&context->targets) : NULL;
+	struct gp_images *images = images_of(targets);
 	if (images) {
-		store_image(images, name, &allocation);
+		store_image(images, &allocation);
 	}
-	errno = game_errno;
 }
 
 static unsigned points_of(GLenum point) {
@@ -278,11 +262,10 @@ static uint64_t identity_of(const struct gp_framebuffer *framebuffer) {
 
 void gp_targets_attached(GLenum target, GLuint name, GLenum point,
 	struct gp_attachment attachment) {
-	struct gp_context *context = gp_this_thread.context;
-	if (!context) {
+	struct gp_targets *targets = gp_this_thread.targets;
+	if (!targets) {
 		return;
 	}
-	struct gp_targets *targets = &context->targets;
 	if (target != 0) {
 		name = target == GL_READ_FRAMEBUFFER ? targets->read
 						     : targets->draw;
@@ -303,19 +286,19 @@ void gp_targets_attached(GLenum target, GLuint name, GLenum point,
 
 void gp_targets_labelled(
 	GLenum type, GLuint name, GLsizei length, const char *label) {
-	struct gp_context *context = gp_this_thread.context;
-	if (context && type == GL_FRAMEBUFFER) {
+	struct gp_targets *targets = gp_this_thread.targets;
+	if (targets && type == GL_FRAMEBUFFER) {
 		struct gp_framebuffer *framebuffer =
-			find_or_add_framebuffer(&context->targets, name);
+			find_or_add_framebuffer(targets, name);
 		if (framebuffer) {
 			gp_label_copy(framebuffer->label, length, label);
 		}
 	}
-	if (!context || (type != GL_TEXTURE && type != GL_RENDERBUFFER)) {
+	if (!targets || (type != GL_TEXTURE && type != GL_RENDERBUFFER)) {
 		return;
 	}
 	int game_errno = errno;
-	struct gp_images *images = images_of(&context->targets);
+	struct gp_images *images = images_of(targets);
 	if (images) {
 		pthread_mutex_lock(&images->lock);
 		struct image *image = find_or_add_image(images, type, name);
@@ -346,12 +329,12 @@ static void delete_image(struct gp_images *images, GLenum type, GLuint name) {
 }
 
 void gp_targets_deleted(GLenum type, GLsizei count, const GLuint *names) {
-	struct gp_context *context = gp_this_thread.context;
-	for (GLsizei i = 0; context && names && i < count; i++) {
+	struct gp_targets *targets = gp_this_thread.targets;
+	for (GLsizei i = 0; targets && names && i < count; i++) {
 		if (type == GL_FRAMEBUFFER) {
-			delete_framebuffer(&context->targets, names[i]);
-		} else if (context->targets.images) {
-			delete_image(context->targets.images, type, names[i]);
+			delete_framebuffer(targets, names[i]);
+		} else if (targets->images) {
+			delete_image(targets->images, type, names[i]);
 		}
 	}
 }

@@ -31,8 +31,15 @@ struct gp_attachment {
 	GLenum face;
 };
 
+/* What to ask for the name bound there. 0 for what games do not draw to. */
+GLenum gp_binding_query(GLenum binding);
+
+/* For level 0, and with its name known. */
+void gp_targets_allocated(
+	struct gp_targets *targets, struct gp_allocation allocation);
+
 /* These follow the game's calls, in the thread's context if it has one. */
-void gp_targets_allocated(struct gp_allocation allocation);
+
 /* A `target` of 0 means the framebuffer called `name`. */
 void gp_targets_attached(GLenum target, GLuint name, GLenum point,
 	struct gp_attachment attachment);

@@ -1,6 +1,8 @@
-#include "shim/gl/watch.h"
+#include <errno.h>
+
 #include "counters/util/array.h"
 #include "shim/gl/context.h"
+#include "shim/gl/watch.h"
 #include "shim/hooks/thread.h"
 
 static GLint tell(struct gp_game_call call) {
@@ -143,7 +145,8 @@ void gp_watch_work(struct gp_work work) {
 		return;
 	}
 	if (breaks_frame) {
-		context->awaits_work |= gp_passes_work(context, work);
+		context->awaits_work |= gp_passes_work(&context->passes, work);
+		context->target = context->passes.target;
 	} else if (context->target_bound) {
 		submit_last_target(context);
 	}
@@ -154,6 +157,41 @@ void gp_watch_work(struct gp_work work) {
 	}
 	/* The next draw may begin another pass, with no bind before it. */
 	if (breaks_frame && work.kind != GP_WORK_DRAW) {
+		gp_this_thread.plain_draws = NULL;
+	}
+}
+
+void gp_watch_allocation(struct gp_allocation allocation) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!context || allocation.level != 0) {
+		return;
+	}
+	int game_errno = errno;
+	GLenum query = gp_binding_query(allocation.binding);
+	if (allocation.name == 0 && query != 0 &&
+		gp_context_describe(context)) {
+		GLint name = 0;
+		context->get_integer(query, &name);
+		allocation.name = (GLuint)name;
+	}
+	gp_targets_allocated(&context->targets, allocation);
+	errno = game_errno;
+}
+
+void gp_watch_push_group(GLsizei length, const char *text) {
+	struct gp_context *context = gp_this_thread.context;
+	if (context && context->stream.breaks_frame) {
+		gp_passes_push_group(&context->passes, length, text);
+	}
+}
+
+void gp_watch_pop_group(void) {
+	struct gp_context *context = gp_this_thread.context;
+	if (!context || !context->stream.breaks_frame) {
+		return;
+	}
+	bool may_rename = gp_passes_pop_group(&context->passes);
+	if (may_rename) {
 		gp_this_thread.plain_draws = NULL;
 	}
 }

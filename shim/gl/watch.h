@@ -43,6 +43,12 @@ void gp_watch_target(void);
  */
 void gp_watch_work(struct gp_work work);
 
+void gp_watch_allocation(struct gp_allocation allocation);
+
+/* A negative `length` means that the text ends in a zero. */
+void gp_watch_push_group(GLsizei length, const char *text);
+void gp_watch_pop_group(void);
+
 void gp_watch_monitor_begin(GLuint monitor);
 void gp_watch_monitors_end(GLsizei count, const GLuint *monitors);
 

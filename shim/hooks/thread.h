@@ -22,6 +22,7 @@ struct gp_game_thread {
 	/* NULL with none, or until its swap if it was made current unseen. */
 	struct gp_context *context;
 	struct gp_programs *programs; /* the context's */
+	struct gp_targets *targets; /* the context's */
 	/* Its tally while draws need only counting; NULL with a new context. */
 	struct gp_tally *plain_draws;
 };
