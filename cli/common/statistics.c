@@ -69,18 +69,26 @@ static void select_rank(double *values, size_t count, size_t rank) {
 	}
 }
 
-double gp_percentile(double *values, size_t count, double percent) {
+/* The first `*settled` values are the smallest, and so are skipped. */
+static double next_percentile(
+	double *values, size_t count, size_t *settled, double percent) {
 	if (count == 0) {
 		return NAN;
 	}
 	double rank = percent / 100 * (double)(count - 1);
 	size_t below = (size_t)rank;
-	select_rank(values, count, below);
+	select_rank(values + *settled, count - *settled, below - *settled);
+	*settled = below;
 	if (below + 1 == count) {
 		return values[below];
 	}
 	double above = gp_range_of(values + below + 1, count - below - 1).min;
 	return values[below] + (above - values[below]) * (rank - (double)below);
+}
+
+double gp_percentile(double *values, size_t count, double percent) {
+	size_t settled = 0;
+	return next_percentile(values, count, &settled, percent);
 }
 
 size_t gp_keep_known(const double *values, size_t count, double *known) {
@@ -146,13 +154,13 @@ struct gp_frame_times gp_frame_times_of(double *frame_ms, size_t count) {
 	count = gp_keep_known(frame_ms, count, known);
 	struct gp_frame_times times = {.ms = gp_range_of(known, count)};
 	times.average_fps = 1000 / times.ms.mean;
-	times.p50 = gp_percentile(known, count, 50);
-	times.p90 = gp_percentile(known, count, 90);
-	times.p95 = gp_percentile(known, count, 95);
-	times.p99_9 = gp_percentile(known, count, 99.9);
-	times.p99 = gp_percentile(known, count, 99);
-	size_t first = count > 0 ? (count - 1) * 99 / 100 : 0;
-	select_rank(known, count, first);
+	size_t settled = 0;
+	times.p50 = next_percentile(known, count, &settled, 50);
+	times.p90 = next_percentile(known, count, &settled, 90);
+	times.p95 = next_percentile(known, count, &settled, 95);
+	times.p99 = next_percentile(known, count, &settled, 99);
+	size_t first = settled;
+	times.p99_9 = next_percentile(known, count, &settled, 99.9);
 	struct gp_time_tally slowest = {0};
 	gp_time_tally_add(&slowest, known + first, count - first);
 	times.low_1_percent_fps = gp_low_fps(slowest.slowest_first, count, 100);

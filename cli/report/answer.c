@@ -14,6 +14,8 @@
 /* Of the time that hitches lost. */
 #define CULPRIT_SHARE 0.2
 
+#define RETOLD_WEIGHT 0.25
+
 static const char *const limit_subjects[GP_LIMIT_COUNT] = {
 	[GP_LIMIT_CPU] = "its own code on the CPU",
 	[GP_LIMIT_GPU] = "the GPU",
@@ -143,15 +145,23 @@ static char *tell_hitches(const struct gp_report *report) {
 	return text;
 }
 
-/* Of the kinds from `first` to `last`. NULL if there is none. */
-static const struct gp_episode *costliest(const struct gp_episodes *episodes,
-	enum gp_episode_kind first, enum gp_episode_kind last) {
+/* A freeze and a period are made of hitches, which are told of already. */
+static double news_ms(const struct gp_episode *episode) {
+	bool of_hitches = episode->kind == GP_EPISODE_PERIODIC ||
+		episode->kind == GP_EPISODE_FREEZE;
+	return episode->lost_ms * (of_hitches ? RETOLD_WEIGHT : 1);
+}
+
+/* NULL if there is none but loading. */
+static const struct gp_episode *worst_episode(
+	const struct gp_episodes *episodes) {
 	const struct gp_episode *found = NULL;
-	for (enum gp_episode_kind kind = first; kind <= last; kind++) {
+	for (size_t kind = 0; kind < GP_EPISODE_KIND_COUNT; kind++) {
 		for (size_t i = 0; i < episodes->of[kind].count; i++) {
 			const struct gp_episode *each =
 				&episodes->of[kind].items[i];
-			if (!found || each->lost_ms > found->lost_ms) {
+			if (kind != GP_EPISODE_LOADING &&
+				(!found || news_ms(each) > news_ms(found))) {
 				found = each;
 			}
 		}
@@ -242,8 +252,7 @@ static void add(struct gp_answer *answer, char *sentence) {
 struct gp_answer gp_answer_of(const struct gp_report *report) {
 	const struct gp_episodes *episodes = &report->account.episodes;
 	const struct gp_episode *unended = gp_episodes_unended(episodes);
-	const struct gp_episode *worst =
-		costliest(episodes, GP_EPISODE_SLOW, GP_EPISODE_FREEZE);
+	const struct gp_episode *worst = worst_episode(episodes);
 	struct gp_answer answer = {0};
 	if (unended) {
 		add(&answer,

@@ -67,7 +67,7 @@ char *gp_episode_describe(const struct gp_episode *episode) {
 	return text;
 }
 
-/* Loading costs the player as much, but is the least worth mending. */
+/* Loading has lost no time, so it is the first to be left out. */
 static double weight(const struct gp_episode *episode) {
 	return episode->never_ended ? INFINITY : episode->lost_ms;
 }

@@ -21,6 +21,8 @@
 #define FEWEST_ROWS 1
 #define HITCH_CULPRITS 3
 #define SHORT_ROWS 3
+/* An episode says more than a hitch does. */
+#define MORE_EPISODES 2
 
 static void print_title(const struct gp_report *report, FILE *out) {
 	const char *program = gp_span_program(&report->span);
@@ -310,7 +312,8 @@ static void print_means(
  */
 static void print_lists(
 	const struct gp_report *report, size_t most, FILE *out) {
-	gp_print_episodes(&report->account.episodes, most, out);
+	gp_print_episodes(&report->account.episodes,
+		most < MOST_ROWS ? most + MORE_EPISODES : most, out);
 	print_hitches(report, most, out);
 	if (most >= SHORT_ROWS) {
 		gp_report_print_culprits(report, most, out);
@@ -372,7 +375,8 @@ void gp_report_print_short(const struct gp_report *report, FILE *out) {
 	print_title(report, out);
 	print_answer(report, out);
 	print_figures(report, out);
-	gp_print_episodes(&report->account.episodes, SHORT_ROWS, out);
+	gp_print_episodes(
+		&report->account.episodes, SHORT_ROWS + MORE_EPISODES, out);
 	print_hitches(report, SHORT_ROWS, out);
 	print_notes(report, out);
 }
