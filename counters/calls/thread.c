@@ -158,14 +158,14 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 	return &sampler->base;
 }
 
-static void set(const struct thread_sampler *sampler, struct gp_frame *frame,
+static inline void set(const struct thread_sampler *sampler, struct gp_frame *frame,
 	enum key key, struct gp_value value) {
 	if (sampler->inputs[key]) {
 		gp_frame_set(frame, sampler->inputs[key]->cell, value);
 	}
 }
 
-static void set_time(const struct thread_sampler *sampler,
+static inline void set_time(const struct thread_sampler *sampler,
 	struct gp_frame *frame, enum key key, int64_t ns) {
 	set(sampler, frame, key, gp_value_real(ns > 0 ? gp_ns_to_ms(ns) : 0));
 }

@@ -28,6 +28,7 @@ struct division {
 	double frame_ms;
 	double wait_ms; /* blocked in the driver, for a reason yet to be found
 			 */
+	double display_bound_ms; /* the part of that outside upload calls */
 	double shader_calls_ms;
 	double work_growth; /* of the drawing asked for; at least 1 */
 	double copy_ms; /* what unusual uploads would take */
@@ -156,7 +157,7 @@ static void charge_surplus(struct division *division, double ms) {
 }
 
 /* Work on the render thread that is not what its place suggests. */
-static void find_hidden_work(struct division *division) {
+static void find_hidden_work(struct division *division, double usual_draw_ms) {
 	const double *value = division->value;
 	const struct gp_history *history = division->history;
 	double *ms = division->ms;
@@ -164,7 +165,7 @@ static void find_hidden_work(struct division *division) {
 		least(value[GP_FACT_FIRST_DRAW_MS], ms[GP_PART_DRAW]);
 	compile_ms = value[GP_FACT_FIRST_DRAW_MS] > 0 ? compile_ms : 0;
 	compile_ms = most(compile_ms,
-		surplus(division, ms[GP_PART_DRAW], history->usual.draw_ms));
+		surplus(division, ms[GP_PART_DRAW], usual_draw_ms));
 	ms[GP_PART_SHADER] += take(&ms[GP_PART_DRAW],
 		least(positive(value[GP_FACT_SLOW_DRAW_MS]), compile_ms));
 
@@ -312,7 +313,9 @@ static bool find_gpu_waits(struct division *division, double busy_ms) {
 	if (hold_ms < INFINITY) {
 		ms[GP_PART_GPU] = take(&division->wait_ms, hold_ms);
 	}
-	ms[GP_PART_DISPLAY] = division->wait_ms;
+	ms[GP_PART_DISPLAY] =
+		take(&division->wait_ms, division->display_bound_ms);
+	ms[GP_PART_UPLOAD] += division->wait_ms;
 	/* A driver's thread passes its waits on, to calls that are not hooked.
 	 */
 	if (value[GP_FACT_DRIVER_THREADS_MS] > 0) {
@@ -323,16 +326,26 @@ static bool find_gpu_waits(struct division *division, double busy_ms) {
 	return hold_ms < INFINITY;
 }
 
-static void follow_pace(struct gp_history *history, double frame_ms) {
-	/* A limiter that sleeps in whole milliseconds is out by one. */
-	double tolerance_ms =
-		least(most(1.2, frame_ms * 0.05), frame_ms * 0.15);
-	bool uneven = fabs(frame_ms - history->frame_ms) > tolerance_ms;
+/* A limiter that sleeps after the swap evens out the times at which it wakes.
+ */
+static void follow_pace(const struct division *division) {
+	struct gp_history *history = division->history;
+	double frame_ms = division->frame_ms;
+	double sleep_ms = division->ms[GP_PART_SLEEP];
+	double wake_period_ms =
+		history->frame_ms - history->sleep_ms + sleep_ms;
+	/* One that sleeps in whole milliseconds is out by one. */
+	double tolerance_ms = least(most(1.2, frame_ms * 0.05), frame_ms * 0.15);
+	double change_ms = fabs(frame_ms - history->frame_ms);
+	bool uneven = least(change_ms, fabs(wake_period_ms - history->wake_period_ms)) >
+		tolerance_ms + division->ms[GP_PART_CORE];
 	history->uneven_share +=
 		((uneven ? 1 : 0) - history->uneven_share) / 16;
 	history->frame_ms = frame_ms;
+	history->sleep_ms = sleep_ms;
+	history->wake_period_ms = wake_period_ms;
 	double off_ms = frame_ms - history->pace_ms;
-	if (!uneven) {
+	if (change_ms <= tolerance_ms) {
 		history->pace_ms +=
 			fabs(off_ms) < frame_ms / 4 ? off_ms / 16 : off_ms;
 	}
@@ -460,6 +473,10 @@ void gp_frame_budget(struct gp_history *history, const struct gp_facts *facts,
 	} else {
 		divide_measured(&division);
 	}
+	double upload_wait_ms =
+		own_ms(value, GP_FACT_UPLOAD_MS, GP_FACT_UPLOAD_BACKGROUND_MS) -
+		budget->ms[GP_PART_UPLOAD] - budget->ms[GP_PART_CORE];
+	division.display_bound_ms = division.wait_ms - positive(upload_wait_ms);
 	double kept = WINDOW_MS / (WINDOW_MS + frame_ms);
 	history->running_ms =
 		kept * history->running_ms + positive(value[GP_FACT_CPU_MS]);
@@ -467,8 +484,10 @@ void gp_frame_budget(struct gp_history *history, const struct gp_facts *facts,
 		kept * history->core_wait_ms + budget->ms[GP_PART_CORE];
 
 	compare_with_usual(&division);
+	/* Slow draws in the first frame are compiles: none is usual yet. */
+	double usual_draw_ms = history->usual.draw_ms;
 	follow_usual(&division, history);
-	find_hidden_work(&division);
+	find_hidden_work(&division, usual_draw_ms);
 	if (division.first_draws_queued) {
 		find_queued_compiles(&division);
 	}
@@ -488,6 +507,6 @@ void gp_frame_budget(struct gp_history *history, const struct gp_facts *facts,
 		history->gpu_frame = facts->frame;
 	}
 
-	follow_pace(history, frame_ms);
+	follow_pace(&division);
 	budget->limit = find_limit(&division, knows_gpu, budget);
 }

@@ -79,7 +79,7 @@ struct gp_history {
 	double backlog_ms, due_ms;
 	uint64_t gpu_frame;
 	bool compile_pending;
-	double frame_ms;
+	double frame_ms, sleep_ms, wake_period_ms; /* of the last frame */
 	double uneven_share; /* of recent frames, unlike the one before */
 	double pace_ms; /* the mean of the even ones */
 };

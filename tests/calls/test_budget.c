@@ -100,6 +100,8 @@ Test(budget, names_the_parts_that_grew_in_any_log) {
 		{"upload", "100 ms uploading",
 			{BY(UPLOAD_MS, 100), BY(UPLOAD_CPU_MS, 100),
 				BY(CPU_MS, 100)}},
+		{"upload", "uploading",
+			{BY(UPLOAD_MS, 100), BY(DRIVER_WAIT_MS, 100)}},
 		{"sync", "100 ms waiting for GPU results", {BY(SYNC_MS, 100)}},
 		{"wait", "100 ms asleep", {SLEEP(100)}},
 		{"wait", "major page faults",
@@ -216,6 +218,16 @@ Test(budget, a_wait_that_holds_no_rate_is_no_cap) {
 		apply(i, (struct change[CHANGES]){BY(FRAME_MS, 5), SLEEP(5)});
 	}
 	cr_expect_eq(last_budget().doubt, GP_DOUBT_BLOCKED);
+}
+
+Test(budget, a_limiter_may_make_up_for_the_frame_before) {
+	make_game((struct change[CHANGES]){GAME(4), SLEEP(16), GPU(2)}, false);
+	for (size_t i = 0; i < FRAMES; i += 2) {
+		apply(i, (struct change[CHANGES]){BY(FRAME_MS, 5), GAME(5)});
+		apply(i + 1,
+			(struct change[CHANGES]){BY(FRAME_MS, -5), SLEEP(-5)});
+	}
+	cr_expect_eq(last_budget().limit, GP_LIMIT_CAP);
 }
 
 /* amdgpu's cells swing from 0 to twice the frame, and i915's come in lumps. */
