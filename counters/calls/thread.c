@@ -158,8 +158,8 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 	return &sampler->base;
 }
 
-static inline void set(const struct thread_sampler *sampler, struct gp_frame *frame,
-	enum key key, struct gp_value value) {
+static inline void set(const struct thread_sampler *sampler,
+	struct gp_frame *frame, enum key key, struct gp_value value) {
 	if (sampler->inputs[key]) {
 		gp_frame_set(frame, sampler->inputs[key]->cell, value);
 	}

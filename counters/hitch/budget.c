@@ -164,8 +164,8 @@ static void find_hidden_work(struct division *division, double usual_draw_ms) {
 	double compile_ms =
 		least(value[GP_FACT_FIRST_DRAW_MS], ms[GP_PART_DRAW]);
 	compile_ms = value[GP_FACT_FIRST_DRAW_MS] > 0 ? compile_ms : 0;
-	compile_ms = most(compile_ms,
-		surplus(division, ms[GP_PART_DRAW], usual_draw_ms));
+	compile_ms = most(
+		compile_ms, surplus(division, ms[GP_PART_DRAW], usual_draw_ms));
 	ms[GP_PART_SHADER] += take(&ms[GP_PART_DRAW],
 		least(positive(value[GP_FACT_SLOW_DRAW_MS]), compile_ms));
 
@@ -335,9 +335,11 @@ static void follow_pace(const struct division *division) {
 	double wake_period_ms =
 		history->frame_ms - history->sleep_ms + sleep_ms;
 	/* One that sleeps in whole milliseconds is out by one. */
-	double tolerance_ms = least(most(1.2, frame_ms * 0.05), frame_ms * 0.15);
+	double tolerance_ms =
+		least(most(1.2, frame_ms * 0.05), frame_ms * 0.15);
 	double change_ms = fabs(frame_ms - history->frame_ms);
-	bool uneven = least(change_ms, fabs(wake_period_ms - history->wake_period_ms)) >
+	bool uneven = least(change_ms,
+			      fabs(wake_period_ms - history->wake_period_ms)) >
 		tolerance_ms + division->ms[GP_PART_CORE];
 	history->uneven_share +=
 		((uneven ? 1 : 0) - history->uneven_share) / 16;
@@ -351,8 +353,15 @@ static void follow_pace(const struct division *division) {
 	}
 }
 
-/* Where a sleep may be a wait inside a draw, only a common rate is a cap. */
+/*
+ * A sleep may be a wait for a driver's thread that the GPU holds up. Where it
+ * may also be a wait inside a draw, only a common rate is a cap.
+ */
 static bool may_be_capped(const struct division *division) {
+	if (division->gpu_saturated &&
+		division->value[GP_FACT_DRIVER_THREADS_MS] > 0) {
+		return false;
+	}
 	if (!isnan(division->value[GP_FACT_SLEEP_MS])) {
 		return true;
 	}
@@ -396,7 +405,7 @@ static enum gp_limit find_limit(const struct division *division, bool knows_gpu,
 	double largest_ms =
 		most(most(cpu_ms, gpu_ms), most(display_ms, sleep_ms));
 	if (display_ms == largest_ms ||
-		(even && display_ms >= HELD * frame_ms)) {
+		(even && display_ms - ms[GP_PART_CORE] >= HELD * frame_ms)) {
 		return knows_gpu ? GP_LIMIT_PRESENT
 				 : doubt(budget, GP_DOUBT_NO_GPU_TIME);
 	}
