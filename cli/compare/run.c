@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/common/account.h"
+#include "cli/common/episodes/find.h"
 #include "cli/common/memory.h"
 #include "cli/compare/run.h"
 #include "counters/name.h"

@@ -53,11 +53,14 @@ static const char *const part_advice[GP_PART_COUNT] = {
 		"close other programs, or run fewer threads than there are cores",
 };
 
-/* The commonest known limit, other than `skipped`. */
+/* The commonest known limit, other than `skipped`, if most are known. */
 static enum gp_limit main_limit(
 	const struct gp_account *account, enum gp_limit skipped) {
 	enum gp_limit found = GP_LIMIT_UNKNOWN;
 	double most = GP_NAMED_LIMIT_PERCENT;
+	if (gp_account_limit_percent(account, GP_LIMIT_UNKNOWN) > 50) {
+		return found;
+	}
 	for (enum gp_limit limit = 0; limit < GP_LIMIT_COUNT; limit++) {
 		double percent = gp_account_limit_percent(account, limit);
 		if (limit != GP_LIMIT_UNKNOWN && limit != skipped &&

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/episodes/find.h"
 #include "cli/common/memory.h"
 #include "cli/report/report.h"
 

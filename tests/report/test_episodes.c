@@ -164,6 +164,8 @@ Test(episodes, loading_has_its_own_figures_and_gets_no_advice) {
 		json_of(COMMAND("compare", "--json", "log.csv", "log.csv")),
 		"/after/loading_frames", 2 * 59);
 
+	expect_number(REPORT("--until", "2", "log.csv"), "/play/frames", 28);
+
 	FILE *out = create_file("out");
 	gp_report_summary(fopen("log.csv", "re"), "log.csv", out);
 	fclose(out);

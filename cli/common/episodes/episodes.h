@@ -51,12 +51,6 @@ struct gp_episodes {
 	struct gp_episode_list of[GP_EPISODE_KIND_COUNT];
 };
 
-/*
- * Those that the frame times show: loading, slow stretches and an uneven pace.
- * They are found in the whole surface, and cut to the span.
- */
-struct gp_episodes gp_span_find_episodes(const struct gp_span *span);
-
 void gp_episodes_finish(struct gp_episodes *episodes);
 
 /* In a list whose episodes do not overlap. NULL if none has that row. */

@@ -1,1 +1,1 @@
-cli_files += files('episodes.c', 'frames.c', 'stalls.c')
+cli_files += files('episodes.c', 'find.c', 'frames.c', 'stalls.c')

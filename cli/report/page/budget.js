@@ -22,16 +22,18 @@ const budgetParts = Object.entries(JSON.parse(byId("budget").textContent))
 let budgetChart = null;
 
 // Each part is a band of steps. The topmost is filled first, down to the axis.
+// A frame that is too long for the chart keeps its proportions.
 function plotBudget({ drawingContext: context, dygraph: chart, points }) {
 	const floor = chart.toDomYCoord(0);
 	const tops = points.map(({ idx: row }) => budgetParts.reduce((sum, part) => sum + part.values[row], 0));
+	const scales = tops.map((ms) => Math.min(1, chart.yAxisRange()[1] / ms));
 	for (const part of [...budgetParts].reverse()) {
 		context.fillStyle = colourOf(part.colour);
 		context.beginPath();
 		points.forEach(({ idx: row }, i) => {
 			if (tops[i] > 0) {
 				const left = chart.toDomXCoord(startOf(row));
-				const y = Math.max(chart.toDomYCoord(tops[i]), -1);
+				const y = chart.toDomYCoord(tops[i] * scales[i]);
 				context.rect(left, y, chart.toDomXCoord(times[row]) - left, floor - y);
 			}
 			tops[i] -= part.values[row];
