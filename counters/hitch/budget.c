@@ -347,30 +347,34 @@ static void follow_pace(const struct division *division) {
 	history->sleep_ms = sleep_ms;
 	history->wake_period_ms = wake_period_ms;
 	double off_ms = frame_ms - history->pace_ms;
-	if (change_ms <= tolerance_ms) {
-		history->pace_ms +=
-			fabs(off_ms) < frame_ms / 4 ? off_ms / 16 : off_ms;
+	if (change_ms <= tolerance_ms && fabs(off_ms) > frame_ms / 3) {
+		history->pace_ms = frame_ms;
+	} else if (fabs(off_ms) < history->pace_ms) {
+		history->pace_ms += off_ms / 32;
 	}
 }
 
-/*
- * A sleep may be a wait for a driver's thread that the GPU holds up. Where it
- * may also be a wait inside a draw, only a common rate is a cap.
- */
-static bool may_be_capped(const struct division *division) {
-	if (division->gpu_saturated &&
-		division->value[GP_FACT_DRIVER_THREADS_MS] > 0) {
-		return false;
-	}
-	if (!isnan(division->value[GP_FACT_SLEEP_MS])) {
-		return true;
-	}
+/* A limiter that catches up after a late frame keeps only the mean steady. */
+static bool is_common_rate(double pace_ms) {
 	for (int fps = 30; fps <= 120; fps += 30) {
-		if (fabs(division->history->pace_ms * fps - 1000) < 20) {
+		if (fabs(pace_ms * fps - 1000) < 20) {
 			return true;
 		}
 	}
 	return false;
+}
+
+/*
+ * A sleep may be a wait for a driver's thread that the GPU holds up. Where it
+ * may also be a wait inside a draw, an even pace is not evidence enough.
+ */
+static bool is_capped(const struct division *division, bool even) {
+	const double *value = division->value;
+	if (division->gpu_saturated && value[GP_FACT_DRIVER_THREADS_MS] > 0) {
+		return false;
+	}
+	return (even && !isnan(value[GP_FACT_SLEEP_MS])) ||
+		is_common_rate(division->history->pace_ms);
 }
 
 static enum gp_limit doubt(struct gp_budget *budget, enum gp_doubt reason) {
@@ -388,8 +392,8 @@ static enum gp_limit find_limit(const struct division *division, bool knows_gpu,
 		ms[GP_PART_DRAW] + ms[GP_PART_SHADER] + ms[GP_PART_UPLOAD];
 	double cpu_ms = ms[GP_PART_GAME] + driver_ms;
 	bool even = division->history->uneven_share < 0.5;
-	if (even && sleep_ms >= slack_ms && sleep_ms > display_ms &&
-		may_be_capped(division)) {
+	if (sleep_ms >= slack_ms && sleep_ms > display_ms &&
+		is_capped(division, even)) {
 		return GP_LIMIT_CAP;
 	}
 	if (division->gpu_saturated && gpu_ms >= slack_ms) {

@@ -81,7 +81,7 @@ struct gp_history {
 	bool compile_pending;
 	double frame_ms, sleep_ms, wake_period_ms; /* of the last frame */
 	double uneven_share; /* of recent frames, unlike the one before */
-	double pace_ms; /* the mean of the even ones */
+	double pace_ms; /* the mean of recent frames, without hitches */
 };
 
 /* Call it for each of a surface's frames, in order. */

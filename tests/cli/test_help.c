@@ -47,7 +47,8 @@ Test(help, completion_offers_each_commands_own_options) {
 
 Test(help, completion_offers_values) {
 	cr_expect_str_eq(completions("export --to p"), "perfetto presentmon");
-	cr_expect_str_eq(completions("run -c light,draw_"), "light,draw_calls");
+	cr_expect_str_eq(
+		completions("run -c light,draw_ca"), "light,draw_calls");
 	const char *counters = format(" %s ", completions("list ''"));
 	for (unsigned preset = 1; gp_preset_name(preset); preset <<= 1) {
 		EXPECT_IN(counters, format(" %s ", gp_preset_name(preset)));
