@@ -61,6 +61,12 @@ static const struct gp_driver drivers[] = {
 		.statistics = GP_STATISTICS_FREE,
 		.monitor_advice =
 			"named counters need GFX8 to GFX10.3, and Mesa has none from RDNA 3 on (use gpu_busy_ms)"},
+	/* Vulkan. A timestamp at the end of the pipe holds nothing up
+	 * (radv_query.c). */
+	{.name = "radv",
+		.words = {"RADV"},
+		.kernel_drivers = AMD,
+		.cuts_freely = true},
 	/* GL_TIME_ELAPSED is only two timestamps, and a statistics query
 	 * empties the pipeline (iris_query.c, crocus_query.c). */
 	{.name = "iris",

@@ -49,6 +49,8 @@ core_files += files(
 	'util/number.c',
 	'util/text.c',
 	'util/thread.c',
+	'vulkan/breakdown.c',
+	'vulkan/passes.c',
 	'vulkan/queue.c',
 	'vulkan/stamps.c',
 	'vulkan/timer.c',

@@ -42,6 +42,8 @@ struct gp_vk_timer {
 	/* For all below. It is never held across one of the game's calls. */
 	pthread_mutex_t lock;
 	bool measuring, missed, failed;
+	bool lacks_passes; /* in the open frame */
+	struct gp_vk_breakdown breakdown;
 	const struct gp_vk_queue *first_queue; /* of the open frame */
 	uint64_t presents;
 	/* Batches' numbers only grow. */
@@ -159,15 +161,15 @@ static bool claim(struct gp_vk_timer *timer, const struct gp_vk_queue *queue,
 			&batch_at(timer, timer->claimed)->pair, buffers);
 }
 
-bool gp_vk_timer_bracket(struct gp_vk_timer *timer,
+uint64_t gp_vk_timer_bracket(struct gp_vk_timer *timer,
 	const struct gp_vk_queue *queue, VkCommandBuffer buffers[2]) {
 	pthread_mutex_lock(&timer->lock);
 	bool claimed = timer->measuring && !timer->missed && !timer->failed &&
 		claim(timer, queue, buffers);
-	timer->claimed += claimed;
+	uint64_t number = claimed ? timer->claimed++ : GP_VK_UNTIMED;
 	timer->missed |= !claimed;
 	pthread_mutex_unlock(&timer->lock);
-	return claimed;
+	return number;
 }
 
 void gp_vk_timer_miss(struct gp_vk_timer *timer) {
@@ -218,7 +220,10 @@ static void timer_end(struct gp_sampler *sampler, struct gp_frame *frame) {
 	};
 	timer->open_from = timer->claimed;
 	timer->measuring = frame != NULL;
-	timer->missed = false;
+	timer->missed = timer->lacks_passes = false;
+	if (timer->breakdown.runs) {
+		gp_vk_breakdown_drop_unlisted(&timer->breakdown);
+	}
 	timer->presents++;
 	pthread_mutex_unlock(&timer->lock);
 }
@@ -239,11 +244,6 @@ static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 static int64_t ticks_between(
 	const struct gp_vk_timer *timer, uint64_t from, uint64_t to) {
 	return gp_gpu_ticks_between(timer->vk->timestamp_bits, from, to);
-}
-
-static double ticks_to_ms(const struct gp_vk_timer *timer, int64_t ticks) {
-	return (double)ticks * timer->vk->properties.limits.timestampPeriod /
-		(double)GP_NS_PER_MS;
 }
 
 /* By their starts. Each queue's are in order already, so few have to move. */
@@ -281,14 +281,13 @@ static void fill_frame(struct gp_vk_timer *timer, const struct span *span) {
 	struct gp_gpu_reading at = timer->clock.reading;
 	if (span->first < span->end) {
 		latency_ms = gp_gpu_latency_ms(at,
-			ticks_to_ms(
-				timer, ticks_between(timer, at.ticks, until)),
+			gp_vk_ms_between(timer->vk, at.ticks, until),
 			span->frame);
 		/* Unlike GL's, the work may be over well before the present. */
 		latency_ms = latency_ms < 0 ? 0 : latency_ms;
 	}
-	gp_gpu_time_fill(timer->request, span->frame, ticks_to_ms(timer, busy),
-		latency_ms);
+	gp_gpu_time_fill(timer->request, span->frame,
+		gp_vk_ticks_to_ms(timer->vk, busy), latency_ms);
 }
 
 static void read_batches(struct gp_vk_timer *timer) {
@@ -300,8 +299,39 @@ static void read_batches(struct gp_vk_timer *timer) {
 		if (result != VK_SUCCESS) {
 			return;
 		}
+		gp_vk_breakdown_read(&timer->breakdown, timer->vk, timer->read,
+			batch->ticks);
 		timer->read++;
 	}
+}
+
+void gp_vk_timer_add_passes(
+	struct gp_vk_timer *timer, const struct gp_vk_submitted *buffer) {
+	pthread_mutex_lock(&timer->lock);
+	/* This submit will overwrite what an earlier frame has yet to read. */
+	if (buffer->passes && buffer->passes->users > 1) {
+		read_batches(timer);
+	}
+	/* Another thread may have ended the frame since the batch was given. */
+	if (buffer->batch >= timer->open_from) {
+		bool added = buffer->is_wanted && !buffer->has_uncut_pass &&
+			gp_vk_breakdown_add(&timer->breakdown, buffer);
+		timer->lacks_passes |= !added;
+	}
+	pthread_mutex_unlock(&timer->lock);
+}
+
+void gp_vk_timer_list_passes(
+	struct gp_vk_timer *timer, struct gp_vk_pass_taker *taker) {
+	pthread_mutex_lock(&timer->lock);
+	if (!timer->missed && !timer->lacks_passes) {
+		gp_vk_breakdown_list(&timer->breakdown, taker);
+	}
+	pthread_mutex_unlock(&timer->lock);
+}
+
+/* The rows come after the work, so they are matched to it by their order. */
+static void timer_cut(struct gp_sampler *sampler, struct gp_frame *pass) {
 }
 
 static bool release_frames(struct gp_vk_timer *timer) {
@@ -313,10 +343,18 @@ static bool release_frames(struct gp_vk_timer *timer) {
 		if (!complete && !timer->failed) {
 			return true;
 		}
+		if (complete && span->frame->next_pass) {
+			gp_vk_breakdown_drop(&timer->breakdown, span->first);
+			gp_vk_breakdown_fill(&timer->breakdown, span->end,
+				timer->request, span->frame);
+		}
 		if (complete) {
 			fill_frame(timer, span);
 		}
 		gp_frame_release(span->frame);
+	}
+	if (timer->breakdown.runs) {
+		gp_vk_breakdown_drop(&timer->breakdown, timer->open_from);
 	}
 	return false;
 }
@@ -335,6 +373,7 @@ static void timer_close(struct gp_sampler *sampler) {
 	timer->queue->timer = NULL;
 	timer->failed = true;
 	release_frames(timer);
+	gp_vk_breakdown_drop(&timer->breakdown, UINT64_MAX);
 	for (size_t i = 0; i < MAX_QUEUES && timer->stamps[i].queue; i++) {
 		gp_vk_stamps_finish(&timer->stamps[i]);
 	}
@@ -354,6 +393,9 @@ const struct gp_source_impl gp_vk_timer_source = {
 	.knows = gp_gpu_time_knows,
 	.open = timer_open,
 	.begin = timer_begin,
+	.cut = timer_cut,
+	.cut_cost = GP_CUT_TIMES,
+	.can_cut = gp_gpu_time_can_cut,
 	.end = timer_end,
 	.swapped = timer_swapped,
 	.collect = timer_collect,

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <vulkan/vulkan_core.h>
 
-#include "counters/queue.h"
+#include "counters/gpu_time.h"
 
 /* The device's functions that we call ourselves. */
 #define GP_VK_FUNCTIONS(X) \
@@ -51,6 +51,17 @@ struct gp_vk {
 	char version[2 * VK_MAX_DRIVER_INFO_SIZE + 32];
 	char pci_address[40];
 };
+
+static inline double gp_vk_ticks_to_ms(const struct gp_vk *vk, int64_t ticks) {
+	return (double)ticks * vk->properties.limits.timestampPeriod /
+		(double)GP_NS_PER_MS;
+}
+
+static inline double gp_vk_ms_between(
+	const struct gp_vk *vk, uint64_t from, uint64_t to) {
+	return gp_vk_ticks_to_ms(
+		vk, gp_gpu_ticks_between(vk->timestamp_bits, from, to));
+}
 
 #define GP_VK_QUEUE_FENCES 64
 

@@ -122,7 +122,8 @@ static double read_amount(
 	return fallback;
 }
 
-static uint32_t read_passes(const char *variable) {
+uint32_t gp_settings_passes(void) {
+	const char *variable = "GPUPROF_PASSES";
 	const char *text = read_text(variable);
 	if (!text) {
 		return GP_PASSES_UNASKED;
@@ -194,7 +195,7 @@ void gp_settings_read(struct gp_settings *settings) {
 	settings->output_descriptor = note_descriptor(settings->output);
 	settings->counters = copy_text("GPUPROF_COUNTERS", "default");
 	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
-	settings->passes = read_passes("GPUPROF_PASSES");
+	settings->passes = gp_settings_passes();
 	settings->sync = read_switch("GPUPROF_SYNC", false);
 	settings->keep_ns =
 		(int64_t)(read_amount("GPUPROF_KEEP", "seconds", 0) *

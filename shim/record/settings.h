@@ -61,4 +61,7 @@ bool gp_settings_save_shaders(void);
 
 bool gp_output_is_none(const char *output);
 
+/* As `passes`, for a front end that must know before the session starts. */
+uint32_t gp_settings_passes(void);
+
 #endif

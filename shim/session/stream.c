@@ -13,6 +13,9 @@
 #define REST_NS (GP_NS_PER_S / 60)
 #define LEAST_REST_NS (250 * GP_NS_PER_MS)
 
+/* How far a game may record ahead of its presents. */
+#define FRAMES_AHEAD 4
+
 /* Takes each sampler that has the step through it. */
 #define TAKE_STEP(stream, step, ...) \
 	for (size_t i = 0; i < (stream)->sampler_count; i++) { \
@@ -119,6 +122,22 @@ static void choose_frame(struct gp_stream *stream, uint64_t number) {
 		breaking->costs =
 			choose_costs(breaking) & breaking->offered_costs;
 	}
+}
+
+bool gp_stream_breaks_soon(
+	const struct gp_stream *stream, uint64_t number, int64_t began_ns) {
+	const struct gp_breaking *breaking = &stream->breaking;
+	if (!breaking->writer) {
+		return false;
+	}
+	if (breaking->period != GP_PASSES_UNASKED) {
+		return (number + FRAMES_AHEAD) % breaking->period <=
+			FRAMES_AHEAD;
+	}
+	int64_t frame_ns = stream->swapped_ns - began_ns;
+	return stream->measuring &&
+		stream->swapped_ns + FRAMES_AHEAD * frame_ns >=
+		breaking->due_ns;
 }
 
 static struct gp_frame *add_row(struct gp_breaking *breaking) {

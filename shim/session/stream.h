@@ -65,6 +65,13 @@ void gp_stream_tell(struct gp_stream *stream, struct gp_game_call *call);
 struct gp_pass *gp_stream_cut(
 	struct gp_stream *stream, const struct gp_pass *next);
 
+/*
+ * For an API whose frames are recorded ahead: whether the open frame, `number`,
+ * or one of the next few will be broken. The last one began at `began_ns`.
+ */
+bool gp_stream_breaks_soon(
+	const struct gp_stream *stream, uint64_t number, int64_t began_ns);
+
 /* Gives this frame's passes on the window their size. */
 void gp_stream_size_window(
 	struct gp_stream *stream, uint32_t width, uint32_t height);

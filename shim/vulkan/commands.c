@@ -2,34 +2,37 @@
 #include <utlist.h>
 
 #include "counters/calls/tally.h"
+#include "counters/vulkan/timer.h"
 #include "shim/vulkan/commands.h"
 #include "shim/vulkan/device.h"
 
 struct gp_vk_pool {
+	bool takes_timestamps;
 	struct gp_vk_commands *buffers;
 };
 
-static struct gp_vk_pool *find_or_add_pool(
-	struct gp_vk_device *device, VkCommandPool handle) {
-	struct gp_vk_pool *pool =
-		gp_vk_handles_find(&device->pools, (uint64_t)handle);
-	if (pool) {
-		return pool;
-	}
-	pool = calloc(1, sizeof(*pool));
+void gp_vk_pool_created(struct gp_vk_device *device, VkCommandPool handle,
+	const VkCommandPoolCreateInfo *info) {
+	struct gp_vk_pool *pool = calloc(1, sizeof(*pool));
 	bool added = pool &&
 		gp_vk_handles_add(&device->pools, (uint64_t)handle, pool);
 	if (!added) {
 		free(pool);
-		return NULL;
+		return;
 	}
-	return pool;
+	for (size_t i = 0; i < device->stream_count; i++) {
+		const struct gp_vk_queue *queue = &device->streams[i].queue;
+		pool->takes_timestamps |= queue->has_timestamps &&
+			queue->family == info->queueFamilyIndex &&
+			!(info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT);
+	}
 }
 
 void gp_vk_commands_allocated(struct gp_vk_device *device,
 	const VkCommandBufferAllocateInfo *info,
 	const VkCommandBuffer *handles) {
-	struct gp_vk_pool *pool = find_or_add_pool(device, info->commandPool);
+	struct gp_vk_pool *pool =
+		gp_vk_handles_find(&device->pools, (uint64_t)info->commandPool);
 	for (uint32_t i = 0; pool && i < info->commandBufferCount; i++) {
 		struct gp_vk_commands *commands = malloc(sizeof(*commands));
 		bool added = commands &&
@@ -40,13 +43,20 @@ void gp_vk_commands_allocated(struct gp_vk_device *device,
 			return;
 		}
 		*commands = (struct gp_vk_commands){
-			.handle = handles[i], .device = device, .pool = pool};
+			.handle = handles[i],
+			.device = device,
+			.pool = pool,
+			.is_primary =
+				info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+			.is_new = true,
+		};
 		DL_APPEND(pool->buffers, commands);
 	}
 }
 
 static void destroy_commands(struct gp_vk_commands *commands) {
 	gp_vk_handles_remove(&gp_vk_dispatchable, (uintptr_t)commands->handle);
+	gp_vk_passes_release(commands->passes);
 	free(commands);
 }
 
@@ -79,8 +89,34 @@ void gp_vk_pools_finish(struct gp_vk_device *device) {
 	gp_vk_handles_finish(&device->pools, destroy_pool);
 }
 
-void gp_vk_commands_begin(struct gp_vk_commands *commands) {
+void gp_vk_commands_begin(
+	struct gp_vk_commands *commands, VkCommandBufferUsageFlags usage) {
+	const struct gp_vk_device *device = commands->device;
+	/* One that is recorded once has no later chance to be cut. */
+	bool may_last =
+		!(usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) &&
+		(commands->is_new || commands->submits > 1);
+	commands->cuts = device->has_passes && commands->is_primary &&
+		commands->pool->takes_timestamps &&
+		(device->passes_due || may_last);
+	if (commands->passes) {
+		gp_vk_passes_release(commands->passes);
+		commands->passes = NULL;
+	}
 	commands->counts = (struct gp_vk_counts){0};
+	commands->is_new = commands->has_uncut_pass = false;
+	atomic_store_explicit(&commands->submits, 0, memory_order_relaxed);
+	commands->settled_draws = 0;
+	commands->resumed_draws = commands->label_depth = 0;
+}
+
+void gp_vk_commands_settle_draws(struct gp_vk_commands *commands) {
+	struct gp_vk_passes *passes = commands->passes;
+	uint32_t *draws = passes && passes->count > 0
+		? &passes->passes[passes->count - 1].draw_calls
+		: &commands->resumed_draws;
+	*draws += (uint32_t)(commands->counts.draws - commands->settled_draws);
+	commands->settled_draws = commands->counts.draws;
 }
 
 void gp_vk_commands_execute(struct gp_vk_commands *primary, uint32_t count,
@@ -91,6 +127,7 @@ void gp_vk_commands_execute(struct gp_vk_commands *primary, uint32_t count,
 			gp_vk_commands_find(secondaries[i]);
 		if (secondary) {
 			const struct gp_vk_counts *more = &secondary->counts;
+			primary->has_uncut_pass |= secondary->has_uncut_pass;
 			sum->draws += more->draws;
 			sum->dispatches += more->dispatches;
 			sum->pipeline_binds += more->pipeline_binds;
@@ -107,11 +144,27 @@ static void tally(enum gp_total total, uint64_t count) {
 	}
 }
 
-void gp_vk_commands_submit(VkCommandBuffer handle) {
-	const struct gp_vk_commands *commands = gp_vk_commands_find(handle);
+void gp_vk_commands_submit(
+	VkCommandBuffer handle, struct gp_vk_timer *timer, uint64_t batch) {
+	struct gp_vk_commands *commands = gp_vk_commands_find(handle);
 	if (!commands) {
 		gp_tally_spoil(GP_TOTAL_DRAWS);
 		return;
+	}
+	commands->submits++;
+	if (batch != GP_VK_UNTIMED &&
+		(commands->passes || commands->device->passes_due)) {
+		gp_vk_timer_add_passes(timer,
+			&(struct gp_vk_submitted){
+				.batch = batch,
+				.passes = commands->passes,
+				.resumed_draws = commands->resumed_draws,
+				.is_wanted = commands->device->passes_due,
+				.has_uncut_pass = commands->has_uncut_pass,
+			});
+	}
+	if (commands->passes) {
+		commands->passes->submits++;
 	}
 	const struct gp_vk_counts *counts = &commands->counts;
 	tally(GP_TOTAL_DRAWS, counts->draws);

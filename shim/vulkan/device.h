@@ -1,6 +1,7 @@
 #ifndef GP_SHIM_VULKAN_DEVICE_H
 #define GP_SHIM_VULKAN_DEVICE_H
 
+#include "counters/vulkan/passes.h"
 #include "shim/session/stream.h"
 #include "shim/vulkan/instance.h"
 
@@ -31,7 +32,14 @@ struct gp_vk_device {
 	_Atomic(struct gp_vk_stream *) presenter; /* NULL before any present */
 
 	/* Such handles are unique only within their device and type. */
-	struct gp_vk_handles pools, images, swapchains;
+	struct gp_vk_handles pools, swapchains;
+	struct gp_vk_handles images, views, framebuffers, render_passes;
+
+	bool has_passes; /* it may ever be asked for them */
+	atomic_bool
+		passes_due; /* what is recorded now may be in such a frame */
+	struct gp_vk_pass_supply pass_supply;
+
 	struct gp_vk_device *next;
 };
 

@@ -3,15 +3,19 @@
 
 /* All that the handlers of families.txt may use. */
 
+#include <stdlib.h>
+
 #include "counters/calls/tally.h"
 #include "shim/hooks/thread.h"
 #include "shim/record/event.h"
 #include "shim/session/surface.h"
+#include "shim/vulkan/cuts.h"
+#include "shim/vulkan/images.h"
 #include "shim/vulkan/lifetime.h"
 #include "shim/vulkan/present.h"
 #include "shim/vulkan/submit.h"
 #include "shim/vulkan/swapchain.h"
-#include "shim/vulkan/uploads.h"
+#include "shim/vulkan/targets.h"
 
 /* After TIME, whose `ns` it reads. The rest describes the call's object. */
 #define GP_VK_SLOW(name, event_kind, ...) \

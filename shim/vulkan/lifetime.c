@@ -147,6 +147,12 @@ static bool follow(struct gp_vk_device *device,
 	if (is_group(info)) {
 		device->vk.timestamp_bits = 0;
 	}
+	uint32_t period = gp_settings_passes();
+	device->has_passes = device->vk.timestamp_bits != 0 && period != 0 &&
+		(period != GP_PASSES_UNASKED ||
+			device->vk.info.driver.cuts_freely);
+	device->passes_due = period != GP_PASSES_UNASKED;
+	gp_vk_pass_supply_init(&device->pass_supply, &device->vk);
 	bool added = gp_vk_handles_add(
 		&gp_vk_dispatchable, (uintptr_t)device->vk.handle, device);
 	for (size_t i = 0; added && i < count; i++) {
@@ -234,7 +240,11 @@ void gp_vk_device_destroy(struct gp_vk_device *device) {
 		gp_vk_queue_finish(&device->streams[i].queue);
 	}
 	gp_vk_pools_finish(device);
+	gp_vk_pass_supply_finish(&device->pass_supply);
 	gp_vk_handles_finish(&device->images, free);
+	gp_vk_handles_finish(&device->views, free);
+	gp_vk_handles_finish(&device->framebuffers, free);
+	gp_vk_handles_finish(&device->render_passes, free);
 	forget(device);
 	errno = saved_errno;
 }

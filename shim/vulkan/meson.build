@@ -1,13 +1,15 @@
 vulkan_files = files(
 	'commands.c',
+	'cuts.c',
 	'describe.c',
 	'handles.c',
+	'images.c',
 	'instance.c',
 	'lifetime.c',
 	'present.c',
 	'submit.c',
 	'swapchain.c',
-	'uploads.c',
+	'targets.c',
 )
 
 vulkan_files += custom_target(

@@ -1,5 +1,7 @@
 #include <errno.h>
 
+#include "counters/util/array.h"
+#include "counters/vulkan/timer.h"
 #include "shim/session/lifecycle.h"
 #include "shim/session/present.h"
 #include "shim/vulkan/present.h"
@@ -18,6 +20,23 @@ static void become_presenter(
 	stream->device->presenter = stream;
 }
 
+struct cutter {
+	struct gp_vk_pass_taker base;
+	struct gp_stream *stream;
+};
+
+static void cut(struct gp_vk_pass_taker *taker, const struct gp_pass *pass) {
+	gp_stream_cut(
+		GP_CONTAINER_OF(taker, struct cutter, base)->stream, pass);
+}
+
+static void add_passes(struct gp_vk_stream *stream) {
+	struct cutter cutter = {.base.take = cut, .stream = &stream->stream};
+	if (stream->stream.breaks_frame && stream->queue.timer) {
+		gp_vk_timer_list_passes(stream->queue.timer, &cutter.base);
+	}
+}
+
 /* `measures` is false for the windows that share a present with the first. */
 static void end_frame(struct gp_present *present, struct gp_vk_stream *stream,
 	VkSwapchainKHR handle, bool measures) {
@@ -32,6 +51,9 @@ static void end_frame(struct gp_present *present, struct gp_vk_stream *stream,
 	present->stream = measures ? &stream->stream : NULL;
 	gp_present_start(present);
 	become_presenter(stream, swapchain);
+	if (measures) {
+		add_passes(stream);
+	}
 	gp_present_end_frame(present);
 	if (present->session) {
 		gp_log_origin_note_window(&present->session->origin,
@@ -51,6 +73,7 @@ VkResult gp_vk_present(PFN_vkQueuePresentKHR real, struct gp_vk_stream *stream,
 		? info->swapchainCount
 		: MAX_SWAPCHAINS;
 	bool has_stream = !atomic_flag_test_and_set(&stream->in_use);
+	int64_t began_ns = has_stream ? stream->stream.swapped_ns : 0;
 	gp_lifecycle_watch_thread();
 	for (uint32_t i = 0; i < count; i++) {
 		end_frame(&presents[i], stream, info->pSwapchains[i],
@@ -67,6 +90,12 @@ VkResult gp_vk_present(PFN_vkQueuePresentKHR real, struct gp_vk_stream *stream,
 			(result == VK_ERROR_OUT_OF_DATE_KHR && info->pResults &&
 				info->pResults[i] >= 0);
 		gp_present_finish(&presents[i], shown);
+	}
+	if (has_stream && count > 0) {
+		atomic_store_explicit(&stream->device->passes_due,
+			gp_stream_breaks_soon(&stream->stream,
+				presents[0].number + 1, began_ns),
+			memory_order_relaxed);
 	}
 	if (has_stream) {
 		atomic_flag_clear(&stream->in_use);

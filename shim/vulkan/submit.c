@@ -38,20 +38,25 @@ static void *start(struct submission *submission, struct gp_vk_stream *stream,
 	submission->allocated = malloc(size);
 	if (!submission->allocated) {
 		gp_vk_timer_miss(submission->timer);
+		submission->timer = NULL;
 	}
 	return submission->allocated;
 }
 
-static bool bracket(struct submission *submission, bool takes_buffers,
-	VkCommandBuffer stamps[2]) {
+/* Returns the batch's number, or GP_VK_UNTIMED. */
+static uint64_t bracket(struct submission *submission, uint32_t buffer_count,
+	bool takes_buffers, VkCommandBuffer stamps[2]) {
+	if (!submission->timer || buffer_count == 0) {
+		return GP_VK_UNTIMED;
+	}
 	if (!takes_buffers) {
 		gp_vk_timer_miss(submission->timer);
-		return false;
+		return GP_VK_UNTIMED;
 	}
-	bool claimed = gp_vk_timer_bracket(
+	uint64_t number = gp_vk_timer_bracket(
 		submission->timer, submission->queue, stamps);
-	submission->has_stamps |= claimed;
-	return claimed;
+	submission->has_stamps |= number != GP_VK_UNTIMED;
+	return number;
 }
 
 static VkResult finish(struct submission *submission, VkResult result) {
@@ -77,9 +82,6 @@ VkResult gp_vk_submit(PFN_vkQueueSubmit submit, struct gp_vk_stream *stream,
 	uint32_t count, const VkSubmitInfo *batches, VkFence fence) {
 	size_t buffer_count = 0;
 	for (uint32_t i = 0; i < count; i++) {
-		for (uint32_t j = 0; j < batches[i].commandBufferCount; j++) {
-			gp_vk_commands_submit(batches[i].pCommandBuffers[j]);
-		}
 		buffer_count += batches[i].commandBufferCount + 2;
 	}
 	struct submission submission;
@@ -87,14 +89,19 @@ VkResult gp_vk_submit(PFN_vkQueueSubmit submit, struct gp_vk_stream *stream,
 		count * sizeof(*copies) +
 			buffer_count * sizeof(VkCommandBuffer));
 	VkCommandBuffer *buffers = copies ? (void *)(copies + count) : NULL;
-	for (uint32_t i = 0; copies && i < count; i++) {
+	for (uint32_t i = 0; i < count; i++) {
 		uint32_t own = batches[i].commandBufferCount;
 		VkCommandBuffer stamps[2];
-		copies[i] = batches[i];
-		bool timed = own > 0 &&
-			bracket(&submission, takes_buffers(&batches[i]),
-				stamps);
-		if (timed) {
+		uint64_t number = bracket(
+			&submission, own, takes_buffers(&batches[i]), stamps);
+		for (uint32_t j = 0; j < own; j++) {
+			gp_vk_commands_submit(batches[i].pCommandBuffers[j],
+				submission.timer, number);
+		}
+		if (copies) {
+			copies[i] = batches[i];
+		}
+		if (copies && number != GP_VK_UNTIMED) {
 			buffers[0] = stamps[0];
 			memcpy(buffers + 1, batches[i].pCommandBuffers,
 				own * sizeof(VkCommandBuffer));
@@ -121,12 +128,6 @@ VkResult gp_vk_submit2(PFN_vkQueueSubmit2 submit, struct gp_vk_stream *stream,
 	uint32_t count, const VkSubmitInfo2 *batches, VkFence fence) {
 	size_t buffer_count = 0;
 	for (uint32_t i = 0; i < count; i++) {
-		for (uint32_t j = 0; j < batches[i].commandBufferInfoCount;
-			j++) {
-			gp_vk_commands_submit(batches[i]
-					.pCommandBufferInfos[j]
-					.commandBuffer);
-		}
 		buffer_count += batches[i].commandBufferInfoCount + 2;
 	}
 	struct submission submission;
@@ -135,15 +136,20 @@ VkResult gp_vk_submit2(PFN_vkQueueSubmit2 submit, struct gp_vk_stream *stream,
 			buffer_count * sizeof(VkCommandBufferSubmitInfo));
 	VkCommandBufferSubmitInfo *buffers =
 		copies ? (void *)(copies + count) : NULL;
-	for (uint32_t i = 0; copies && i < count; i++) {
+	for (uint32_t i = 0; i < count; i++) {
 		uint32_t own = batches[i].commandBufferInfoCount;
 		VkCommandBuffer stamps[2];
-		copies[i] = batches[i];
-		bool timed = own > 0 &&
-			bracket(&submission,
-				!(batches[i].flags & VK_SUBMIT_PROTECTED_BIT),
-				stamps);
-		if (timed) {
+		uint64_t number = bracket(&submission, own,
+			!(batches[i].flags & VK_SUBMIT_PROTECTED_BIT), stamps);
+		for (uint32_t j = 0; j < own; j++) {
+			gp_vk_commands_submit(
+				batches[i].pCommandBufferInfos[j].commandBuffer,
+				submission.timer, number);
+		}
+		if (copies) {
+			copies[i] = batches[i];
+		}
+		if (copies && number != GP_VK_UNTIMED) {
 			buffers[0] = entry_for(stamps[0]);
 			memcpy(buffers + 1, batches[i].pCommandBufferInfos,
 				own * sizeof(*buffers));

@@ -13,18 +13,26 @@
  *   gap        sleeps for 50 ms between two submits of frame 10
  *   semaphore  holds frame 10's batch up for 50 ms
  *   loads      in frame 10, makes a pipeline and copies 1000 + 2048 bytes
- *   fault      begins a query that was never reset
+ *   passes     first draws 2 + 3 triangles to a 64x32 texture, in a labelled
+ * pass that is suspended in one buffer and resumed in the next compute    also
+ * submits an empty buffer to a second queue worker     submits and presents on
+ * a second thread; the first thread spins for 80 ms before frame 30, and sleeps
+ * for 80 ms before frame 45 fault      begins a query that was never reset
  *   abandon    exits without waiting or destroying anything
  */
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/vulkan/kit.h"
 
 #define IN_FLIGHT 5
 #define ODD_FRAME 10
 #define PAUSE_US 50000
+#define HITCH_NS (80 * GP_NS_PER_MS)
 #define MAX_BATCHES 200
 
 /* One window's means of drawing. */
@@ -35,12 +43,15 @@ struct view {
 	VkQueryPool queries;
 	VkSemaphore timeline;
 	VkCommandBuffer empty;
+	VkPipeline offscreen_pipeline;
+	VkCommandPool compute_pool;
 	struct texture texture;
 	struct buffer from, to;
 	struct slot {
 		VkFence fence;
 		VkSemaphore acquired;
 		VkCommandBuffer secondary;
+		VkCommandBuffer suspends;
 		VkCommandBuffer primaries[KIT_MAX_IMAGES];
 		bool recorded[KIT_MAX_IMAGES];
 	} slots[IN_FLIGHT];
@@ -81,6 +92,18 @@ static void view_init(struct view *view, VkInstance instance, struct gpu *gpu) {
 		view->timeline =
 			semaphore_create(gpu, VK_SEMAPHORE_TYPE_TIMELINE);
 	}
+	if (option("passes")) {
+		view->offscreen_pipeline = pipeline_create(gpu, VK_NULL_HANDLE);
+		view->texture = texture_create(gpu, KIT_FORMAT, 64, 32);
+	}
+	if (option("compute")) {
+		VkCommandPoolCreateInfo pool = {
+			.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+			.queueFamilyIndex = gpu->compute_family,
+		};
+		VK(CreateCommandPool, gpu->device, &pool, NULL,
+			&view->compute_pool);
+	}
 	view->empty = commands_create(
 		gpu, gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
 	begin(view->empty,
@@ -99,6 +122,8 @@ static void view_init(struct view *view, VkInstance instance, struct gpu *gpu) {
 			semaphore_create(gpu, VK_SEMAPHORE_TYPE_BINARY);
 		slot->secondary = commands_create(
 			gpu, gpu->pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+		slot->suspends = commands_create(
+			gpu, gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
 		for (uint32_t i = 0; i < view->window.image_count; i++) {
 			slot->primaries[i] = commands_create(gpu, gpu->pool,
 				VK_COMMAND_BUFFER_LEVEL_PRIMARY);
@@ -119,6 +144,8 @@ static void view_finish(struct view *view, VkInstance instance) {
 	vk.DestroySemaphore(device, view->timeline, NULL);
 	vk.DestroyQueryPool(device, view->queries, NULL);
 	vk.DestroyPipeline(device, view->pipeline, NULL);
+	vk.DestroyPipeline(device, view->offscreen_pipeline, NULL);
+	vk.DestroyCommandPool(device, view->compute_pool, NULL);
 	window_finish(&view->window, instance, view->gpu);
 }
 
@@ -161,12 +188,57 @@ static void draw(
 	}
 }
 
+static void draw_offscreen(struct view *view, VkCommandBuffer commands,
+	VkRenderingFlags flags, uint32_t count) {
+	VkRenderingAttachmentInfo color = {
+		.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+		.imageView = view->texture.view,
+		.imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+		.loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+	};
+	VkRenderingInfo info = {
+		.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+		.flags = flags,
+		.renderArea.extent = {64, 32},
+		.layerCount = 1,
+		.colorAttachmentCount = 1,
+		.pColorAttachments = &color,
+	};
+	vk.CmdBeginRendering(commands, &info);
+	draw(commands, view->offscreen_pipeline, count);
+	vk.CmdEndRendering(commands);
+}
+
+static void record_suspended(struct view *view, VkCommandBuffer commands) {
+	begin(commands, 0, VK_NULL_HANDLE);
+	VkImageMemoryBarrier barrier = {
+		.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+		.srcAccessMask = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+		.dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+		.newLayout = VK_IMAGE_LAYOUT_GENERAL,
+		.image = view->texture.image,
+		.subresourceRange = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+			.levelCount = 1,
+			.layerCount = 1},
+	};
+	vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+		VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
+		&barrier);
+	label_begin(commands, "sky, far");
+	draw_offscreen(view, commands, VK_RENDERING_SUSPENDING_BIT, 2);
+	VK(EndCommandBuffer, commands);
+}
+
 static void record(struct view *view, VkCommandBuffer commands, int frame) {
 	uint32_t turn = frame % IN_FLIGHT;
 	VkCommandBuffer secondary =
 		option("secondary") ? view->slots[turn].secondary : NULL;
 	bool counts = option("queries") || option("fault");
 	begin(commands, 0, VK_NULL_HANDLE);
+	if (option("passes")) {
+		draw_offscreen(view, commands, VK_RENDERING_RESUMING_BIT, 3);
+		label_end(commands);
+	}
 	if (option("loads") && frame == ODD_FRAME) {
 		load(view, commands);
 	}
@@ -250,6 +322,18 @@ static void submit(struct view *view, struct slot *slot,
 			strtoul(option_text("batches", ""), NULL, 10), many,
 			VK_NULL_HANDLE);
 	}
+	if (option("compute")) {
+		VkCommandBuffer computes = commands_create(view->gpu,
+			view->compute_pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+		begin(computes, 0, VK_NULL_HANDLE);
+		VK(EndCommandBuffer, computes);
+		empty.pCommandBuffers = &computes;
+		VK(QueueSubmit, view->gpu->compute_queue, 1, &empty,
+			VK_NULL_HANDLE);
+		VK(QueueWaitIdle, view->gpu->compute_queue);
+	}
+	VkCommandBuffer buffers[] = {slot->suspends, commands};
+	uint32_t count = option("passes") ? 2 : 1;
 	bool held_up = option("semaphore") && frame == ODD_FRAME;
 	VkSemaphore waits[] = {slot->acquired, view->timeline};
 	VkPipelineStageFlags stages[] = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
@@ -265,9 +349,9 @@ static void submit(struct view *view, struct slot *slot,
 		.waitSemaphoreCount = held_up ? 2 : 1,
 		.pWaitSemaphores = waits,
 		.pWaitDstStageMask = stages,
-		.commandBufferCount = 1,
+		.commandBufferCount = count,
 		.pCommandBuffers =
-			read_only(&commands, sizeof(VkCommandBuffer)),
+			(const VkCommandBuffer *)READ_ONLY(buffers) + 2 - count,
 		.signalSemaphoreCount = 1,
 		.pSignalSemaphores = &view->window.images[view->image].drawn,
 	};
@@ -308,6 +392,9 @@ static void render(struct view *view, int frame) {
 	VK(AcquireNextImageKHR, device, view->window.swapchain, UINT64_MAX,
 		slot->acquired, VK_NULL_HANDLE, &view->image);
 	VkCommandBuffer commands = slot->primaries[view->image];
+	if (option("passes")) {
+		record_suspended(view, slot->suspends);
+	}
 	if (!slot->recorded[view->image]) {
 		record(view, commands, frame);
 		slot->recorded[view->image] = option("once");
@@ -339,30 +426,70 @@ static void present(const struct view *views, uint32_t count) {
 	VK(QueuePresentKHR, views->gpu->queue, READ_ONLY(info));
 }
 
+static struct view views[2];
+static uint32_t view_count;
+static int frames;
+static sem_t wanted, shown;
+
+static void show(int frame) {
+	for (uint32_t i = 0; i < view_count; i++) {
+		render(&views[i], frame);
+		if (!option("together")) {
+			present(&views[i], 1);
+		}
+	}
+	if (option("together")) {
+		present(views, view_count);
+	}
+}
+
+static void *work(void *unused) {
+	for (int frame = 1; frame <= frames; frame++) {
+		sem_wait(&wanted);
+		show(frame);
+		sem_post(&shown);
+	}
+	return NULL;
+}
+
+static void play_through_worker(void) {
+	pthread_t worker;
+	sem_init(&wanted, 0, 0);
+	sem_init(&shown, 0, 0);
+	pthread_create(&worker, NULL, work, NULL);
+	for (int frame = 1; frame <= frames; frame++) {
+		int64_t until_ns =
+			gp_clock_ns(CLOCK_THREAD_CPUTIME_ID) + HITCH_NS;
+		while (frame == 30 &&
+			gp_clock_ns(CLOCK_THREAD_CPUTIME_ID) < until_ns) {
+		}
+		if (frame == 45) {
+			gp_sleep_ns(HITCH_NS);
+		}
+		sem_post(&wanted);
+		sem_wait(&shown);
+	}
+	pthread_join(worker, NULL);
+}
+
 int main(int argc, char **argv) {
 	kit_read_options(argc, argv);
 	VkInstance instance = instance_create();
 	uint32_t gpu_count = option("devices") ? 2 : 1;
-	uint32_t view_count = option("windows") ? 2 : gpu_count;
-	struct gpu gpus[2];
-	static struct view views[2];
+	view_count = option("windows") ? 2 : gpu_count;
+	static struct gpu gpus[2];
 	for (uint32_t i = 0; i < view_count; i++) {
 		if (i < gpu_count) {
 			gpu_init(&gpus[i], instance);
 		}
 		view_init(&views[i], instance, &gpus[i % gpu_count]);
 	}
-	long frames = strtol(option_text("frames", "20"), NULL, 10);
-	for (int frame = 1; frame <= frames; frame++) {
-		for (uint32_t i = 0; i < view_count; i++) {
-			render(&views[i], frame);
-			if (!option("together")) {
-				present(&views[i], 1);
-			}
-		}
-		if (option("together")) {
-			present(views, view_count);
-		}
+	frames = (int)strtol(option_text("frames", "20"), NULL, 10);
+	if (option("worker")) {
+		play_through_worker();
+	}
+	for (int frame = 1; !option("worker") && frame <= frames; frame++) {
+		show(frame);
 	}
 	if (option("abandon")) {
 		return 0;

@@ -14,6 +14,8 @@
 
 struct kit_functions vk;
 static PFN_vkGetInstanceProcAddr get_instance_proc_address;
+static PFN_vkCmdBeginDebugUtilsLabelEXT begin_label;
+static PFN_vkCmdEndDebugUtilsLabelEXT end_label;
 static char **options;
 static int option_count;
 
@@ -98,11 +100,12 @@ VkInstance instance_create(void) {
 			option("1.0") ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3,
 	};
 	const char *extensions[] = {"VK_KHR_surface", "VK_KHR_xlib_surface",
+		"VK_EXT_debug_utils",
 		option("headless") ? "VK_EXT_headless_surface" : NULL};
 	VkInstanceCreateInfo info = {
 		.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
 		.pApplicationInfo = READ_ONLY(application),
-		.enabledExtensionCount = extensions[2] ? 3 : 2,
+		.enabledExtensionCount = extensions[3] ? 4 : 3,
 		.ppEnabledExtensionNames = READ_ONLY(extensions),
 	};
 	VK(CreateInstance, READ_ONLY(info), NULL, &instance);
@@ -111,7 +114,24 @@ VkInstance instance_create(void) {
 		KIT_DEVICE_FUNCTIONS(LOAD)
 	}
 #undef LOAD
+	begin_label =
+		(PFN_vkCmdBeginDebugUtilsLabelEXT)get_instance_proc_address(
+			instance, "vkCmdBeginDebugUtilsLabelEXT");
+	end_label = (PFN_vkCmdEndDebugUtilsLabelEXT)get_instance_proc_address(
+		instance, "vkCmdEndDebugUtilsLabelEXT");
 	return instance;
+}
+
+void label_begin(VkCommandBuffer commands, const char *text) {
+	VkDebugUtilsLabelEXT label = {
+		.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+		.pLabelName = text,
+	};
+	begin_label(commands, &label);
+}
+
+void label_end(VkCommandBuffer commands) {
+	end_label(commands);
 }
 
 static void create_pass(struct gpu *gpu) {

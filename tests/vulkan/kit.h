@@ -76,6 +76,7 @@
 	X(QueuePresentKHR) \
 	X(QueueSubmit) \
 	X(QueueSubmit2) \
+	X(QueueWaitIdle) \
 	X(ResetFences) \
 	X(SignalSemaphore) \
 	X(WaitForFences)
@@ -161,6 +162,9 @@ VkPipeline pipeline_create(const struct gpu *gpu, VkRenderPass pass);
 VkCommandBuffer commands_create(
 	const struct gpu *gpu, VkCommandPool pool, VkCommandBufferLevel level);
 VkSemaphore semaphore_create(const struct gpu *gpu, VkSemaphoreType type);
+
+void label_begin(VkCommandBuffer commands, const char *text);
+void label_end(VkCommandBuffer commands);
 
 struct texture texture_create(const struct gpu *gpu, VkFormat format,
 	uint32_t width, uint32_t height);

@@ -27,7 +27,9 @@ static char *rig_counts(bool bare) {
 		.on_rig = true,
 		.bare = bare,
 		.unchecked = true,
-		.options = LIST("frames=60", "submit2"),
+		/* Under X, each present of a copied image waits for it. */
+		.options = LIST("frames=60", "submit2",
+			has_new_mesa() ? "headless" : "x11"),
 		.env = LIST("AMDRIG_LAG=3", "AMDRIG_STATS=1"),
 	});
 	char *counts = strstr(ran.err, "amdrig: submits=");
@@ -40,4 +42,10 @@ Test(rig, adds_no_submit_draw_or_wait_under_lag) {
 	char *bare = rig_counts(true);
 	cr_expect_str_eq(rig_counts(false), bare);
 	expect_exact_times(60);
+}
+
+Test(rig, times_a_second_queue_validly) {
+	play((struct play){
+		.on_rig = true, .options = LIST("frames=40", "compute")});
+	expect_exact_times(40);
 }

@@ -2,46 +2,40 @@
 
 #include "counters/util/array.h"
 #include "shim/vulkan/device.h"
-#include "shim/vulkan/uploads.h"
+#include "shim/vulkan/images.h"
 
-/* A format's texel block. Those with several planes are left out. */
-static const struct block {
-	uint32_t format;
-	uint8_t bytes, width, height, depth;
-} blocks[] = {
+static const struct gp_vk_format formats[] = {
 #include "vulkan_formats.h"
 };
 
-struct image {
-	const struct block *block;
-	uint32_t layers;
-};
+const struct gp_vk_format *gp_vk_format_find(VkFormat format) {
+	for (size_t i = 0; i < GP_LENGTH(formats); i++) {
+		if (formats[i].format == format) {
+			return &formats[i];
+		}
+	}
+	return NULL;
+}
 
 void gp_vk_image_created(struct gp_vk_device *device, VkImage handle,
 	const VkImageCreateInfo *info) {
-	const struct block *block = NULL;
-	for (size_t i = 0; !block && i < GP_LENGTH(blocks); i++) {
-		block = blocks[i].format == info->format ? &blocks[i] : NULL;
-	}
-	struct image *image = block ? malloc(sizeof(*image)) : NULL;
-	if (!image) {
-		return;
-	}
-	*image = (struct image){.block = block, .layers = info->arrayLayers};
-	bool added =
+	struct gp_vk_image *image = malloc(sizeof(*image));
+	bool added = image &&
 		gp_vk_handles_add(&device->images, (uint64_t)handle, image);
 	if (!added) {
 		free(image);
+		return;
 	}
-}
-
-void gp_vk_image_destroyed(struct gp_vk_device *device, VkImage handle) {
-	free(gp_vk_handles_remove(&device->images, (uint64_t)handle));
+	*image = (struct gp_vk_image){
+		.format = gp_vk_format_find(info->format),
+		.layers = info->arrayLayers,
+		.samples = info->samples,
+	};
 }
 
 /* Depth and stencil are copied apart, and 24 bits of depth take 32. */
 static uint64_t block_bytes(
-	const struct block *block, VkImageAspectFlags aspect) {
+	const struct gp_vk_format *block, VkImageAspectFlags aspect) {
 	if (aspect == VK_IMAGE_ASPECT_STENCIL_BIT) {
 		return 1;
 	}
@@ -57,13 +51,13 @@ static uint64_t blocks_in(uint64_t texels, uint64_t block_texels) {
 
 void gp_vk_upload_to_image(struct gp_vk_commands *commands, VkImage handle,
 	const VkImageSubresourceLayers *layers, VkExtent3D extent) {
-	const struct image *image =
+	const struct gp_vk_image *image =
 		gp_vk_handles_find(&commands->device->images, (uint64_t)handle);
-	if (!image) {
+	if (!image || !image->format) {
 		commands->counts.has_unsized_upload = true;
 		return;
 	}
-	const struct block *block = image->block;
+	const struct gp_vk_format *block = image->format;
 	uint32_t layer_count = layers->layerCount == VK_REMAINING_ARRAY_LAYERS
 		? image->layers - layers->baseArrayLayer
 		: layers->layerCount;
