@@ -3,15 +3,28 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "counters/driver.h"
 
 #define GP_UUID_SIZE 16
 
+/* One of the game's threads. */
+struct gp_render_thread {
+	pid_t id;
+	uint32_t serial; /* as in struct gp_frame */
+	struct gp_tally *tally;
+};
+
 /* Where a game's work goes to the GPU, in any API: a GL context or a VkQueue.
  */
 struct gp_queue {
 	const struct gp_queue_impl *impl;
+	/*
+	 * Where a translator's worker presents for it, the thread whose time
+	 * explains the frames. Otherwise all zero: that is the one that swaps.
+	 */
+	struct gp_render_thread relayed_thread;
 };
 
 /* What an API says of its GPU. The texts last as long as the queue. */

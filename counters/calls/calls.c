@@ -55,6 +55,8 @@ static const struct column {
 		"Calls that bind a framebuffer, even the one already bound"},
 };
 
+#define KEY_TRANSLATOR_WAIT GP_LENGTH(columns)
+
 /* A cell to fill, with all that can be worked out before the first frame. */
 struct output {
 	size_t cell;
@@ -67,11 +69,14 @@ struct output {
 struct calls_source {
 	struct gp_source base;
 	bool compiles_ahead;
+	bool is_relayed;
 };
 
 struct calls {
 	struct gp_sampler base;
 	struct gp_tally *tally; /* of the thread that swapped last */
+	const struct gp_render_thread *relayed;
+	const struct gp_input *translator_wait; /* NULL if not wanted */
 	int64_t taken_ns;
 	struct gp_totals own;
 	struct gp_totals background;
@@ -96,15 +101,16 @@ static struct gp_source *calls_create(
 	}
 	source->compiles_ahead =
 		host->queue && host->queue->impl->compiles_ahead;
+	source->is_relayed = host->queue && host->queue->relayed_thread.id != 0;
 	return &source->base;
 }
 
 static bool calls_list(struct gp_source *source, struct gp_catalogue *catalogue,
 	const char *wanted) {
-	bool compiles_ahead = GP_CONTAINER_OF(source, struct calls_source, base)
-				      ->compiles_ahead;
+	const struct calls_source *ours =
+		GP_CONTAINER_OF(source, struct calls_source, base);
 	for (size_t i = 0; i < GP_LENGTH(columns); i++) {
-		if (compiles_ahead &&
+		if (ours->compiles_ahead &&
 			(columns[i].total == GP_TOTAL_FIRST_USES ||
 				columns[i].total == GP_TOTAL_FIRST_DRAW_TIME)) {
 			continue;
@@ -122,6 +128,19 @@ static bool calls_list(struct gp_source *source, struct gp_catalogue *catalogue,
 				.key = i,
 			});
 	}
+	if (ours->is_relayed) {
+		gp_catalogue_add(catalogue, source,
+			&(struct gp_counter){
+				.name = "translator_wait_ms",
+				.unit = "ms",
+				.description =
+					"Time that DXVK's or vkd3d's threads spent in submits, presents and waits",
+				.type = GP_TYPE_REAL,
+				.scope = GP_SCOPE_PROCESS,
+				.presets = GP_PRESETS_CHEAP,
+				.key = KEY_TRANSLATOR_WAIT,
+			});
+	}
 	return true;
 }
 
@@ -131,9 +150,14 @@ static struct gp_sampler *calls_open(struct gp_source *source,
 	if (!calls) {
 		return NULL;
 	}
+	calls->relayed = &queue->relayed_thread;
 	static const int64_t none = 0;
 	for (size_t i = 0; i < request->input_count; i++) {
 		const struct gp_input *input = &request->inputs[i];
+		if (input->counter->key == KEY_TRANSLATOR_WAIT) {
+			calls->translator_wait = input;
+			continue;
+		}
 		const struct column *column = &columns[input->counter->key];
 		enum gp_total total = column->total;
 		calls->outputs[calls->output_count++] = (struct output){
@@ -165,12 +189,21 @@ static void fill(const struct calls *calls, struct gp_frame *frame) {
 			gp_frame_set(frame, output->cell, value);
 		}
 	}
+	if (calls->translator_wait && calls->relayed->id != 0) {
+		const int64_t *others = calls->background.totals;
+		gp_frame_set(frame, calls->translator_wait->cell,
+			gp_value_real(gp_ns_to_ms(frame->swap_ns +
+				others[GP_TOTAL_SYNC_TIME] +
+				others[GP_TOTAL_DRAW_TIME] +
+				calls->own.totals[GP_TOTAL_DRAW_TIME])));
+	}
 }
 
 /* After the swap, since what a loader does during it is in this frame too. */
 static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 	struct calls *calls = calls_of(sampler);
-	struct gp_tally *tally = gp_tally_get();
+	struct gp_tally *tally = calls->relayed->id != 0 ? calls->relayed->tally
+							 : gp_tally_get();
 	if (!tally) {
 		return;
 	}

@@ -17,7 +17,7 @@
  * ahead at low priority are left out, since nothing waits for them.
  */
 static const struct {
-	char ending[12];
+	char ending[16];
 	enum gp_driver_job
 		job; /* GP_DRIVER_JOBS only shows that this is Mesa */
 } queues[] = {
@@ -28,6 +28,9 @@ static const struct {
 	{":sh", GP_DRIVER_COMPILES}, /* radeonsi and iris */
 	{":ir3q", GP_DRIVER_COMPILES}, /* freedreno */
 	{":zcfq", GP_DRIVER_COMPILES}, /* Zink */
+	/* DXVK is to a Direct3D program what a threaded driver is. */
+	{"dxvk-cs", GP_DRIVER_COMMANDS},
+	{"dxvk-shader-h", GP_DRIVER_COMPILES},
 	{"llvmpipe-", GP_DRIVER_JOBS},
 };
 
@@ -87,18 +90,13 @@ void gp_driver_threads_find(struct gp_driver_threads *threads) {
 	threads->is_mesa = is_mesa;
 }
 
-/* As pthread_getcpuclockid makes it: the scheduler's clock, of one thread. */
-static clockid_t cpu_clock_of(pid_t id) {
-	return (clockid_t)(~(unsigned)id << 3 | 6);
-}
-
 int64_t gp_driver_threads_read(const struct gp_driver_threads *threads,
 	enum gp_driver_job job, struct gp_driver_clocks *clocks) {
 	int64_t used_ns = 0;
 	size_t count = threads->counts[job];
 	for (size_t i = 0; i < count; i++) {
 		pid_t id = threads->ids[job][i];
-		int64_t cpu_ns = gp_clock_ns(cpu_clock_of(id));
+		int64_t cpu_ns = gp_thread_cpu_ns(id);
 		if (id == clocks->ids[i] && cpu_ns > clocks->cpu_ns[i]) {
 			used_ns += cpu_ns - clocks->cpu_ns[i];
 		}

@@ -70,6 +70,7 @@ static const struct {
 struct thread_source {
 	struct gp_source base;
 	struct gp_run_queue_reader reader;
+	bool is_relayed;
 };
 
 /* The thread's totals at the end of a frame. */
@@ -94,6 +95,7 @@ struct question {
 struct thread_sampler {
 	struct gp_sampler base;
 	const struct gp_input *inputs[KEY_COUNT]; /* NULL if not wanted */
+	const struct gp_render_thread *relayed;
 	struct gp_run_queue_reader *reader;
 	struct gp_run_queue_line *line; /* may be NULL */
 	struct edge edge;
@@ -118,12 +120,23 @@ static struct gp_source *thread_create(
 	const struct gp_host *host, struct gp_status *status) {
 	gp_status_set(status, "the scheduler's figures for the thread");
 	struct thread_source *source = calloc(1, sizeof(*source));
-	return source ? &source->base : NULL;
+	if (!source) {
+		return NULL;
+	}
+	source->is_relayed = host->queue && host->queue->relayed_thread.id != 0;
+	return &source->base;
 }
 
 static bool thread_list(struct gp_source *source,
 	struct gp_catalogue *catalogue, const char *wanted) {
+	bool is_relayed =
+		GP_CONTAINER_OF(source, struct thread_source, base)->is_relayed;
 	for (enum key key = 0; key < KEY_COUNT; key++) {
+		/* Only a thread itself can read its faults and keep a ledger.
+		 */
+		if (is_relayed && key >= KEY_MAJOR_FAULTS && key <= KEY_SLEEP) {
+			continue;
+		}
 		bool is_time = key != KEY_MAJOR_FAULTS;
 		gp_catalogue_add(catalogue, source,
 			&(struct gp_counter){
@@ -152,6 +165,7 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 		sampler->wants_ledger |=
 			key >= KEY_GAME_CPU && key <= KEY_SLEEP;
 	}
+	sampler->relayed = &queue->relayed_thread;
 	sampler->reader =
 		&GP_CONTAINER_OF(source, struct thread_source, base)->reader;
 	sampler->line = gp_run_queue_claim(sampler->reader);
@@ -226,9 +240,11 @@ static void ask(struct thread_sampler *sampler, struct gp_frame *frame,
 	gp_run_queue_ask(sampler->reader, sampler->line, sampler->thread_id);
 }
 
-static struct edge read_edge(const struct gp_frame *frame) {
+static struct edge read_edge(const struct gp_frame *frame, bool is_own) {
 	struct rusage usage = {.ru_nvcsw = -1, .ru_majflt = -1};
-	getrusage(RUSAGE_THREAD, &usage);
+	if (is_own) {
+		getrusage(RUSAGE_THREAD, &usage);
+	}
 	return (struct edge){
 		.thread = frame->thread,
 		.at_ns = frame->swap_returned_ns,
@@ -355,17 +371,19 @@ static void read_driver_threads(
 
 static void thread_swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct thread_sampler *sampler = sampler_of(base);
-	struct edge start = sampler->edge, end = read_edge(frame);
+	pid_t relayed = sampler->relayed->id;
+	struct edge start = sampler->edge, end = read_edge(frame, relayed == 0);
 	sampler->edge = end;
 	thread_collect(base);
 	bool whole =
 		start.thread == end.thread && start.at_ns == frame->started_ns;
-	if (sampler->wants_ledger) {
+	if (sampler->wants_ledger && relayed == 0) {
 		read_ledger(sampler, frame, whole);
 	}
 	read_driver_threads(sampler, frame, whole);
 	if (!whole) {
-		sampler->thread_id = (pid_t)syscall(SYS_gettid);
+		sampler->thread_id =
+			relayed != 0 ? relayed : (pid_t)syscall(SYS_gettid);
 		/* So much doubt that the next answer is only a baseline. */
 		sampler->unasked_idle_ns = end.at_ns;
 		ask(sampler, NULL, 0);

@@ -104,7 +104,11 @@ static void divide_measured(struct division *division) {
 static void divide_roughly(struct division *division) {
 	const double *value = division->value;
 	double *ms = division->ms, left_ms = division->frame_ms;
-	division->wait_ms = take(&left_ms, value[GP_FACT_SWAP_MS]);
+	/* A translator swaps beside the game, which waits for it only if idle.
+	 */
+	double relayed_ms = value[GP_FACT_TRANSLATOR_WAIT_MS];
+	division->wait_ms =
+		take(&left_ms, isnan(relayed_ms) ? value[GP_FACT_SWAP_MS] : 0);
 	ms[GP_PART_SYNC] = take(&left_ms,
 		own_ms(value, GP_FACT_SYNC_MS, GP_FACT_SYNC_BACKGROUND_MS));
 	double shader_ms = take(&left_ms,
@@ -123,6 +127,7 @@ static void divide_roughly(struct division *division) {
 	ms[GP_PART_SHADER] = take(&cpu_ms, shader_ms);
 	ms[GP_PART_UPLOAD] = take(&cpu_ms, upload_ms);
 	ms[GP_PART_GAME] = take(&left_ms, cpu_ms);
+	division->wait_ms += take(&left_ms, relayed_ms);
 	ms[GP_PART_SLEEP] = left_ms;
 	division->wait_ms += upload_ms - ms[GP_PART_UPLOAD];
 	shader_ms -= ms[GP_PART_SHADER];

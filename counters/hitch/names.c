@@ -28,6 +28,7 @@ const char *gp_fact_column(enum gp_fact fact) {
 		[GP_FACT_UPLOAD_CPU_MS] = "upload_cpu_ms",
 		[GP_FACT_DRIVER_WAIT_MS] = "driver_wait_ms",
 		[GP_FACT_SLEEP_MS] = "sleep_ms",
+		[GP_FACT_TRANSLATOR_WAIT_MS] = "translator_wait_ms",
 		[GP_FACT_DRIVER_THREADS_MS] = "driver_threads_ms",
 		[GP_FACT_COMPILER_THREADS_MS] = "compiler_threads_ms",
 	};

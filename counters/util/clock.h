@@ -21,6 +21,14 @@ static inline int64_t gp_now_ns(void) {
 	return gp_clock_ns(CLOCK_MONOTONIC);
 }
 
+/* Of a thread of this process, or of the caller for 0. Negative if it has
+ * ended. */
+static inline int64_t gp_thread_cpu_ns(pid_t id) {
+	/* The clock's number is made as in pthread_getcpuclockid. */
+	return gp_clock_ns(id == 0 ? CLOCK_THREAD_CPUTIME_ID
+				   : (clockid_t)(~(unsigned)id << 3 | 6));
+}
+
 static inline double gp_ns_to_ms(int64_t ns) {
 	return (double)ns / (double)GP_NS_PER_MS;
 }

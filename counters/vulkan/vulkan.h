@@ -48,7 +48,7 @@ struct gp_vk {
 	uint32_t timestamp_bits; /* the fewest that a timed queue has */
 	struct gp_gpu_info info;
 	char vendor[16];
-	char version[2 * VK_MAX_DRIVER_INFO_SIZE + 32];
+	char version[2 * VK_MAX_DRIVER_INFO_SIZE + 64];
 	char pci_address[40];
 };
 

@@ -5,6 +5,14 @@
 #include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
 
+static const struct gp_render_thread *relayed_thread(
+	const struct gp_present *present) {
+	const struct gp_stream *stream = present->stream;
+	return stream && stream->queue->relayed_thread.id != 0
+		? &stream->queue->relayed_thread
+		: NULL;
+}
+
 void gp_present_start(struct gp_present *present) {
 	present->called_ns = gp_now_ns();
 	present->cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -52,13 +60,17 @@ void gp_present_ready(struct gp_present *present) {
 static void time_frame(struct gp_present *present, struct gp_frame *frame) {
 	struct gp_stream *stream = present->stream;
 	int64_t left_ns = gp_now_ns();
-	struct gp_swap_return now = {
-		.ns = left_ns, .thread = gp_thread_serial()};
+	const struct gp_render_thread *relayed = relayed_thread(present);
+	struct gp_swap_return now = {.ns = left_ns,
+		.thread = relayed ? relayed->serial : gp_thread_serial()};
 	if (stream && present->frame && present->session->settings.sync) {
 		stream->queue->impl->wait_idle(stream->queue);
 		now.ns = gp_now_ns();
 	}
-	now.cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	now.cpu_ns = gp_thread_cpu_ns(relayed ? relayed->id : 0);
+	if (relayed) {
+		present->cpu_ns = now.cpu_ns; /* it runs on during the swap */
+	}
 
 	struct gp_swap_return previous = gp_surface_count_swap(
 		present->display, present->surface, now, frame);

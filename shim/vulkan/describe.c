@@ -105,6 +105,16 @@ static void name_driver(
 		VK_API_VERSION_MAJOR(api), VK_API_VERSION_MINOR(api),
 		VK_API_VERSION_PATCH(api), driver.driverName,
 		driver.driverInfo);
+	const struct gp_vk_instance *instance = physical->instance;
+	if (instance->translator) {
+		size_t used = strlen(vk->version);
+		uint32_t version = instance->translator_version;
+		snprintf(vk->version + used, sizeof(vk->version) - used,
+			", through %s %u.%u.%u", instance->translator,
+			VK_API_VERSION_MAJOR(version),
+			VK_API_VERSION_MINOR(version),
+			VK_API_VERSION_PATCH(version));
+	}
 }
 
 static void locate(struct gp_vk *vk, const struct gp_vk_physical *physical) {

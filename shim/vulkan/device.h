@@ -23,6 +23,7 @@ struct gp_vk_device {
 	struct gp_vk vk;
 	const struct gp_vk_instance *instance;
 	VkPhysicalDevice physical;
+	struct gp_render_thread creator;
 	/* Those that we enabled, and the game did not. */
 	const char *added_extensions[GP_VK_MAX_ADDED_EXTENSIONS];
 	uint32_t added_extension_count;

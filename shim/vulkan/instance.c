@@ -61,6 +61,7 @@ static void follow(
 		.api_version = application ? application->apiVersion : 0,
 		.get_proc_address = (PFN_vkGetInstanceProcAddr)getter,
 		.translator = engine ? engine->name : NULL,
+		.translator_version = engine ? application->engineVersion : 0,
 	};
 	if (gp_vk_lists(info->ppEnabledExtensionNames,
 		    info->enabledExtensionCount,

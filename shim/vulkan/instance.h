@@ -13,6 +13,7 @@ struct gp_vk_instance {
 	/* NULL in Vulkan 1.0 without the extension. */
 	PFN_vkGetPhysicalDeviceProperties2 get_properties2;
 	const char *translator; /* of Direct3D; NULL if the game has none */
+	uint32_t translator_version;
 };
 
 #define GP_VK_INSTANCE_FUNCTION(instance, name) \

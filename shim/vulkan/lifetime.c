@@ -11,6 +11,7 @@
 #include "shim/vulkan/commands.h"
 #include "shim/vulkan/describe.h"
 #include "shim/vulkan/lifetime.h"
+#include "shim/vulkan/relay.h"
 #include "shim/vulkan/swapchain.h"
 
 #define DRAIN_NS GP_NS_PER_S
@@ -187,6 +188,7 @@ VkResult gp_vk_device_create(PFN_vkCreateDevice create,
 	VkDeviceCreateInfo ours = *info;
 	if (followed) {
 		device->instance = instance;
+		device->creator = gp_vk_calling_thread();
 		device->physical = physical_handle;
 		gp_vk_describe(&device->vk, &physical);
 		choose_extensions(device, &physical, info);

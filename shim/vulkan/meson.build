@@ -7,6 +7,7 @@ vulkan_files = files(
 	'instance.c',
 	'lifetime.c',
 	'present.c',
+	'relay.c',
 	'submit.c',
 	'swapchain.c',
 	'targets.c',

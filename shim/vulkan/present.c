@@ -5,6 +5,7 @@
 #include "shim/session/lifecycle.h"
 #include "shim/session/present.h"
 #include "shim/vulkan/present.h"
+#include "shim/vulkan/relay.h"
 #include "shim/vulkan/swapchain.h"
 
 /* Further swapchains of the same present get no row. */
@@ -51,6 +52,10 @@ static void end_frame(struct gp_present *present, struct gp_vk_stream *stream,
 	present->stream = measures ? &stream->stream : NULL;
 	gp_present_start(present);
 	become_presenter(stream, swapchain);
+	if (measures && stream->device->instance->translator) {
+		gp_vk_find_relayed_thread(&stream->queue.base,
+			&swapchain->creator, &stream->device->creator);
+	}
 	if (measures) {
 		add_passes(stream);
 	}

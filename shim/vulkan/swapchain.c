@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "shim/vulkan/relay.h"
 #include "shim/vulkan/swapchain.h"
 
 void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
@@ -11,6 +12,7 @@ void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
 	*swapchain = (struct gp_vk_swapchain){
 		.handle = handle,
 		.surface = info->surface,
+		.creator = gp_vk_calling_thread(),
 		.extent = info->imageExtent,
 	};
 	bool added = gp_vk_handles_add(

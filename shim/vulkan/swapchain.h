@@ -8,6 +8,7 @@ struct gp_vk_swapchain {
 	VkSwapchainKHR handle;
 	VkSurfaceKHR surface;
 	VkExtent2D extent;
+	struct gp_render_thread creator;
 	struct gp_vk_stream *presenter; /* of its latest image, or NULL */
 };
 

@@ -96,6 +96,7 @@ VkInstance instance_create(void) {
 	VkApplicationInfo application = {
 		.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
 		.pEngineName = option_text("engine", NULL),
+		.engineVersion = VK_MAKE_API_VERSION(0, 2, 6, 1),
 		.apiVersion =
 			option("1.0") ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3,
 	};

@@ -31,5 +31,5 @@ endif
 suites += {
 	'name': 'vulkan',
 	'runs': vulkan_runs,
-	'files': files('play.c', 'test_frames.c', 'test_passes.c', 'test_rig.c'),
+	'files': files('play.c', 'test_frames.c', 'test_passes.c', 'test_rig.c', 'test_translators.c'),
 }
