@@ -1,10 +1,11 @@
 # A cross build has no command and no Criterion: it makes only what the drivers
-# and Mali suites of the native build run under qemu.
+# and Mali suites of the native build run under qemu, and the game for stacks.
 if not get_option('cli')
 	fixtures = []
 	suites = []
 	subdir('drivers')
 	subdir('mali')
+	subdir('stacks')
 	subdir_done()
 endif
 

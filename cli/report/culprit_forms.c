@@ -119,6 +119,22 @@ static double to_tenths(double ms) {
 	return round(ms * 10) / 10;
 }
 
+static void add_object(
+	struct json_object *item, const struct gp_object *object) {
+	if (!object || object->type == GP_OBJECT_NONE) {
+		json_object_object_add(item, "object", NULL);
+		return;
+	}
+	struct json_object *entry = gp_json_add_object(item, "object");
+	char *hash = gp_format("0x%016" PRIx64, object->hash);
+	gp_json_set_text(entry, "type", gp_object_type_name(object->type));
+	json_object_object_add(entry, "id",
+		object->id ? json_object_new_uint64(object->id) : NULL);
+	gp_json_set_text(entry, "hash", object->hash ? hash : NULL);
+	gp_json_set_text(entry, "label", *object->label ? object->label : NULL);
+	free(hash);
+}
+
 void gp_report_add_hitch_culprits_json(struct json_object *entry,
 	const struct gp_report *report, const struct gp_hitch *hitch) {
 	struct json_object *array = gp_json_add_array(entry, "culprits");
@@ -134,6 +150,7 @@ void gp_report_add_hitch_culprits_json(struct json_object *entry,
 		gp_json_set_text(item, "system_call", culprit->system_call);
 		gp_json_set_text(item, "file", culprit->file);
 		gp_json_set_flag(item, "cut", culprit->is_cut);
+		add_object(item, culprit->object);
 	}
 }
 

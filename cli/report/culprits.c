@@ -122,6 +122,7 @@ static void blame_slow_calls(struct search *search,
 					? describe_call(several, call, origin)
 					: NULL,
 				.function = function,
+				.object = &call->longest->event.object,
 				.caller = origin.caller,
 			});
 		free(several);
@@ -149,8 +150,8 @@ static const struct gp_slow_call *find_calls(const struct gp_events *events,
 
 /* The stacks explain what the slow calls, which name an object, leave over. */
 static struct gp_culprit_list judge(const struct gp_culprits *culprits,
-	const struct gp_span *span, struct gp_growth *growth,
-	const struct gp_hitch *hitch) {
+	const struct gp_span *span, const struct gp_passes *passes,
+	struct gp_growth *growth, const struct gp_hitch *hitch) {
 	const struct gp_stacks *stacks = culprits->stacks;
 	const struct gp_stack_batch *frame = stacks
 		? gp_stacks_of_frame(stacks, hitch->frame, hitch->time_s)
@@ -170,16 +171,25 @@ static struct gp_culprit_list judge(const struct gp_culprits *culprits,
 	blame_slow_calls(&search, calls, call_count,
 		fmax(LEAST_CALL_MS, lost_ms * LEAST_CALL_SHARE));
 	if (search.explained) {
+		double sampled_ms = 0;
 		gp_growth_clear(growth);
 		for (size_t i = 0; i < search.sample_count; i++) {
+			sampled_ms += search.samples[i].ms;
 			if (!search.explained[i]) {
 				gp_growth_add(growth, &search.samples[i]);
 			}
 		}
 		gp_growth_compare(growth, frame, hitch->usual_ms);
-		gp_blame_calls(growth, fmax(LEAST_MS, lost_ms * LEAST_SHARE),
+		gp_blame_calls(growth,
+			fmax(LEAST_MS, fmin(lost_ms, sampled_ms) * LEAST_SHARE),
 			&search.list);
 		free(search.explained);
+	}
+	struct gp_pass_blame pass = gp_passes_blame(passes, hitch);
+	if (pass.text) {
+		gp_culprit_list_add(&search.list,
+			(struct gp_culprit){
+				.ms = pass.excess_ms, .text = pass.text});
 	}
 	if (search.list.count > 1) {
 		qsort(search.list.items, search.list.count,
@@ -247,7 +257,7 @@ static void group(
 }
 
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
-	const struct gp_episodes *episodes, const struct gp_hitch *hitches,
+	const struct gp_episodes *episodes, const struct gp_passes *passes, const struct gp_hitch *hitches,
 	size_t count, const char *symbols) {
 	struct gp_culprits *culprits = gp_alloc(1, sizeof(*culprits));
 	*culprits = (struct gp_culprits){
@@ -265,7 +275,7 @@ struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 	}
 	for (size_t i = 0; i < count; i++) {
 		culprits->lists[i] =
-			judge(culprits, span, &growth, &hitches[i]);
+			judge(culprits, span, passes, &growth, &hitches[i]);
 	}
 	gp_growth_finish(&growth);
 	group(culprits, episodes);

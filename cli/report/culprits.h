@@ -1,6 +1,7 @@
 #ifndef GP_CLI_REPORT_CULPRITS_H
 #define GP_CLI_REPORT_CULPRITS_H
 
+#include "cli/common/capture/breakdown.h"
 #include "cli/common/capture/events.h"
 #include "cli/common/capture/hitches.h"
 #include "cli/common/episodes/episodes.h"
@@ -28,9 +29,10 @@ struct gp_culprits {
 	struct gp_profile profile; /* of the other frames */
 };
 
-/* The hitches must outlast it, but not the span. `symbols` may be NULL. */
+/* The hitches must outlast it, but not the span. `passes` and `symbols` may be
+ * NULL. */
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
-	const struct gp_episodes *episodes, const struct gp_hitch *hitches,
+	const struct gp_episodes *episodes, const struct gp_passes *passes, const struct gp_hitch *hitches,
 	size_t count, const char *symbols);
 
 /* Both take NULL, which has no culprits. */

@@ -253,7 +253,7 @@ static void find_culprits(struct summary *summary) {
 		struct gp_span span = gp_span_of_surface(
 			few, &few->timeline, &GP_SPAN_REQUEST_ALL);
 		summary->report.culprits =
-			gp_culprits_find(&span, &(struct gp_episodes){0},
+			gp_culprits_find(&span, &(struct gp_episodes){0}, NULL,
 				summary->longest, count, NULL);
 	}
 	gp_capture_destroy(few);

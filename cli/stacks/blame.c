@@ -110,44 +110,50 @@ static const char *busiest_module(
 	return best ? stacks->modules[best].name : "generated code";
 }
 
-static const char *words_for_call(const char *call) {
-	static const struct {
-		const char *start, *words;
-	} table[] = {
-		{"open", "opening"},
-		{"read", "reading"},
-		{"pread", "reading"},
-		{"write", "writing"},
-		{"pwrite", "writing"},
-		{"wait", "waiting for a child process"},
-		{"nanosleep", "asleep"},
-		{"clock_nanosleep", "asleep"},
+struct call_words {
+	const char *start, *words;
+	bool takes_file;
+};
+
+static struct call_words words_for(const char *call) {
+	static const struct call_words table[] = {
+		{"open", "blocked opening", true},
+		{"read", "blocked reading", true},
+		{"pread", "blocked reading", true},
+		{"write", "blocked writing", true},
+		{"pwrite", "blocked writing", true},
+		{"wait", "waiting for a child process", false},
+		{"nanosleep", "asleep", false},
+		{"clock_nanosleep", "asleep", false},
 	};
 	for (size_t i = 0; i < GP_LENGTH(table); i++) {
 		if (strncmp(call, table[i].start, strlen(table[i].start)) ==
 			0) {
-			return table[i].words;
+			return table[i];
 		}
 	}
-	return NULL;
+	return (struct call_words){.words = "blocked"};
 }
 
 /* `in` is the library function that waited, or NULL. */
 static char *describe_wait(
 	const struct gp_stack_function *wait, const char *in) {
 	const char *call = wait->system_call, *file = wait->file;
-	const char *words = words_for_call(call);
+	struct call_words words = words_for(call);
 	if (*call == '\0') {
 		return gp_format("blocked in a page fault%s%s",
 			in ? " in " : "", in ? in : "");
 	}
-	if (*file && words) {
-		return gp_format("blocked %s %s", words, file);
+	if (words.takes_file && strcmp(file, "[pipe]") == 0) {
+		return gp_format("%s a pipe%s%s", words.words, in ? " in " : "",
+			in ? in : "");
 	}
-	bool is_verb = words && (strstr(call, "sleep") || *words == 'w') &&
-		!strstr(call, "write");
-	char *text = gp_format("%s in ", is_verb ? words : "blocked");
-	if (in && strcmp(in, call) != 0) {
+	if (words.takes_file && *file) {
+		return gp_format("%s %s", words.words, file);
+	}
+	char *text =
+		gp_format("%s in ", words.takes_file ? "blocked" : words.words);
+	if (in && !strstr(call, in)) {
 		gp_append(&text, "%s (%s)", in, call);
 	} else {
 		gp_append(&text, "%s", call);

@@ -2,6 +2,7 @@
 #define GP_CLI_STACKS_BLAME_H
 
 #include "cli/stacks/growth.h"
+#include "counters/event.h"
 
 /* What a hitch's time went into. docs/culprits.md states the rule. */
 struct gp_culprit {
@@ -10,6 +11,7 @@ struct gp_culprit {
 	char *group; /* what like culprits have in common; NULL if the text */
 	/* Each is NULL if it has none. They last as long as their source. */
 	const char *function, *caller, *module, *system_call, *file;
+	const struct gp_object *object; /* of a slow call */
 	bool is_cut;
 };
 

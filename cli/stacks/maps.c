@@ -19,7 +19,7 @@ static bool begins(const char *text, const char *start) {
 static bool is_system_library(const char *path) {
 	const char *name = basename(path);
 	return strcmp(path, VDSO) == 0 ||
-		((begins(path, "/lib") || strstr(path, "/usr/lib")) &&
+		((begins(path, "/lib") || strstr(path, "/usr/")) &&
 			(begins(name, "lib") || begins(name, "ld-")));
 }
 

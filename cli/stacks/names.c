@@ -91,3 +91,11 @@ bool gp_is_api_function(const char *function) {
 		"gl[A-Z]*", "egl[A-Z]*", "vk[A-Z]*", NULL};
 	return matches(function, patterns);
 }
+
+const char *gp_unhooked_name(const char *module, const char *symbol) {
+	const char *last = strrchr(symbol, '_');
+	return last && gp_is_api_function(last + 1) &&
+			fnmatch("libgpuprof.so*", module, 0) == 0
+		? last + 1
+		: symbol;
+}

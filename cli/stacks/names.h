@@ -18,4 +18,7 @@ bool gp_is_compiler_code(const char *module, const char *function);
 /* glDrawElements, eglSwapBuffers, vkQueueSubmit... */
 bool gp_is_api_function(const char *function);
 
+/* For one of our own hooks, the function that it stands for; else `symbol`. */
+const char *gp_unhooked_name(const char *module, const char *symbol);
+
 #endif

@@ -140,8 +140,9 @@ static bool read_function(struct reader *reader, const char *const *cells) {
 	const struct gp_stack_module *module = &reader->stacks->modules[index];
 	const char *symbol =
 		*cells[3] ? cells[3] : find_symbol(reader, index, address);
-	char *name = symbol ? gp_name_for_people(symbol)
-			    : gp_format("%s+0x%" PRIx64, module->name, address);
+	char *name = symbol
+		? gp_name_for_people(gp_unhooked_name(module->name, symbol))
+		: gp_format("%s+0x%" PRIx64, module->name, address);
 	add_function(reader,
 		(struct gp_stack_function){
 			.code = module->code,

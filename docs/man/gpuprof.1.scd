@@ -17,10 +17,11 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 
 # COMMANDS
 
-*run* [*-o*|*--output* _log_] [*-c*|*--counters* _counters_] [*--passes* _n_] [*--overlay*] [*--hold*] [*--keep* _seconds_] [*--sync*] [*--save-shaders*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
+*run* [*-o*|*--output* _log_] [*-c*|*--counters* _counters_] [*--passes* _n_] [*--overlay*] [*--hold*] [*--keep* _seconds_] [*--sync*] [*--save-shaders*] [*--no-stacks*] [*--delay* _seconds_] [*--duration* _seconds_] [*--*] _program_...
 	Runs the program, prints a summary on standard error, and ends as the
 	program did. It also waits for a game that the program leaves in the
-	background. Each option sets the variable of its name in
+	background. It samples the render thread's call stacks unless given
+	*--no-stacks*. Each other option sets the variable of its name in
 	*libgpuprof*(7).
 
 *list* [*--json*] [*--device* _node_] [_glob_]
@@ -50,17 +51,18 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 *overlay* [*-p*|*--pid* _game_] *full*|*line*|*hidden*
 	Changes the form of the overlay in a game that was run with *--overlay*.
 
-*report* [*--all* | *--json* | *--markdown* | *--html* _file_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
+*report* [*--all* | *--json* | *--markdown* | *--html* _file_] [*--symbols* _path_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
 	Frame rate, what limits it, hitches with their causes, episodes and
 	counters, on one screen. *--all* leaves nothing out.
-	_log_ is a CSV file from gpuprof, MangoHud or PresentMon.
+	_log_ is a CSV file from gpuprof, MangoHud or PresentMon. *--symbols* names
+	stripped code from a file, or a folder of files, with the same build id.
 
 *compare* [*--json* | *--markdown* | *--html* _file_] [*--fail-above* [_figure_=]_percent_]... [*--from* _time_] [*--until* _time_] [*--surface* _number_] _before_... [*--vs*] _after_...
 	Whether the game became faster or slower, and why. *--vs* stands between
 	the sides when either has several runs. _figure_ is *mean*, *p50*, *p99*,
 	*hitches* or a column; without one it is the mean time of all frames.
 
-*export* *--to* *perfetto*|*mangohud*|*presentmon* *-o*|*--output* _file_ [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
+*export* *--to* *perfetto*|*mangohud*|*presentmon*|*folded* *-o*|*--output* _file_ [*--symbols* _path_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
 	The capture, for other tools.
 
 *--from* and *--until* keep the frames whose *time_s* is in that range. A

@@ -204,7 +204,7 @@ static void print_caught_signals(void) {
 }
 
 /* Each of these would end early, or kill the game, at a signal or a stop. */
-static void sleep_often(void) {
+FRAME static void sleep_often(void) {
 	sigset_t all, none;
 	sigfillset(&all);
 	sigemptyset(&none);

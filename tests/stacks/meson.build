@@ -1,3 +1,8 @@
+strip = find_program('strip', native: true)
+if meson.is_cross_build() and host_machine.cpu_family() != 'x86'
+	subdir_done()
+endif
+
 stack_glx = shared_library(
 	'GL',
 	'glx.c',
@@ -8,6 +13,13 @@ fixtures += shared_module(
 	'plugin.c',
 	include_directories: root_include,
 	override_options: ['b_sanitize=none', 'optimization=2'],
+)
+
+executable(
+	'stack-cost',
+	'cost.c',
+	include_directories: root_include,
+	link_with: stack_glx,
 )
 
 # Every call is kept, so that the source gives the stacks to expect.
@@ -31,9 +43,18 @@ foreach name, flag : {
 	)
 	fixtures += game
 	fixtures += custom_target(
+		build_by_default: true,
 		input: game,
 		output: name + '-stripped',
-		command: [find_program('strip'), '-o', '@OUTPUT@', '@INPUT@'],
+		command: [strip, '-o', '@OUTPUT@', '@INPUT@'],
 	)
 endforeach
 
+if not get_option('cli')
+	subdir_done()
+endif
+suites += {
+	'name': 'stacks',
+	'files': files('../report/browser.c', 'test_culprits.c', 'test_sampling.c'),
+	'deps': cli,
+}
