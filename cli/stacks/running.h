@@ -6,8 +6,11 @@
 
 #include "cli/stacks/snapshot.h"
 
-/* Of the thread's CPU time. No common frame rate is in step with it. */
-#define GP_RUNNING_PERIOD_US 2903
+/*
+ * Of the thread's CPU time. It gives a culprit of 12 ms three samples, and no
+ * common frame rate is in step with it.
+ */
+#define GP_RUNNING_PERIOD_US 3907
 
 /* The snapshots that the kernel takes of a thread while it runs. */
 struct gp_running {
