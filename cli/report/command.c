@@ -32,9 +32,9 @@ static bool show(
 	struct gp_report report;
 	gp_report_init(&report, &span);
 	gp_report_read_passes(&report);
-	report.culprits = gp_culprits_find(&span, &report.account.episodes, report.passes,
-		report.verdicts.hitches, report.verdicts.hitch_count,
-		options->symbols);
+	report.culprits = gp_culprits_find(&span, &report.account.episodes,
+		report.passes, report.verdicts.hitches,
+		report.verdicts.hitch_count, options->symbols);
 	gp_report_add_findings(&report);
 	bool written = true;
 	if (options->html_path) {

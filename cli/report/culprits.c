@@ -257,8 +257,8 @@ static void group(
 }
 
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
-	const struct gp_episodes *episodes, const struct gp_passes *passes, const struct gp_hitch *hitches,
-	size_t count, const char *symbols) {
+	const struct gp_episodes *episodes, const struct gp_passes *passes,
+	const struct gp_hitch *hitches, size_t count, const char *symbols) {
 	struct gp_culprits *culprits = gp_alloc(1, sizeof(*culprits));
 	*culprits = (struct gp_culprits){
 		.stacks = gp_stacks_read(span->capture, symbols),

@@ -32,8 +32,8 @@ struct gp_culprits {
 /* The hitches must outlast it, but not the span. `passes` and `symbols` may be
  * NULL. */
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
-	const struct gp_episodes *episodes, const struct gp_passes *passes, const struct gp_hitch *hitches,
-	size_t count, const char *symbols);
+	const struct gp_episodes *episodes, const struct gp_passes *passes,
+	const struct gp_hitch *hitches, size_t count, const char *symbols);
 
 /* Both take NULL, which has no culprits. */
 void gp_culprits_destroy(struct gp_culprits *culprits);
