@@ -347,3 +347,18 @@ Test(passes, the_summary_after_a_run_leaves_out_slowed_frames) {
 	EXPECT_IN(read_file("summary"), "200 frames in 2.7 s");
 	EXPECT_IN(read_file("summary"), "100.0 fps");
 }
+
+Test(passes, a_gpu_hitch_names_its_pass) {
+	write_pass_game("x", (struct pass_game){.hitch = true});
+	struct json_object *report = REPORT("x.csv");
+	cr_assert_eq(length_at(report, "/hitches"), 1);
+	cr_expect_str_eq(text_at(report, "/hitches/0/cause"), "gpu");
+	cr_assert_eq(length_at(report, "/hitches/0/culprits"), 1);
+	expect_number(report, "/hitches/0/culprits/0/ms", 100);
+	const char *text = text_at(report, "/hitches/0/culprits/0/text");
+	EXPECT_IN(text, "pass depth 2048x2048");
+	EXPECT_IN(COMMAND("report", "x.csv").out, text);
+
+	shell("sed -i /^150,/d x.passes.csv");
+	cr_expect_eq(length_at(REPORT("x.csv"), "/hitches/0/culprits"), 0);
+}
