@@ -18,6 +18,7 @@ int main(int argc, char *argv[]) {
 		dlsym(RTLD_DEFAULT, "eglSwapBuffersWithDamageKHR");
 	PFNEGLQUERYSURFACEPROC query = dlsym(RTLD_DEFAULT, "eglQuerySurface");
 	const char *command = getenv("COMMAND");
+	unsetenv("LD_PRELOAD");
 	require(set_region && swap, "the damage functions");
 	for (int frame = 0; frame < 10; frame++) {
 		require(frame != 4 || !command || system(command) == 0,
