@@ -74,11 +74,13 @@ static void add_frames(struct gp_account *account, const struct gp_span *part,
 		add_to(&account->play, budget);
 		account->limited[budget->limit]++;
 		account->doubts[budget->doubt]++;
-		if (budget->limit == GP_LIMIT_CAP && i > 0 &&
+		struct gp_episode *stretch = advance(&slow, row);
+		bool is_slow = stretch && row >= stretch->first;
+		if (budget->limit == GP_LIMIT_CAP && !is_slow && i > 0 &&
 			fabs(ms - frame_ms[i - 1]) < PACE_SHARE * ms) {
 			add_to(&account->capped, budget);
 		}
-		add_to_episode(advance(&slow, row), row, ms, budget);
+		add_to_episode(stretch, row, ms, budget);
 		add_to_episode(advance(&uneven, row), row, ms, budget);
 	}
 }

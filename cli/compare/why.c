@@ -140,6 +140,14 @@ static void add_budget(struct gp_comparison *comparison) {
 	if (!mean->significant || unknown_ms > LEAST_SHARE * mean->before) {
 		return;
 	}
+	/* Without this column, a wait for the GPU in a draw looks like a sleep.
+	 */
+	const char *sleeps = gp_fact_column(GP_FACT_SLEEP_MS);
+	if (gp_order_parts(along_ms).parts[0] == GP_PART_SLEEP &&
+		!(gp_run_find(comparison->before.runs, sleeps) &&
+			gp_run_find(comparison->after.runs, sleeps))) {
+		return;
+	}
 	char *parts = gp_describe_parts(along_ms);
 	gp_sentences_add(&comparison->why,
 		gp_format("A frame spends %s time: %s.",

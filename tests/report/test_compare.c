@@ -196,11 +196,11 @@ Test(compare, a_loading_frame_hides_nothing_and_the_verdict_says_why) {
 	expect_number(result, "/figures/p50/change_percent", 250);
 	expect_number(result, "/figures/p99/after", 14.1);
 	expect_number(result, "/after/loading_frames", 2);
-	cr_assert_eq(length_at(result, "/why"), 3);
-	EXPECT_IN(text_at(result, "/why/0"), "A frame spends more time: 10 ms");
-	EXPECT_IN(text_at(result, "/why/1"), "which is 10 ms more a frame");
-	EXPECT_IN(text_at(result, "/why/1"), "gpu_ms");
-	EXPECT_IN(text_at(result, "/why/2"),
+	/* These logs cannot tell a sleep from a wait, so no part is blamed. */
+	cr_assert_eq(length_at(result, "/why"), 2);
+	EXPECT_IN(text_at(result, "/why/0"), "which is 10 ms more a frame");
+	EXPECT_IN(text_at(result, "/why/0"), "gpu_ms");
+	EXPECT_IN(text_at(result, "/why/1"),
 		"draw_calls went from 25 to 45 (+80%)");
 }
 
