@@ -11,24 +11,36 @@
 /* The device's functions that we call ourselves. */
 #define GP_VK_FUNCTIONS(X) \
 	X(AllocateCommandBuffers) \
+	X(AllocateMemory) \
 	X(BeginCommandBuffer) \
+	X(BindBufferMemory) \
+	X(CmdCopyBufferToImage) \
+	X(CmdPipelineBarrier) \
 	X(CmdResetQueryPool) \
 	X(CmdSetEvent) \
 	X(CmdWriteTimestamp) \
+	X(CreateBuffer) \
 	X(CreateCommandPool) \
 	X(CreateEvent) \
 	X(CreateFence) \
 	X(CreateQueryPool) \
+	X(CreateSemaphore) \
+	X(DestroyBuffer) \
 	X(DestroyCommandPool) \
 	X(DestroyEvent) \
 	X(DestroyFence) \
 	X(DestroyQueryPool) \
+	X(DestroySemaphore) \
 	X(EndCommandBuffer) \
+	X(FreeMemory) \
+	X(GetBufferMemoryRequirements) \
 	X(GetDeviceQueue) \
 	X(GetDeviceQueue2) \
 	X(GetEventStatus) \
 	X(GetFenceStatus) \
 	X(GetQueryPoolResults) \
+	X(GetSwapchainImagesKHR) \
+	X(MapMemory) \
 	X(QueueSubmit) \
 	X(QueueWaitIdle) \
 	X(ResetEvent) \

@@ -186,6 +186,17 @@ static int64_t limit_of(double amount, int64_t unit) {
 	return amount > 0 ? (int64_t)(amount * (double)unit) : GP_FOREVER;
 }
 
+static void read_controls(struct gp_settings *settings) {
+	settings->keep_ns =
+		(int64_t)(read_amount("GPUPROF_KEEP", "seconds", 0) *
+			(double)GP_NS_PER_S);
+	settings->hold =
+		read_switch("GPUPROF_HOLD", false) || settings->keep_ns > 0;
+	settings->overlay = read_switch("GPUPROF_OVERLAY", false);
+	settings->keys = read_switch(
+		"GPUPROF_KEYS", settings->overlay || settings->hold);
+}
+
 void gp_settings_read(struct gp_settings *settings) {
 	settings->output = copy_text("GPUPROF_OUTPUT", NULL);
 	if (settings->output && strcmp(settings->output, "-") == 0) {
@@ -197,17 +208,10 @@ void gp_settings_read(struct gp_settings *settings) {
 	settings->notify = copy_text("GPUPROF_NOTIFY", NULL);
 	settings->passes = gp_settings_passes();
 	settings->sync = read_switch("GPUPROF_SYNC", false);
-	settings->keep_ns =
-		(int64_t)(read_amount("GPUPROF_KEEP", "seconds", 0) *
-			(double)GP_NS_PER_S);
-	settings->hold =
-		read_switch("GPUPROF_HOLD", false) || settings->keep_ns > 0;
-	settings->overlay = read_switch("GPUPROF_OVERLAY", false);
+	read_controls(settings);
 	settings->overlay_form = settings->overlay
 		? read_form("GPUPROF_OVERLAY_FORM")
 		: GP_OVERLAY_HIDDEN;
-	settings->keys = read_switch(
-		"GPUPROF_KEYS", settings->overlay || settings->hold);
 	for (size_t i = 0; i < GP_KEY_ACTION_COUNT; i++) {
 		settings->chords[i] = copy_text(gp_key_variables[i], NULL);
 	}
@@ -238,6 +242,12 @@ bool gp_settings_save_shaders(void) {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, read_save_shaders);
 	return save_shaders;
+}
+
+bool gp_settings_may_show_overlay(void) {
+	struct gp_settings settings = {0};
+	read_controls(&settings);
+	return settings.overlay || settings.keys;
 }
 
 bool gp_output_is_none(const char *output) {

@@ -59,6 +59,9 @@ bool gp_settings_allow_program(void);
 /* GPUPROF_SAVE_SHADERS, which matters from before the first swap. */
 bool gp_settings_save_shaders(void);
 
+/* Whether the overlay is on or has a key, for use before the first swap. */
+bool gp_settings_may_show_overlay(void);
+
 bool gp_output_is_none(const char *output);
 
 /* As `passes`, for a front end that must know before the session starts. */

@@ -35,6 +35,9 @@ struct gp_vk_device {
 	/* Such handles are unique only within their device and type. */
 	struct gp_vk_handles pools, swapchains;
 	struct gp_vk_handles images, views, framebuffers, render_passes;
+	/* Each image to which the overlay added a usage, and the game's own. */
+	struct gp_vk_handles widened_images;
+	bool has_imageless_framebuffers;
 
 	bool has_passes; /* it may ever be asked for them */
 	atomic_bool

@@ -16,6 +16,7 @@
 #include "shim/vulkan/submit.h"
 #include "shim/vulkan/swapchain.h"
 #include "shim/vulkan/targets.h"
+#include "shim/vulkan/window.h"
 
 /* After TIME, whose `ns` it reads. The rest describes the call's object. */
 #define GP_VK_SLOW(name, event_kind, ...) \

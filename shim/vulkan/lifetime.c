@@ -192,6 +192,7 @@ VkResult gp_vk_device_create(PFN_vkCreateDevice create,
 		device->physical = physical_handle;
 		gp_vk_describe(&device->vk, &physical);
 		choose_extensions(device, &physical, info);
+		gp_vk_overlay_note_features(device, info);
 		for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
 			extensions[i] = info->ppEnabledExtensionNames[i];
 		}

@@ -40,9 +40,9 @@ static void add_passes(struct gp_vk_stream *stream) {
 
 /* `measures` is false for the windows that share a present with the first. */
 static void end_frame(struct gp_present *present, struct gp_vk_stream *stream,
-	VkSwapchainKHR handle, bool measures) {
-	struct gp_vk_swapchain *swapchain =
-		gp_vk_swapchain_find(stream->device, handle);
+	struct gp_vk_presentation *ours, uint32_t index, bool measures) {
+	struct gp_vk_swapchain *swapchain = gp_vk_swapchain_find(
+		stream->device, ours->info.pSwapchains[index]);
 	*present = (struct gp_present){0};
 	if (!swapchain) {
 		return;
@@ -64,6 +64,10 @@ static void end_frame(struct gp_present *present, struct gp_vk_stream *stream,
 		gp_log_origin_note_window(&present->session->origin,
 			swapchain->extent.width, swapchain->extent.height);
 	}
+	if (present->session && present->session->panel) {
+		gp_vk_overlay_draw(present, stream, swapchain,
+			ours->info.pImageIndices[index], ours);
+	}
 	gp_present_ready(present);
 }
 
@@ -79,14 +83,15 @@ VkResult gp_vk_present(PFN_vkQueuePresentKHR real, struct gp_vk_stream *stream,
 		: MAX_SWAPCHAINS;
 	bool has_stream = !atomic_flag_test_and_set(&stream->in_use);
 	int64_t began_ns = has_stream ? stream->stream.swapped_ns : 0;
+	struct gp_vk_presentation ours;
+	ours.info = *info;
 	gp_lifecycle_watch_thread();
 	for (uint32_t i = 0; i < count; i++) {
-		end_frame(&presents[i], stream, info->pSwapchains[i],
-			has_stream && i == 0);
+		end_frame(&presents[i], stream, &ours, i, has_stream && i == 0);
 	}
 
 	errno = saved_errno;
-	VkResult result = real(stream->queue.handle, info);
+	VkResult result = real(stream->queue.handle, &ours.info);
 	saved_errno = errno;
 
 	for (uint32_t i = 0; i < count; i++) {

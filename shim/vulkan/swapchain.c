@@ -4,7 +4,7 @@
 #include "shim/vulkan/swapchain.h"
 
 void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
-	const VkSwapchainCreateInfoKHR *info) {
+	const VkSwapchainCreateInfoKHR *info, struct gp_vk_overlay overlay) {
 	struct gp_vk_swapchain *swapchain = malloc(sizeof(*swapchain));
 	if (!swapchain) {
 		return;
@@ -14,19 +14,26 @@ void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
 		.surface = info->surface,
 		.creator = gp_vk_calling_thread(),
 		.extent = info->imageExtent,
+		.overlay = overlay,
 	};
 	bool added = gp_vk_handles_add(
 		&device->swapchains, (uint64_t)handle, swapchain);
-	if (!added) {
+	if (added) {
+		gp_vk_overlay_attach(&swapchain->overlay, handle);
+	} else {
 		free(swapchain);
 	}
 }
 
 static void destroy(void *value) {
 	struct gp_vk_swapchain *swapchain = value;
-	if (swapchain && swapchain->presenter) {
+	if (!swapchain) {
+		return;
+	}
+	if (swapchain->presenter) {
 		swapchain->presenter->presents = false;
 	}
+	gp_vk_overlay_finish(&swapchain->overlay);
 	free(swapchain);
 }
 
@@ -37,4 +44,5 @@ void gp_vk_swapchain_destroyed(
 
 void gp_vk_swapchains_finish(struct gp_vk_device *device) {
 	gp_vk_handles_finish(&device->swapchains, destroy);
+	gp_vk_handles_finish(&device->widened_images, free);
 }

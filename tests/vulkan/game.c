@@ -18,6 +18,8 @@
  * submits an empty buffer to a second queue worker     submits and presents on
  * a second thread; the first thread spins for 80 ms before frame 30, and sleeps
  * for 80 ms before frame 45 fault      begins a query that was never reset
+ *   imageless  draws to imageless framebuffers
+ *   pace=MS    sleeps after each frame
  *   abandon    exits without waiting or destroying anything
  */
 #include <pthread.h>
@@ -249,8 +251,14 @@ static void record(struct view *view, VkCommandBuffer commands, int frame) {
 		vk.CmdBeginQuery(commands, view->queries, turn, 0);
 	}
 	VkClearValue blue = {.color.float32 = {0, 0, 1, 1}};
+	VkRenderPassAttachmentBeginInfo attachments = {
+		.sType = VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO,
+		.attachmentCount = 1,
+		.pAttachments = &view->window.images[view->image].view,
+	};
 	VkRenderPassBeginInfo pass = {
 		.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+		.pNext = option("imageless") ? &attachments : NULL,
 		.renderPass = view->gpu->pass,
 		.framebuffer = view->window.images[view->image].framebuffer,
 		.renderArea.extent = view->window.extent,
@@ -440,6 +448,9 @@ static void show(int frame) {
 	}
 	if (option("together")) {
 		present(views, view_count);
+	}
+	if (option("pace")) {
+		usleep(1000 * option_number("pace", 0));
 	}
 }
 

@@ -40,6 +40,11 @@ bool option(const char *name) {
 	return option_text(name, NULL) != NULL;
 }
 
+long option_number(const char *name, long otherwise) {
+	return option(name) ? strtol(option_text(name, ""), NULL, 10)
+			    : otherwise;
+}
+
 void check(VkResult result, const char *call) {
 	if (result < 0) {
 		printf("vk%s failed: %d\n", call, result);
@@ -188,6 +193,7 @@ static void create_device(struct gpu *gpu) {
 	VkPhysicalDeviceVulkan12Features older = {
 		.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
 		.pNext = (void *)READ_ONLY(newer),
+		.imagelessFramebuffer = option("imageless"),
 		.timelineSemaphore = option("semaphore"),
 	};
 	VkPhysicalDeviceFeatures features = {
@@ -297,6 +303,7 @@ void window_recreate_swapchain(struct window *window, const struct gpu *gpu) {
 		.surface = window->surface,
 		.minImageCount = can.minImageCount,
 		.imageFormat = KIT_FORMAT,
+		.imageColorSpace = (VkColorSpaceKHR)option_number("space", 0),
 		.imageExtent = window->extent,
 		.imageArrayLayers = 1,
 		.imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
@@ -318,8 +325,28 @@ void window_recreate_swapchain(struct window *window, const struct gpu *gpu) {
 		struct window_image *image = &window->images[i];
 		image->view = view_create(gpu, images[i], KIT_FORMAT);
 		image->drawn = semaphore_create(gpu, VK_SEMAPHORE_TYPE_BINARY);
+		VkFramebufferAttachmentImageInfo expected = {
+			.sType =
+				VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENT_IMAGE_INFO,
+			.usage = info.imageUsage,
+			.width = window->extent.width,
+			.height = window->extent.height,
+			.layerCount = 1,
+			.viewFormatCount = 1,
+			.pViewFormats = &info.imageFormat,
+		};
+		VkFramebufferAttachmentsCreateInfo imageless = {
+			.sType =
+				VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO,
+			.attachmentImageInfoCount = 1,
+			.pAttachmentImageInfos = &expected,
+		};
 		VkFramebufferCreateInfo framebuffer = {
 			.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+			.pNext = option("imageless") ? &imageless : NULL,
+			.flags = option("imageless")
+				? VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT
+				: 0,
 			.renderPass = gpu->pass,
 			.attachmentCount = 1,
 			.pAttachments = &image->view,
@@ -334,6 +361,7 @@ void window_recreate_swapchain(struct window *window, const struct gpu *gpu) {
 
 static VkSurfaceKHR create_x11_surface(VkInstance instance) {
 	static Display *display;
+	static int left;
 	if (!display) {
 		XInitThreads();
 		display = XOpenDisplay(NULL);
@@ -344,8 +372,9 @@ static VkSurfaceKHR create_x11_surface(VkInstance instance) {
 		.dpy = display,
 		.window =
 			XCreateSimpleWindow(display, DefaultRootWindow(display),
-				0, 0, WIDTH, HEIGHT, 0, 0, 0),
+				left, 0, WIDTH, HEIGHT, 0, 0, 0),
 	};
+	left += WIDTH;
 	XMapWindow(display, info.window);
 	XSync(display, False);
 	VkSurfaceKHR surface = VK_NULL_HANDLE;

@@ -95,6 +95,7 @@ extern struct kit_functions vk;
 void kit_read_options(int count, char **words);
 bool option(const char *name);
 const char *option_text(const char *name, const char *otherwise);
+long option_number(const char *name, long otherwise);
 
 void check(VkResult result, const char *call);
 #define VK(name, ...) check(vk.name(__VA_ARGS__), #name)
@@ -103,7 +104,8 @@ void check(VkResult result, const char *call);
 const void *read_only(const void *data, size_t size);
 #define READ_ONLY(value) read_only(&(value), sizeof(value))
 
-#define KIT_FORMAT VK_FORMAT_B8G8R8A8_UNORM
+/* The options `format` and `space` give a window others, by their numbers. */
+#define KIT_FORMAT ((VkFormat)option_number("format", VK_FORMAT_B8G8R8A8_UNORM))
 #define KIT_MAX_IMAGES 8
 
 struct gpu {
@@ -150,7 +152,7 @@ VkInstance instance_create(void);
 void gpu_init(struct gpu *gpu, VkInstance instance);
 void gpu_finish(struct gpu *gpu);
 
-/* 320 by 240, under X or, with the option `headless`, nowhere. */
+/* 320 by 240, side by side under X or, with the option `headless`, nowhere. */
 void window_init(
 	struct window *window, VkInstance instance, const struct gpu *gpu);
 void window_recreate_swapchain(struct window *window, const struct gpu *gpu);

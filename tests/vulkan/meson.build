@@ -31,5 +31,6 @@ endif
 suites += {
 	'name': 'vulkan',
 	'runs': vulkan_runs,
-	'files': files('play.c', 'test_frames.c', 'test_passes.c', 'test_rig.c', 'test_translators.c'),
+	'deps': [x11, declare_dependency(compile_args: font_list)],
+	'files': files('../overlay/screenshot.c', 'play.c', 'test_frames.c', 'test_overlay.c', 'test_passes.c', 'test_rig.c', 'test_translators.c'),
 }
