@@ -94,6 +94,18 @@ const struct gp_check gp_checks[] = {
 		GP_SCENE_MESH, ABOUT(TRIANGLES), .synced = true},
 	{"GpuCycles", "four times the load", GP_MEASURE_GROWTH, GP_SCENE_LOAD,
 		0.5 * GP_LOAD_FACTOR, 1.5 * GP_LOAD_FACTOR, .synced = true},
+
+	{"frame_ms", "Vulkan: a pause", GP_MEASURE_MEDIAN, GP_SCENE_PAUSE,
+		PAUSE_MS, 50 * PAUSE_MS, .vulkan = true},
+	{"upload_bytes", "Vulkan: a known copy", GP_MEASURE_EACH,
+		GP_SCENE_STREAM, EXACTLY(GP_UPLOAD_BUFFER_BYTES),
+		.vulkan = true},
+	{"sync_ms", "Vulkan: a fence", GP_MEASURE_MEDIAN, GP_SCENE_LOAD,
+		SOME_MS, .vulkan = true},
+	{"gpu_ms", "Vulkan: leaves out a pause", GP_MEASURE_MEDIAN,
+		GP_SCENE_PAUSE, 0, 0.75 * PAUSE_MS, .vulkan = true},
+	{"gpu_ms", "Vulkan: 4 times the load", GP_MEASURE_SLOWDOWN,
+		GP_SCENE_LOAD, AT_LEAST(1.5), .vulkan = true},
 };
 
 const size_t gp_check_count = GP_LENGTH(gp_checks);

@@ -27,6 +27,7 @@ struct gp_check {
 	enum gp_scene scene;
 	double low, high;
 	bool synced; /* judged in the run with GPUPROF_SYNC */
+	bool vulkan; /* judged in the Vulkan run */
 	bool in_tiles; /* `low` and `high` are pixels, and the counter tiles */
 	bool may_be_empty; /* its source rightly gives up on a busy machine */
 	const char *whole;

@@ -2,6 +2,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -134,9 +136,8 @@ static bool run_job(const struct gp_runner *runner, const struct job *job) {
 	return status == 0;
 }
 
-struct gp_capture *gp_runner_log_schedule(
-	const struct gp_runner *runner, const char *counters, bool synced) {
-	struct job job = {GP_WORKLOAD_SCHEDULE, counters, synced};
+static struct gp_capture *log_job(
+	const struct gp_runner *runner, struct job job) {
 	bool ended_well = run_job(runner, &job);
 	FILE *file = open_file(runner, LOG_FILE);
 	if (!file) {
@@ -145,6 +146,33 @@ struct gp_capture *gp_runner_log_schedule(
 	struct gp_capture *log =
 		ended_well ? gp_capture_read(file, "the workload's log") : NULL;
 	fclose(file);
+	return log;
+}
+
+struct gp_capture *gp_runner_log_schedule(
+	const struct gp_runner *runner, const char *counters, bool synced) {
+	return log_job(runner,
+		(struct job){.workload = GP_WORKLOAD_SCHEDULE,
+			.counters = counters,
+			.synced = synced});
+}
+
+struct gp_capture *gp_runner_log_vulkan(
+	struct gp_runner runner, const char *node, struct gp_status *absence) {
+	struct stat about;
+	bool has_node = node && stat(node, &about) == 0;
+	runner.route = has_node ? minor(about.st_rdev) + 1 : 0;
+	struct gp_capture *log = log_job(&runner,
+		(struct job){
+			.workload = GP_WORKLOAD_VULKAN, .counters = "light"});
+	*absence = (struct gp_status){0};
+	FILE *file = open_file(&runner, GP_WORKLOAD_RESULT);
+	if (file) {
+		size_t length = fread(
+			absence->text, 1, sizeof(absence->text) - 1, file);
+		absence->text[length] = '\0';
+		fclose(file);
+	}
 	return log;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/common/capture/capture.h"
 #include "cli/common/json.h"
 #include "cli/common/launch.h"
+#include "counters/source.h"
 
 /* Runs doctor's workloads. One that the user interrupts ends the command. */
 struct gp_runner {
@@ -16,6 +17,10 @@ struct gp_runner {
 /* The schedule's log. NULL, with the reason among the messages, on failure. */
 struct gp_capture *gp_runner_log_schedule(
 	const struct gp_runner *runner, const char *counters, bool synced);
+
+/* The same with Vulkan. If this machine has none, `absence` says why. */
+struct gp_capture *gp_runner_log_vulkan(
+	struct gp_runner runner, const char *node, struct gp_status *absence);
 
 /* Milliseconds a frame, or NaN. With NULL `counters`, there is no shim. */
 double gp_runner_race(const struct gp_runner *runner, const char *counters);

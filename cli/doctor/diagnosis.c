@@ -6,7 +6,7 @@
 #include "cli/info/describe.h"
 #include "counters/util/log.h"
 
-#define SCHEDULE_RUNS 2
+#define SCHEDULE_RUNS 3
 
 /* The machine is closed again, because some counters have one user at a time.
  */
@@ -27,6 +27,8 @@ static bool survey(
 		diagnosis->software = context->gl.driver.software;
 		*route = context->route.index;
 	} else {
+		gp_exam_judge_vulkan(&diagnosis->exam, NULL,
+			"checks are made only after GL's, and there is no GL context");
 		gp_log("no GL context, so nothing can be checked: %s",
 			machine.gl_failure.text);
 	}
@@ -44,8 +46,16 @@ static struct gp_capture *examine(
 	return log;
 }
 
-static bool run_workloads(
-	struct gp_diagnosis *diagnosis, size_t route, bool with_costs) {
+static void examine_vulkan(struct gp_exam *exam, const struct gp_runner *runner,
+	const char *node) {
+	struct gp_status absence;
+	struct gp_capture *log = gp_runner_log_vulkan(*runner, node, &absence);
+	gp_exam_judge_vulkan(exam, log, absence.text);
+	gp_capture_destroy(log);
+}
+
+static bool run_workloads(struct gp_diagnosis *diagnosis, const char *node,
+	size_t route, bool with_costs) {
 	struct gp_launch launch;
 	if (!gp_launch_init(&launch) || !gp_launch_make_folder(&launch)) {
 		gp_launch_finish(&launch);
@@ -58,6 +68,8 @@ static bool run_workloads(
 	diagnosis->free_log = examine(&diagnosis->exam, &runner, false);
 	gp_progress_update(&progress, 1);
 	diagnosis->synced_log = examine(&diagnosis->exam, &runner, true);
+	gp_progress_update(&progress, 2);
+	examine_vulkan(&diagnosis->exam, &runner, node);
 	gp_progress_update(&progress, SCHEDULE_RUNS);
 	diagnosis->has_costs = with_costs && diagnosis->free_log;
 	if (diagnosis->has_costs) {
@@ -78,7 +90,7 @@ bool gp_diagnosis_init(
 	size_t route = 0;
 	if (!survey(diagnosis, node, &route) ||
 		(diagnosis->gpu &&
-			!run_workloads(diagnosis, route, with_costs))) {
+			!run_workloads(diagnosis, node, route, with_costs))) {
 		gp_diagnosis_finish(diagnosis);
 		return false;
 	}

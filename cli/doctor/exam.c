@@ -72,6 +72,12 @@ void gp_exam_init(struct gp_exam *exam, struct gp_machine *machine) {
 	for (size_t i = 0; i < gp_check_count; i++) {
 		struct gp_finding *finding = &exam->findings[i];
 		*finding = (struct gp_finding){gp_checks[i], .measured = NAN};
+		if (finding->check.vulkan) {
+			finding->verdict = GP_VERDICT_FAIL;
+			gp_status_set(
+				&finding->reason, "the workload left no log");
+			continue;
+		}
 		prepare(finding, machine);
 		if (finding->verdict != GP_VERDICT_UNAVAILABLE) {
 			gp_append(
@@ -108,8 +114,26 @@ void gp_exam_judge(
 	for (size_t i = 0; i < gp_check_count; i++) {
 		struct gp_finding *finding = &exam->findings[i];
 		if (finding->verdict != GP_VERDICT_UNAVAILABLE &&
+			!finding->check.vulkan &&
 			finding->check.synced == synced) {
 			judge(finding, log);
+		}
+	}
+}
+
+void gp_exam_judge_vulkan(struct gp_exam *exam, const struct gp_capture *log,
+	const char *absence) {
+	for (size_t i = 0; i < gp_check_count; i++) {
+		struct gp_finding *finding = &exam->findings[i];
+		if (!finding->check.vulkan) {
+			continue;
+		}
+		if (log && gp_capture_find(log, finding->check.counter)) {
+			judge(finding, log);
+		} else if (log || *absence) {
+			finding->verdict = GP_VERDICT_UNAVAILABLE;
+			gp_status_set(&finding->reason, "under Vulkan, %s",
+				log ? "this GPU or driver lacks it" : absence);
 		}
 	}
 }

@@ -37,6 +37,10 @@ void gp_exam_finish(struct gp_exam *exam);
 void gp_exam_judge(
 	struct gp_exam *exam, const struct gp_capture *log, bool synced);
 
+/* With no `log`, `absence` is why Vulkan cannot run here, or is empty. */
+void gp_exam_judge_vulkan(struct gp_exam *exam, const struct gp_capture *log,
+	const char *absence);
+
 size_t gp_exam_count(const struct gp_exam *exam, enum gp_verdict verdict);
 
 #endif

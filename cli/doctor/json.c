@@ -7,6 +7,7 @@ static void add_finding(
 	struct json_object *out, const struct gp_finding *finding) {
 	const struct gp_check *check = &finding->check;
 	gp_json_set_text(out, "counter", check->counter);
+	gp_json_set_text(out, "api", check->vulkan ? "vulkan" : "gl");
 	gp_json_set_text(out, "source", finding->source);
 	gp_json_set_text(out, "check", check->subject);
 	gp_json_set_text(out, "result", gp_verdict_name(finding->verdict));

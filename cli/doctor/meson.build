@@ -10,5 +10,7 @@ cli_files += files(
 	'scenes.c',
 	'schedule.c',
 	'text.c',
+	'vulkan_gpu.c',
+	'vulkan_scenes.c',
 	'workload.c',
 )

@@ -10,6 +10,7 @@
 #include "cli/common/offscreen/offscreen.h"
 #include "cli/common/statistics.h"
 #include "cli/doctor/scenes.h"
+#include "cli/doctor/vulkan_scenes.h"
 #include "cli/doctor/workload.h"
 #include "counters/util/clock.h"
 #include "counters/util/log.h"
@@ -98,6 +99,20 @@ static bool draw(struct gp_offscreen *context, bool racing, const char *folder,
 	return error == GL_NO_ERROR;
 }
 
+static void draw_with_vulkan(long node_minor, const char *folder) {
+	/* A leak checker must still find the driver's objects at the exit. */
+	static struct gp_vulkan_gpu gpu;
+	struct gp_status why;
+	bool opened = gp_vulkan_gpu_open(&gpu, node_minor, &why);
+	if (opened) {
+		gp_vulkan_draw_schedule(&gpu);
+		return;
+	}
+	int result = create_file(folder, GP_WORKLOAD_RESULT);
+	dprintf(result, "%s", why.text);
+	close(result);
+}
+
 int gp_workload_run(const char *request) {
 	alarm(PATIENCE_S);
 	bool racing = strstr(request, GP_WORKLOAD_RACE) == request;
@@ -111,6 +126,10 @@ int gp_workload_run(const char *request) {
 	}
 	dup2(messages, STDOUT_FILENO);
 	dup2(messages, STDERR_FILENO);
+	if (strstr(request, GP_WORKLOAD_VULKAN) == request) {
+		draw_with_vulkan((long)index - 1, folder);
+		return EXIT_SUCCESS;
+	}
 
 	struct gp_offscreen_route routes[GP_ROUTES_MAX];
 	size_t route_count = gp_offscreen_routes_find(routes);

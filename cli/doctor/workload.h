@@ -14,6 +14,11 @@
 #define GP_WORKLOAD_SCHEDULE "schedule"
 /* Draws one scene as fast as it can, with milliseconds a frame as result. */
 #define GP_WORKLOAD_RACE "race"
+/*
+ * Draws the schedule with Vulkan. In place of a route it takes 0, or 1 more
+ * than the minor number of a DRM node. Its result is why it cannot, if so.
+ */
+#define GP_WORKLOAD_VULKAN "vulkan"
 
 /* Returns the exit status. */
 int gp_workload_run(const char *request);

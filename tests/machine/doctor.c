@@ -80,6 +80,47 @@ Test(doctor, passes_on_radeonsi_with_the_gpu_behind) {
 		number_at(check_of(report, "gpu_temp_c"), "/measured"), 55);
 }
 
+#define VULKAN_CHECKS 5
+
+static struct json_object *expect_vulkan(
+	const char *result, struct launch launch) {
+	struct json_object *report = run_json(launch);
+	size_t count = 0;
+	struct json_object *checks = json_at(report, "/checks"), *check = NULL;
+	for (size_t i = 0; i < json_object_array_length(checks); i++) {
+		check = json_object_array_get_idx(checks, i);
+		if (strcmp(text_at(check, "/api"), "vulkan") == 0) {
+			cr_expect_str_eq(text_at(check, "/result"), result,
+				"%s", json_object_to_json_string(check));
+			count++;
+		}
+	}
+	cr_assert_eq(count, VULKAN_CHECKS);
+	const char *messages =
+		json_object_to_json_string(json_at(report, "/messages"));
+	cr_expect_null(strstr(messages, "Validation"), "%s", messages);
+	return check;
+}
+
+/* Its last check is of four times as many blits, each a draw of the rig's. */
+Test(doctor, checks_vulkan_on_radv_with_valid_calls) {
+	struct json_object *last = expect_vulkan("pass",
+		(struct launch){.argv = LIST(ON_RIG, QUICK_DOCTOR, "--device",
+					"/dev/dri/renderD128"),
+			.env = LIST(NO_OPENCL, "MESA_VK_WSI_DEBUG=sw",
+				"VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
+				"VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")});
+	cr_expect_float_eq(number_at(last, "/measured"), 4, 1e-6);
+}
+
+Test(doctor, passes_where_there_is_no_vulkan) {
+	struct json_object *last = expect_vulkan("unavailable",
+		(struct launch){.argv = LIST(ON_RIG, QUICK_DOCTOR),
+			.env = LIST(NO_OPENCL,
+				without_libraries(LIST("libvulkan.so.1")))});
+	cr_expect(strstr(text_at(last, "/reason"), "libvulkan.so.1"));
+}
+
 Test(doctor, passes_through_glx_alone) {
 	struct json_object *report = run_json((struct launch){
 		LIST(QUICK_DOCTOR),
