@@ -23,6 +23,14 @@ fixtures += executable(
 	dependencies: [vulkan_kit, vulkan],
 )
 
+fixtures += shared_library(
+	'test-layer',
+	'layer.c',
+	dependencies: core_deps,
+	link_args: '-Wl,-Bsymbolic',
+)
+configure_file(input: 'layer.json', output: 'layer.json', copy: true)
+
 vulkan_runs = {'': []}
 if not sanitized and host_machine.cpu_family() == 'x86_64'
 	vulkan_runs += {'-new-mesa': ['NEW_MESA=1']}
@@ -32,5 +40,14 @@ suites += {
 	'name': 'vulkan',
 	'runs': vulkan_runs,
 	'deps': [x11, declare_dependency(compile_args: font_list)],
-	'files': files('../overlay/screenshot.c', 'play.c', 'test_frames.c', 'test_overlay.c', 'test_passes.c', 'test_rig.c', 'test_translators.c'),
+	'files': files(
+		'../overlay/screenshot.c',
+		'play.c',
+		'test_frames.c',
+		'test_layered.c',
+		'test_overlay.c',
+		'test_passes.c',
+		'test_rig.c',
+		'test_translators.c',
+	),
 }

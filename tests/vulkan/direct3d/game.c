@@ -126,8 +126,8 @@ static void play_11(HWND window) {
 		device, image, NULL, &target));
 	use_shaders(device, context);
 	ID3D11DeviceContext_OMSetRenderTargets(context, 1, &target, NULL);
-	ID3D11DeviceContext_RSSetViewports(context, 1,
-		&(D3D11_VIEWPORT){.Width = WIDTH, .Height = HEIGHT});
+	D3D11_VIEWPORT viewport = {.Width = WIDTH, .Height = HEIGHT};
+	ID3D11DeviceContext_RSSetViewports(context, 1, &viewport);
 	ID3D11DeviceContext_IASetPrimitiveTopology(
 		context, D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
 	for (int frame = 1; frame <= FRAMES; frame++) {
