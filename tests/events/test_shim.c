@@ -96,8 +96,8 @@ Test(events, a_slow_call_has_its_frame_and_object_but_not_its_source) {
 		cr_expect_geq(table_number(&events, row, "ms"), 1);
 	}
 	const char *report = COMMAND("report", "--json", "log.csv").out;
-	EXPECT_IN(report, "glTexImage2D 512x256 SRGB8_ALPHA8 \\"boss\\"");
-	EXPECT_IN(report, "\\"water\\", in glLinkProgram");
+	EXPECT_IN(report, "glTexImage2D 512x256 SRGB8_ALPHA8 \\\"boss\\\"");
+	EXPECT_IN(report, "\\\"water\\\", in glLinkProgram");
 	cr_expect_not(file_exists("log.shaders.txt"));
 	struct run found = run((struct launch){
 		.argv = LIST("sh", "-c", "grep -l secret log.*")});
