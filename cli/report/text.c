@@ -314,9 +314,16 @@ static void print_lists(
 	const struct gp_report *report, size_t most, FILE *out) {
 	gp_print_episodes(&report->account.episodes,
 		most < MOST_ROWS ? most + MORE_EPISODES : most, out);
-	print_hitches(report, most, out);
 	if (most >= SHORT_ROWS) {
+		print_hitches(report, most, out);
 		gp_report_print_culprits(report, most, out);
+	} else if (report->culprits &&
+		report->culprits->group_count >= SHORT_ROWS &&
+		report->account.hitch_count >= SHORT_ROWS) {
+		/* In the room of one hitch, several culprits can be named. */
+		gp_report_print_culprits(report, most * SHORT_ROWS, out);
+	} else {
+		print_hitches(report, most, out);
 	}
 	if (most >= SHORT_ROWS ||
 		gp_account_limit_percent(&report->account, GP_LIMIT_GPU) >=

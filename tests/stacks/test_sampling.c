@@ -1,14 +1,19 @@
 /* Stacks of a running game, whose source says what they must be. */
 #include <errno.h>
 #include <linux/capability.h>
+#include <pthread.h>
 #include <seccomp.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "cli/stacks/recorder.h"
 #include "cli/stacks/running.h"
 #include "counters/util/array.h"
+#include "counters/util/clock.h"
 #include "tests/stacks/spin.h"
 #include "tests/support/outcome.h"
 
@@ -288,4 +293,53 @@ Test(sampling, stacks_outlive_a_kill_and_move_aside_with_their_log) {
 	play(LIST(RUN, NAMED));
 	EXPECT_IN(read_file("x.1.stacks"), "find_path");
 	cr_expect(strstr(read_file("x.stacks"), "find_path") == NULL);
+}
+
+static _Atomic pid_t presenter, game_thread;
+
+static void *present_for_game(void *unused) {
+	presenter = gettid();
+	pause();
+	return NULL;
+}
+
+static void *wait_in_game(void *unused) {
+	game_thread = gettid();
+	sleep(1000);
+	return NULL;
+}
+
+/* The recorder samples this process, and the test stands for the shim. */
+Test(sampling, a_worker_that_presents_is_not_blamed_for_waiting_for_the_game) {
+	pthread_t thread;
+	pthread_create(&thread, NULL, present_for_game, NULL);
+	pthread_create(&thread, NULL, wait_in_game, NULL);
+	while (!presenter || !game_thread) {
+		gp_sleep_ns(GP_NS_PER_MS);
+	}
+	FILE *log = fopen("x.csv", "w");
+	struct gp_recorder *recorder =
+		gp_recorder_create(getpid(), fileno(log), "x.csv");
+	int64_t started_ns = gp_now_ns();
+	gp_recorder_tell(recorder,
+		&(struct gp_thread_notice){
+			.started_ns = started_ns,
+			.surfaces[1] = 1,
+			.presenters[1] = presenter,
+			.game = game_thread,
+			.measuring = true,
+		});
+	for (int i = 0; i < 30; i++) {
+		gp_sleep_ns(gp_recorder_step(recorder) * GP_NS_PER_MS);
+	}
+	double ms = gp_ns_to_ms(gp_now_ns() - started_ns);
+	fprintf(log,
+		"frame,surface,time_s,frame_ms,cpu_ms,swap_ms\n1,1,%.6f,%.3f,0,0\n",
+		ms / 1e3, ms);
+	fflush(log);
+	gp_sleep_ns(GP_NS_PER_MS);
+	gp_recorder_destroy(recorder);
+	const char *stacks = read_file("x.stacks");
+	EXPECT_IN(stacks, "nanosleep");
+	cr_expect(strstr(stacks, "pause") == NULL, "%s", stacks);
 }
