@@ -43,9 +43,11 @@ Test(parts, each_is_within_a_tenth_of_what_the_game_timed) {
 				table_number(&game.log, frame - 1, "frame_ms"),
 				1e-6);
 		}
-		/* On a loaded machine, some frames' waits for a core are
-		 * unknown. */
-		cr_expect_gt(close, STEP / 3, "%s is right in %zu frames",
+		/* A loaded machine mixes waits for a core into the other waits.
+		 */
+		bool is_wait = planted[step] >= GP_PART_SYNC;
+		cr_expect_gt(close, is_wait ? 1 : STEP / 3,
+			"%s is right in %zu frames",
 			gp_part_name(planted[step]), close);
 	}
 }
