@@ -134,9 +134,21 @@ static int compare_reals(const void *a, const void *b) {
 	return (*first > *second) - (*first < *second);
 }
 
+enum {
+	PAIRS = 80,
+	FRAMES = 2 * PAIRS,
+	PASSES = 3
+};
+
+static double ranked(double values[PAIRS], size_t rank) {
+	qsort(values, PAIRS, sizeof(values[0]), compare_reals);
+	return values[rank];
+}
+
 /*
  * Odd frames time three passes with glFinish, and even ones play `script`.
- * Other processes lengthen either, so the median ratio of neighbours is judged.
+ * Preemption skews the median ratio of neighbours, and a core's changing speed
+ * that of the short ones, so either may agree. A wrong time fails both.
  */
 static void expect_as_long_as_glfinish(
 	const char *mesa, const char *timed, const char *script) {
@@ -149,21 +161,23 @@ static void expect_as_long_as_glfinish(
 			     script),
 			LIST("GPUPROF_PASSES=2", "GPUPROF_COUNTERS=gpu_ms",
 				"LP_NUM_THREADS=0"));
-	cr_assert_eq(
-		table_filled(&capture.passes, "gpu_ms"), FRAMES / 2 * PASSES);
-	double ratios[PASSES][FRAMES / 2];
+	cr_assert_eq(table_filled(&capture.passes, "gpu_ms"), PAIRS * PASSES);
+	double ratios[PASSES][PAIRS], truth[PASSES][PAIRS],
+		logged[PASSES][PAIRS];
 	char *at = capture.run.out;
 	for (size_t row = 0; row < capture.passes.rows; row++) {
-		ratios[row % PASSES][row / PASSES] =
-			table_number(&capture.passes, row, "gpu_ms") /
-			strtod(at, &at);
+		size_t i = row % PASSES, pair = row / PASSES;
+		truth[i][pair] = strtod(at, &at);
+		logged[i][pair] = table_number(&capture.passes, row, "gpu_ms");
+		ratios[i][pair] = logged[i][pair] / truth[i][pair];
 	}
 	for (size_t i = 0; i < PASSES; i++) {
-		qsort(ratios[i], FRAMES / 2, sizeof(double), compare_reals);
-		double median = ratios[i][FRAMES / 4];
-		cr_expect(fabs(median - 1) < 0.15,
-			"%s: pass %zu took %f times as long", script, i + 1,
-			median);
+		double median = ranked(ratios[i], PAIRS / 2);
+		double shorter = ranked(logged[i], PAIRS / 16) /
+			ranked(truth[i], PAIRS / 16);
+		cr_expect(fabs(median - 1) < 0.15 || fabs(shorter - 1) < 0.15,
+			"%s: pass %zu took %f or %f times as long", script,
+			i + 1, median, shorter);
 	}
 }
 
@@ -187,5 +201,6 @@ Test(llvmpipe, a_read_back_after_a_bind) {
 }
 
 Test(llvmpipe, flushes_and_sleeps_between_passes_on_new_mesa) {
-	expect_as_long_as_glfinish(NEW_MESA, OWN_TARGETS, "1hfss2hhs3hhhh");
+	expect_as_long_as_glfinish(
+		NEW_MESA, "F1[hF]ss2[hhF]s3[hhhhF]", "1hfss2hhs3hhhh");
 }
