@@ -181,9 +181,12 @@ static char *tell_episode(const struct gp_episode *episode) {
 	return text;
 }
 
+/* A translator draws on threads of its own. */
 static bool times_draws(const struct gp_report *report) {
-	return gp_capture_find(report->span.capture,
-		       gp_fact_column(GP_FACT_DRAW_CPU_MS)) != NULL;
+	const struct gp_capture *capture = report->span.capture;
+	return gp_capture_find(capture, gp_fact_column(GP_FACT_DRAW_CPU_MS)) ||
+		gp_capture_find(
+			capture, gp_fact_column(GP_FACT_TRANSLATOR_WAIT_MS));
 }
 
 static void append_culprit(char **text, const struct gp_report *report) {

@@ -74,18 +74,15 @@ void gp_clue_look_at(struct gp_clue *clue,
 	struct gp_libraries loaded = gp_process_libraries(process->pid);
 	enum gp_clue_kind kind =
 		left_running ? GP_CLUE_LEFT_RUNNING : GP_CLUE_NONE;
-	/* Mesa's GL may load Vulkan too, so a missing shim comes first. */
-	if (loaded.gl && !loaded.shim) {
-		kind = GP_CLUE_NO_SHIM;
-	} else if (loaded.vulkan) {
-		kind = GP_CLUE_VULKAN;
-	} else if (loaded.gl) {
-		kind = GP_CLUE_NO_SWAP;
+	if (loaded.gl || loaded.vulkan) {
+		kind = loaded.shim ? GP_CLUE_NO_SWAP : GP_CLUE_NO_SHIM;
 	}
 	if (kind > clue->kind) {
 		char *path = gp_format("/proc/%d/exe", (int)process->pid);
 		*clue = (struct gp_clue){.kind = kind,
 			.process = *process,
+			/* Mesa's GL may load Vulkan too. */
+			.api = loaded.gl ? "OpenGL" : "Vulkan",
 			.obstacle = obstacle_in(path)};
 		free(path);
 	}
@@ -104,16 +101,12 @@ static char *describe_clue(const char *program, const struct gp_clue *clue) {
 		   *name = clue->process.name;
 	const char *obstacle = obstacle_in_command(program);
 	if (clue->kind == GP_CLUE_NO_SHIM) {
-		return gp_format("%s %s", name,
-			clue->obstacle
-				? clue->obstacle
-				: "loaded OpenGL without libgpuprof.so; a start script that replaces LD_PRELOAD, "
-				  "or a sandbox that hides the library, does that");
-	}
-	if (clue->kind == GP_CLUE_VULKAN) {
-		return gp_format(
-			"%s uses Vulkan, which gpuprof does not see (choose its OpenGL renderer)",
-			name);
+		return clue->obstacle
+			? gp_format("%s %s", name, clue->obstacle)
+			: gp_format(
+				  "%s loaded %s without libgpuprof.so; a start script that replaces LD_PRELOAD, "
+				  "or a sandbox that hides the library, does that",
+				  name, clue->api);
 	}
 	if (glob && glob[0] != '\0') {
 		return gp_format(
@@ -122,8 +115,8 @@ static char *describe_clue(const char *program, const struct gp_clue *clue) {
 	}
 	if (clue->kind == GP_CLUE_NO_SWAP) {
 		return gp_format(
-			"%s loaded OpenGL, but was not seen to swap a frame",
-			name);
+			"%s loaded %s, but was not seen to swap a frame", name,
+			clue->api);
 	}
 	if (clue->kind == GP_CLUE_LEFT_RUNNING) {
 		return gp_format(

@@ -8,7 +8,6 @@ enum gp_clue_kind {
 	GP_CLUE_NONE,
 	GP_CLUE_LEFT_RUNNING,
 	GP_CLUE_NO_SWAP,
-	GP_CLUE_VULKAN,
 	GP_CLUE_NO_SHIM,
 };
 
@@ -16,6 +15,7 @@ enum gp_clue_kind {
 struct gp_clue {
 	enum gp_clue_kind kind;
 	struct gp_process_info process;
+	const char *api; /* that it loaded */
 	const char *obstacle; /* in its file, to a preload; or NULL */
 };
 

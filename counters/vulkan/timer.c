@@ -41,7 +41,8 @@ struct gp_vk_timer {
 
 	/* For all below. It is never held across one of the game's calls. */
 	pthread_mutex_t lock;
-	bool measuring, missed, failed;
+	bool measuring; /* only the presenting thread changes it */
+	bool missed, failed;
 	bool lacks_passes; /* in the open frame */
 	struct gp_vk_breakdown breakdown;
 	const struct gp_vk_queue *first_queue; /* of the open frame */
@@ -206,6 +207,22 @@ static void timer_begin(struct gp_sampler *sampler) {
 	struct gp_vk_timer *timer = timer_of(sampler);
 	if (timer->wants_latency) {
 		calibrate(timer);
+	}
+	if (!timer->measuring) {
+		pthread_mutex_lock(&timer->lock);
+		timer->measuring = true;
+		timer->missed = false;
+		pthread_mutex_unlock(&timer->lock);
+	}
+}
+
+void gp_vk_timer_pause(struct gp_vk_timer *timer) {
+	if (timer->measuring) {
+		pthread_mutex_lock(&timer->lock);
+		timer->measuring = false;
+		timer->open_from = timer->claimed;
+		gp_vk_breakdown_drop_unlisted(&timer->breakdown);
+		pthread_mutex_unlock(&timer->lock);
 	}
 }
 

@@ -25,6 +25,9 @@ void gp_vk_timer_add_passes(
 void gp_vk_timer_list_passes(
 	struct gp_vk_timer *timer, struct gp_vk_pass_taker *taker);
 
+/* After a present that has begun no frame, since `end` opens one at once. */
+void gp_vk_timer_pause(struct gp_vk_timer *timer);
+
 /* A batch cannot take our buffers, so its frame has no time. */
 void gp_vk_timer_miss(struct gp_vk_timer *timer);
 

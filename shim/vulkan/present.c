@@ -101,6 +101,9 @@ VkResult gp_vk_present(PFN_vkQueuePresentKHR real, struct gp_vk_stream *stream,
 				info->pResults[i] >= 0);
 		gp_present_finish(&presents[i], shown);
 	}
+	if (has_stream && !stream->stream.measuring && stream->queue.timer) {
+		gp_vk_timer_pause(stream->queue.timer);
+	}
 	if (has_stream && count > 0) {
 		atomic_store_explicit(&stream->device->passes_due,
 			gp_stream_breaks_soon(&stream->stream,

@@ -269,7 +269,9 @@ Test(run, names_what_it_saw_when_no_frames_were_logged) {
 	EXPECT_IN(SCRIPT("LD_PRELOAD=$LD_PRELOAD:libGL.so.1 sleep 1").err,
 		"sleep loaded OpenGL, but was not seen to swap");
 	EXPECT_IN(SCRIPT("LD_PRELOAD=libvulkan.so.1 sleep 1").err,
-		"sleep uses Vulkan");
+		"sleep loaded Vulkan without libgpuprof.so");
+	EXPECT_IN(SCRIPT("LD_PRELOAD=$LD_PRELOAD:libvulkan.so.1 sleep 1").err,
+		"sleep loaded Vulkan, but was not seen to swap");
 	EXPECT_IN(COMMAND("run", "/sbin/ldconfig", "--version").err,
 		"is linked statically");
 	EXPECT_IN(

@@ -13,11 +13,12 @@
  *   gap        sleeps for 50 ms between two submits of frame 10
  *   semaphore  holds frame 10's batch up for 50 ms
  *   loads      in frame 10, makes a pipeline and copies 1000 + 2048 bytes
- *   passes     first draws 2 + 3 triangles to a 64x32 texture, in a labelled
- * pass that is suspended in one buffer and resumed in the next compute    also
- * submits an empty buffer to a second queue worker     submits and presents on
- * a second thread; the first thread spins for 80 ms before frame 30, and sleeps
- * for 80 ms before frame 45 fault      begins a query that was never reset
+ *   passes     first draws 2 + 3 triangles to a 64x32 texture, in a
+ *              labelled pass that is resumed in a second buffer
+ *   compute    also submits an empty buffer to a second queue
+ *   worker     presents on a second thread; the first spins for 80 ms
+ *              before frame 30, and sleeps for as long before frame 45
+ *   fault      begins a query that was never reset
  *   imageless  draws to imageless framebuffers
  *   pace=MS    sleeps after each frame
  *   abandon    exits without waiting or destroying anything

@@ -54,6 +54,13 @@ Test(routes, zink_is_one_gl_log) {
 	EXPECT_IN(text_at(sidecar, "/gpu"), "zink");
 }
 
+/* Where it presents from a thread of its own, only its name gives it away. */
+Test(routes, zinks_instance_is_not_followed) {
+	play((struct play){
+		.options = LIST("engine=mesa zink"), .unchecked = true});
+	cr_expect_not(file_exists("log.csv"));
+}
+
 Test(log, validation_reports_a_planted_fault) {
 	struct run ran = run(
 		launch_of((struct play){.options = LIST("frames=7", "fault")}));

@@ -1,4 +1,7 @@
 /* The real RADV on the rig, where a draw takes exactly 10 microseconds. */
+#include <signal.h>
+
+#include "counters/util/clock.h"
 #include "tests/vulkan/play.h"
 
 static struct table expect_exact_times(size_t rows) {
@@ -48,4 +51,33 @@ Test(rig, times_a_second_queue_validly) {
 	play((struct play){
 		.on_rig = true, .options = LIST("frames=40", "compute")});
 	expect_exact_times(40);
+}
+
+Test(rig, gives_no_row_the_work_of_a_pause, .timeout = 120) {
+	struct run game = run_start(launch_of((struct play){.on_rig = true,
+		.unchecked = true,
+		.options = LIST("frames=1000000", "fast")}));
+	const char *pid = format("%d", game.pid);
+	await_text("log.csv", "\n5,1,");
+	/* It takes a stop that falls within a present. */
+	for (int i = 0; i < 8; i++) {
+		cr_expect_eq(COMMAND("stop", "--pid", pid).status, 0);
+		gp_sleep_ns(20 * GP_NS_PER_MS);
+		cr_expect_eq(COMMAND("start", "--pid", pid).status, 0);
+		gp_sleep_ns(20 * GP_NS_PER_MS);
+	}
+	size_t wanted = occurrences(read_file("log.csv"), "\n") + 20;
+	while (occurrences(read_file("log.csv"), "\n") < wanted) {
+		gp_sleep_ns(100 * GP_NS_PER_MS);
+	}
+	kill(game.pid, SIGKILL);
+	run_wait(&game);
+	struct table log = table_read("log.csv");
+	cr_expect_gt(table_filled(&log, "gpu_ms"), log.rows / 2);
+	for (size_t row = 0; row < log.rows; row++) {
+		double ms = table_number(&log, row, "gpu_ms");
+		cr_expect(isnan(ms) ||
+				fabs(ms - 0.010 * draws_of(&log, row)) < 1e-9,
+			"row %zu has %f ms", row, ms);
+	}
 }
