@@ -152,10 +152,6 @@ static double ranked(double values[PAIRS], size_t rank) {
  */
 static void expect_as_long_as_glfinish(
 	const char *mesa, const char *timed, const char *script) {
-	enum {
-		FRAMES = 100,
-		PASSES = 3
-	};
 	struct capture capture =
 		play(LIST(mesa, STEPS, "glx-core", format("%d", FRAMES), timed,
 			     script),
