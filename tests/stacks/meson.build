@@ -33,7 +33,6 @@ foreach name, flag : {
 		c_args: [
 			flag,
 			'-fno-optimize-sibling-calls',
-			cc.get_supported_arguments('-fno-ipa-icf'),
 		],
 		dependencies: [dependency('threads'), cc.find_library('dl')],
 		include_directories: root_include,
