@@ -13,7 +13,7 @@
 
 /* The one time that the game waits for us: for a context's last results. */
 #define DRAIN_NS GP_NS_PER_S
-/* For a helper thread to let go of a context whose results never came. */
+/* For the draining thread to let go of a context whose results never came. */
 #define RELEASE_NS (GP_NS_PER_S / 4)
 
 /* The lock is never held across a real swap, and no thread of ours takes it. */

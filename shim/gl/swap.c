@@ -120,12 +120,8 @@ static void measure_window(const struct gp_present *present) {
 	}
 	struct gp_window_shape shape =
 		gp_window_measure(&api, present->surface);
-	struct gp_log_origin *origin = &present->session->origin;
-	if ((int64_t)shape.width * shape.height >
-		(int64_t)origin->width * origin->height) {
-		origin->width = (uint32_t)shape.width;
-		origin->height = (uint32_t)shape.height;
-	}
+	gp_log_origin_note_window(&present->session->origin,
+		(uint32_t)shape.width, (uint32_t)shape.height);
 }
 
 void gp_swap_after(bool succeeded) {

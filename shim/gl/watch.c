@@ -2,8 +2,10 @@
 
 #include "counters/util/array.h"
 #include "shim/gl/context.h"
+#include "shim/gl/uploads.h"
 #include "shim/gl/watch.h"
 #include "shim/hooks/thread.h"
+#include "shim/session/session.h"
 
 static GLint tell(struct gp_game_call call) {
 	if (gp_this_thread.context) {
@@ -161,15 +163,23 @@ void gp_watch_work(struct gp_work work) {
 	}
 }
 
+/*
+ * Asking for a binding waits for a driver's thread. So does making a name,
+ * which comes first, and sending pixels from the game's memory.
+ */
 void gp_watch_allocation(struct gp_allocation allocation) {
-	struct gp_context *context = gp_this_thread.context;
-	if (!context || allocation.level != 0) {
+	const struct gp_session *session = gp_session_get();
+	if (allocation.level != 0 ||
+		(session && session->settings.passes == 0)) {
+		return;
+	}
+	struct gp_context *context = gp_context_to_ask();
+	if (!context) {
 		return;
 	}
 	int game_errno = errno;
 	GLenum query = gp_binding_query(allocation.binding);
-	if (allocation.name == 0 && query != 0 &&
-		gp_context_describe(context)) {
+	if (allocation.name == 0 && query != 0) {
 		GLint name = 0;
 		context->get_integer(query, &name);
 		allocation.name = (GLuint)name;

@@ -135,9 +135,10 @@ bool gp_stream_breaks_soon(
 			FRAMES_AHEAD;
 	}
 	int64_t frame_ns = stream->swapped_ns - began_ns;
-	return stream->measuring &&
-		stream->swapped_ns + FRAMES_AHEAD * frame_ns >=
-		breaking->due_ns;
+	int64_t soon_ns = stream->swapped_ns + FRAMES_AHEAD * frame_ns;
+	return stream->measuring && soon_ns >= breaking->due_ns &&
+		(breaking->rests_left <= FRAMES_AHEAD ||
+			soon_ns >= breaking->rested_ns);
 }
 
 static struct gp_frame *add_row(struct gp_breaking *breaking) {
