@@ -2,12 +2,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/common/memory.h"
 #include "cli/common/path.h"
 #include "cli/common/process.h"
 #include "cli/stacks/maps.h"
+#include "counters/util/clock.h"
 
 #define VDSO "[vdso]"
 #define DELETED " (deleted)"
@@ -44,6 +46,14 @@ static int open_mapped_file(pid_t pid, const char *path) {
 	return fd >= 0 ? fd : open_code(gp_format("%s", path));
 }
 
+/* A game may copy a new build over a library, and load that. */
+static int64_t changed_ns(int fd) {
+	struct stat file;
+	return fstat(fd, &file) == 0
+		? file.st_mtim.tv_sec * GP_NS_PER_S + file.st_mtim.tv_nsec
+		: 0;
+}
+
 static struct gp_tree_module *find_module(pid_t pid, struct gp_tree *tree,
 	const struct gp_mapping *mapping, const char *path, uint64_t inode) {
 	const char *deleted = strstr(path, DELETED);
@@ -51,7 +61,8 @@ static struct gp_tree_module *find_module(pid_t pid, struct gp_tree *tree,
 		(int)(deleted ? (size_t)(deleted - path) : strlen(path)), path);
 	struct gp_tree_module *module = tree->modules;
 	for (; module; module = module->next) {
-		if (module->inode == inode && strcmp(module->path, name) == 0) {
+		if (module->inode == inode && strcmp(module->path, name) == 0 &&
+			module->changed_ns == changed_ns(module->fd)) {
 			free(name);
 			return module;
 		}
@@ -74,7 +85,9 @@ static struct gp_tree_module *find_module(pid_t pid, struct gp_tree *tree,
 		module->elf = elf_memory(module->image, module->image_size);
 	} else {
 		module->fd = open_mapped_file(pid, path);
-		module->elf = elf_begin(module->fd, ELF_C_READ_MMAP, NULL);
+		module->changed_ns = changed_ns(module->fd);
+		/* A mapping of a file that shrinks would raise SIGBUS. */
+		module->elf = elf_begin(module->fd, ELF_C_READ, NULL);
 	}
 	if (elf_kind(module->elf) != ELF_K_ELF) {
 		elf_end(module->elf);

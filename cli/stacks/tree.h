@@ -14,6 +14,7 @@
 struct gp_tree_module {
 	char *path; /* as the game sees it */
 	uint64_t inode;
+	int64_t changed_ns;
 	bool is_system; /* one of the system's libraries */
 	int fd; /* negative if it has none, or cannot be read */
 	char *image; /* the vDSO's bytes */
