@@ -36,7 +36,8 @@ static void use(const struct gp_span *span, FILE *out) {
 	gp_comparison_finish(&comparison);
 	gp_run_finish(&run);
 
-	struct gp_export job = {&GP_SPAN_REQUEST_ALL, *span, out};
+	struct gp_export job = {
+		.request = &GP_SPAN_REQUEST_ALL, .span = *span, .out = out};
 	gp_export_perfetto(&job);
 	gp_export_mangohud(&job);
 	gp_export_presentmon(&job);
