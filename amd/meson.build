@@ -6,4 +6,5 @@ core_files += files(
 	'raw.c',
 	'rotation.c',
 	'sensors.c',
+	'vulkan_monitor.c',
 )

@@ -31,7 +31,10 @@ static struct gp_source *monitor_create(
 	const struct gp_gl *gl = gp_gl_from_queue(host->queue);
 	struct gp_groups groups;
 	if (!gl) {
-		gp_status_set(status, "there is no GL context");
+		gp_status_set(status,
+			host->queue
+				? "under Vulkan a few counters come with GPUPROF_VULKAN_COUNTERS=1, and the rest need GL"
+				: "there is no GL context");
 		return NULL;
 	}
 	const char *advice = gl->driver.monitor_advice;

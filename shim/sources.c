@@ -1,6 +1,7 @@
 #include "counters/calls/sources.h"
 #include "amd/monitor.h"
 #include "amd/sensors.h"
+#include "amd/vulkan_monitor.h"
 #include "counters/gl/sources.h"
 #include "counters/system/fdinfo.h"
 #include "counters/system/nvml.h"
@@ -22,6 +23,7 @@ const struct gp_source_impl *const gp_sources[] = {
 	&gp_nvml_source,
 	&gp_sysfs_source,
 	&gp_monitor_source,
+	&gp_vk_monitor_source,
 	&gp_mali_source,
 	NULL,
 };

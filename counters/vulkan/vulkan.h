@@ -10,11 +10,14 @@
 
 /* The device's functions that we call ourselves. */
 #define GP_VK_FUNCTIONS(X) \
+	X(AcquireProfilingLockKHR) \
 	X(AllocateCommandBuffers) \
 	X(AllocateMemory) \
 	X(BeginCommandBuffer) \
 	X(BindBufferMemory) \
+	X(CmdBeginQuery) \
 	X(CmdCopyBufferToImage) \
+	X(CmdEndQuery) \
 	X(CmdPipelineBarrier) \
 	X(CmdResetQueryPool) \
 	X(CmdSetEvent) \
@@ -32,6 +35,7 @@
 	X(DestroyQueryPool) \
 	X(DestroySemaphore) \
 	X(EndCommandBuffer) \
+	X(FreeCommandBuffers) \
 	X(FreeMemory) \
 	X(GetBufferMemoryRequirements) \
 	X(GetDeviceQueue) \
@@ -43,6 +47,7 @@
 	X(MapMemory) \
 	X(QueueSubmit) \
 	X(QueueWaitIdle) \
+	X(ReleaseProfilingLockKHR) \
 	X(ResetEvent) \
 	X(ResetFences) \
 	X(WaitForFences)
@@ -55,6 +60,7 @@ struct gp_vk {
 	GP_VK_FUNCTIONS(GP_VK_DECLARE)
 	/* NULL unless the GPU's clock can be read, and all queues share it. */
 	PFN_vkGetCalibratedTimestampsEXT GetCalibratedTimestamps;
+	struct gp_vk_monitor *monitor; /* NULL without hardware counters */
 
 	VkPhysicalDeviceProperties properties;
 	uint32_t timestamp_bits; /* the fewest that a timed queue has */

@@ -65,6 +65,10 @@ and each column. A process that never swaps writes and prints nothing.
 *GPUPROF_PROGRAM*
 	A glob: only programs of this name are profiled.
 
+*GPUPROF_VULKAN_COUNTERS*
+	*1* adds hardware counters to a Vulkan game on RADV. The driver then
+	holds the GPU at its peak clocks.
+
 *GPUPROF_SAVE_SHADERS*
 	*1* saves the source of the programs in slow calls, beside the log.
 

@@ -250,6 +250,10 @@ bool gp_settings_may_show_overlay(void) {
 	return settings.overlay || settings.keys;
 }
 
+bool gp_settings_vulkan_counters(void) {
+	return read_switch("GPUPROF_VULKAN_COUNTERS", false);
+}
+
 bool gp_output_is_none(const char *output) {
 	return output && gp_name_equals(output, "none");
 }

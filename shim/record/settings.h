@@ -62,6 +62,9 @@ bool gp_settings_save_shaders(void);
 /* Whether the overlay is on or has a key, for use before the first swap. */
 bool gp_settings_may_show_overlay(void);
 
+/* GPUPROF_VULKAN_COUNTERS, which matters when a device is made. */
+bool gp_settings_vulkan_counters(void);
+
 bool gp_output_is_none(const char *output);
 
 /* As `passes`, for a front end that must know before the session starts. */

@@ -5,9 +5,11 @@
 #include "counters/vulkan/timer.h"
 #include "shim/vulkan/commands.h"
 #include "shim/vulkan/device.h"
+#include "shim/vulkan/queries.h"
 
 struct gp_vk_pool {
 	bool takes_timestamps;
+	uint32_t family;
 	struct gp_vk_commands *buffers;
 };
 
@@ -20,6 +22,7 @@ void gp_vk_pool_created(struct gp_vk_device *device, VkCommandPool handle,
 		free(pool);
 		return;
 	}
+	pool->family = info->queueFamilyIndex;
 	for (size_t i = 0; i < device->stream_count; i++) {
 		const struct gp_vk_queue *queue = &device->streams[i].queue;
 		pool->takes_timestamps |= queue->has_timestamps &&
@@ -57,6 +60,7 @@ void gp_vk_commands_allocated(struct gp_vk_device *device,
 static void destroy_commands(struct gp_vk_commands *commands) {
 	gp_vk_handles_remove(&gp_vk_dispatchable, (uintptr_t)commands->handle);
 	gp_vk_passes_release(commands->passes);
+	gp_vk_query_destroy(commands->query);
 	free(commands);
 }
 
@@ -103,6 +107,11 @@ void gp_vk_commands_begin(
 		gp_vk_passes_release(commands->passes);
 		commands->passes = NULL;
 	}
+	commands->takes_query = device->vk.monitor && commands->is_primary &&
+		commands->pool->takes_timestamps &&
+		commands->pool->family == device->monitored_family &&
+		!(usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+	commands->has_query = commands->has_uncounted_work = false;
 	commands->counts = (struct gp_vk_counts){0};
 	commands->is_new = commands->has_uncut_pass = false;
 	atomic_store_explicit(&commands->submits, 0, memory_order_relaxed);
@@ -144,14 +153,17 @@ static void tally(enum gp_total total, uint64_t count) {
 	}
 }
 
-void gp_vk_commands_submit(
-	VkCommandBuffer handle, struct gp_vk_timer *timer, uint64_t batch) {
+void gp_vk_commands_submit(VkQueue queue, VkCommandBuffer handle,
+	struct gp_vk_timer *timer, uint64_t batch) {
 	struct gp_vk_commands *commands = gp_vk_commands_find(handle);
 	if (!commands) {
 		gp_tally_spoil(GP_TOTAL_DRAWS);
 		return;
 	}
 	commands->submits++;
+	if (commands->device->vk.monitor) {
+		gp_vk_queries_submit(commands, queue);
+	}
 	if (batch != GP_VK_UNTIMED &&
 		(commands->passes || commands->device->passes_due)) {
 		gp_vk_timer_add_passes(timer,

@@ -29,6 +29,9 @@ struct gp_vk_commands {
 	bool is_new; /* never recorded */
 	_Atomic uint32_t submits; /* of this recording */
 
+	struct gp_vk_query *query; /* of hardware counters, or NULL */
+	bool takes_query, has_query, has_uncounted_work; /* this recording */
+
 	bool cuts; /* this recording's passes get timestamps */
 	bool has_uncut_pass;
 	struct gp_vk_passes *passes; /* NULL until one has */
@@ -61,7 +64,7 @@ void gp_vk_commands_execute(struct gp_vk_commands *primary, uint32_t count,
 	const VkCommandBuffer *secondaries);
 
 /* Adds what it holds to the thread's tally, and its passes to the batch. */
-void gp_vk_commands_submit(
-	VkCommandBuffer handle, struct gp_vk_timer *timer, uint64_t batch);
+void gp_vk_commands_submit(VkQueue queue, VkCommandBuffer handle,
+	struct gp_vk_timer *timer, uint64_t batch);
 
 #endif

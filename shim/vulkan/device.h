@@ -39,6 +39,10 @@ struct gp_vk_device {
 	struct gp_vk_handles widened_images;
 	bool has_imageless_framebuffers;
 
+	uint32_t monitored_family;
+	/* A later subpass may turn to secondary buffers without warning. */
+	atomic_bool has_subpasses;
+
 	bool has_passes; /* it may ever be asked for them */
 	atomic_bool
 		passes_due; /* what is recorded now may be in such a frame */

@@ -13,6 +13,7 @@
 #include "shim/vulkan/images.h"
 #include "shim/vulkan/lifetime.h"
 #include "shim/vulkan/present.h"
+#include "shim/vulkan/queries.h"
 #include "shim/vulkan/submit.h"
 #include "shim/vulkan/swapchain.h"
 #include "shim/vulkan/targets.h"

@@ -6,11 +6,13 @@
 #include <utlist.h>
 
 #include "counters/util/clock.h"
+#include "counters/util/log.h"
 #include "shim/hooks/thread.h"
 #include "shim/session/lifecycle.h"
 #include "shim/vulkan/commands.h"
 #include "shim/vulkan/describe.h"
 #include "shim/vulkan/lifetime.h"
+#include "shim/vulkan/queries.h"
 #include "shim/vulkan/relay.h"
 #include "shim/vulkan/swapchain.h"
 
@@ -18,6 +20,7 @@
 
 #define CALIBRATION VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME
 #define CALIBRATION_KHR "VK_KHR_calibrated_timestamps"
+#define COUNTERS VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME
 
 static struct registry {
 	pthread_mutex_t lock;
@@ -39,11 +42,28 @@ static void choose_extensions(struct gp_vk_device *device,
 	}
 }
 
+static bool has_added(
+	const struct gp_vk_device *device, const char *extension) {
+	return gp_vk_lists(device->added_extensions,
+		device->added_extension_count, extension);
+}
+
 bool gp_vk_device_hides(const struct gp_vk_device *device, const char *name) {
 	return device && name &&
-		gp_vk_lists(device->added_extensions,
-			device->added_extension_count, CALIBRATION) &&
-		strstr(name, "vkGetCalibratedTimestamps") == name;
+		((has_added(device, CALIBRATION) &&
+			 strstr(name, "vkGetCalibratedTimestamps") == name) ||
+			(has_added(device, COUNTERS) &&
+				strstr(name, "ProfilingLock")));
+}
+
+static void start_monitor(
+	struct gp_vk_device *device, struct gp_vk_monitor_choice choice) {
+	device->monitored_family = choice.family;
+	device->vk.monitor = gp_vk_monitor_create(&device->vk, choice);
+	if (!device->vk.monitor) {
+		gp_log("there are no hardware counters, since the driver gives no profiling lock "
+		       "(close any other profiler)");
+	}
 }
 
 static void load_functions(
@@ -186,6 +206,21 @@ VkResult gp_vk_device_create(PFN_vkCreateDevice create,
 
 	/* The game's own structures may be read-only. */
 	VkDeviceCreateInfo ours = *info;
+	struct gp_vk_monitor_choice choice = {0};
+	bool monitors = followed && !is_group(info) &&
+		gp_vk_queries_choose(&choice, &physical, info);
+	VkPhysicalDevicePerformanceQueryFeaturesKHR queries = {
+		.sType =
+			VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR,
+		.performanceCounterQueryPools = VK_TRUE,
+	};
+	if (monitors) {
+		/* This link is not const, though the driver only reads it. */
+		memcpy(&queries.pNext, &info->pNext, sizeof(queries.pNext));
+		ours.pNext = &queries;
+		device->added_extensions[device->added_extension_count++] =
+			COUNTERS;
+	}
 	if (followed) {
 		device->instance = instance;
 		device->creator = gp_vk_calling_thread();
@@ -210,6 +245,9 @@ VkResult gp_vk_device_create(PFN_vkCreateDevice create,
 	if (followed) {
 		device->vk.handle = *handle;
 		followed = follow(device, &physical, &ours);
+	}
+	if (followed && monitors) {
+		start_monitor(device, choice);
 	}
 	if (device && !followed) {
 		forget(device);
@@ -243,6 +281,7 @@ void gp_vk_device_destroy(struct gp_vk_device *device) {
 		gp_vk_queue_finish(&device->streams[i].queue);
 	}
 	gp_vk_pools_finish(device);
+	gp_vk_monitor_destroy(device->vk.monitor);
 	gp_vk_pass_supply_finish(&device->pass_supply);
 	gp_vk_handles_finish(&device->images, free);
 	gp_vk_handles_finish(&device->views, free);

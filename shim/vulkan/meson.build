@@ -10,6 +10,7 @@ vulkan_files = files(
 	'overlay/painter.c',
 	'overlay/pixels.c',
 	'present.c',
+	'queries.c',
 	'relay.c',
 	'submit.c',
 	'swapchain.c',

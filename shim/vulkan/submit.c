@@ -95,8 +95,9 @@ VkResult gp_vk_submit(PFN_vkQueueSubmit submit, struct gp_vk_stream *stream,
 		uint64_t number = bracket(
 			&submission, own, takes_buffers(&batches[i]), stamps);
 		for (uint32_t j = 0; j < own; j++) {
-			gp_vk_commands_submit(batches[i].pCommandBuffers[j],
-				submission.timer, number);
+			gp_vk_commands_submit(stream->queue.handle,
+				batches[i].pCommandBuffers[j], submission.timer,
+				number);
 		}
 		if (copies) {
 			copies[i] = batches[i];
@@ -142,7 +143,7 @@ VkResult gp_vk_submit2(PFN_vkQueueSubmit2 submit, struct gp_vk_stream *stream,
 		uint64_t number = bracket(&submission, own,
 			!(batches[i].flags & VK_SUBMIT_PROTECTED_BIT), stamps);
 		for (uint32_t j = 0; j < own; j++) {
-			gp_vk_commands_submit(
+			gp_vk_commands_submit(stream->queue.handle,
 				batches[i].pCommandBufferInfos[j].commandBuffer,
 				submission.timer, number);
 		}

@@ -43,6 +43,7 @@ suites += {
 	'files': files(
 		'../overlay/screenshot.c',
 		'play.c',
+		'test_counters.c',
 		'test_frames.c',
 		'test_layered.c',
 		'test_overlay.c',

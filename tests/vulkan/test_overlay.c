@@ -226,3 +226,15 @@ Test(overlay, comes_with_its_key_under_xcb) {
 	start_xvfb(24);
 	expect_key_in_vkcube("/usr/bin/vkcube");
 }
+
+Test(overlay, comes_with_its_key_under_wayland) {
+	start_xvfb(24);
+	weston = run_start((struct launch){
+		.argv = LIST("weston", "--no-config",
+			"--backend=x11-backend.so", "--use-pixman",
+			"--shell=kiosk-shell.so", "--socket=wl", "--width=320",
+			"--height=240")});
+	await_text(weston.err_path, "/kiosk-shell.so");
+	setenv("WAYLAND_DISPLAY", "wl", 1);
+	expect_key_in_vkcube("/usr/bin/vkcube-wayland");
+}
