@@ -192,9 +192,7 @@ static void start_with_keys(const char *program, const char *const *options) {
 		.options = options,
 		.env = LIST("GPUPROF_KEYS=1")}));
 	AWAIT(count_in("log.csv", "\n") > 2);
-	if (weston.pid == 0) {
-		focus_game();
-	}
+	focus_game();
 	AWAIT(takes_mark());
 }
 
