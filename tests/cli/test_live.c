@@ -243,7 +243,10 @@ Test(live, a_game_that_does_not_draw_has_room_for_follower_after_follower) {
 	for (int i = 0; i < 5; i++) {
 		struct run top = ask(&game, "top", "--once");
 		cr_expect_eq(top.status, 0, "%s", top.err);
-		EXPECT_IN(top.out, "running, but no frame has come");
+		/* After a few seconds, the same wait is called a freeze. */
+		cr_expect(strstr(top.out, "running, but no frame has come") ||
+				strstr(top.out, "frozen for"),
+			"%s", top.out);
 	}
 	end_game(&game);
 }
