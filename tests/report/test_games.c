@@ -50,9 +50,9 @@ Test(games, each_planted_hitch_gets_its_cause) {
 	expect_planted_hitches(report);
 }
 
-/* Never record this capture again: it stands for the logs that people keep. */
-Test(games, a_capture_of_format_1_opens_whole) {
-	const char *path = SOURCE_DIR "/tests/report/captures/format-1.csv";
+/* Never record these captures again: they stand for the logs that people keep.
+ */
+static struct json_object *open_whole(const char *path) {
 	struct run ran = COMMAND("report", "--json", path);
 	cr_expect_str_empty(ran.err);
 	struct json_object *report = json_of(ran);
@@ -74,12 +74,35 @@ Test(games, a_capture_of_format_1_opens_whole) {
 		expect_number(
 			counter, "/mean", sum / table_filled(&table, name));
 	}
-	cr_expect_str_eq(text_at(report, "/program"), "triangles");
 	EXPECT_IN(text_at(report, "/gpu"), "llvmpipe");
-	cr_expect_str_eq(text_at(report, "/marks/0/label"), "half way");
 	/* Without the clocks, this would warn. */
 	cr_expect_str_empty(
 		COMMAND("export", "--to=perfetto", "-otrace", path).err);
+	return report;
+}
+
+Test(games, a_capture_of_format_1_opens_whole) {
+	struct json_object *report =
+		open_whole(SOURCE_DIR "/tests/report/captures/format-1.csv");
+	cr_expect_str_eq(text_at(report, "/program"), "triangles");
+	cr_expect_str_eq(text_at(report, "/marks/0/label"), "half way");
+}
+
+/* Its game drew once to a texture and once to the window, and slept twice. */
+Test(games, a_capture_of_format_2_opens_whole) {
+	const char *path = SOURCE_DIR "/tests/report/captures/format-2.csv";
+	struct json_object *report = open_whole(path);
+	cr_expect_str_eq(text_at(report, "/program"), "steps");
+	cr_assert_eq(length_at(report, "/passes"), 2);
+	cr_expect_str_eq(text_at(report, "/passes/1/name"), "window 192x192");
+	expect_number(report, "/passes/0/draw_calls", 1);
+	expect_number(report, "/hitches/0/frame", 20);
+	EXPECT_IN(text_at(report, "/hitches/0/culprits/0/text"), "nanosleep");
+	/* The slow calls are slices of the trace. */
+	cr_expect_eq(run((struct launch){.argv = LIST("grep", "-qa",
+						 "glLinkProgram", "trace")})
+			     .status,
+		0);
 }
 
 static char *output_of(const char *script) {
