@@ -71,7 +71,7 @@ shim_files = files(
 	'session/surface.c',
 )
 
-shim_files += custom_target(
+hooks_source = custom_target(
 	'hooks',
 	capture: true,
 	command: [find_program('hooks/generate'), '@INPUT@'],
@@ -83,6 +83,15 @@ shim_files += custom_target(
 		get_option('vk_xml'),
 	],
 	output: 'hooks.c',
+)
+
+# Its thousands of small functions take minutes with debug information or checks.
+entry_points = static_library(
+	'entry_points',
+	hooks_source,
+	c_args: [strict_args, tls_args, '-g0', '-fno-sanitize=undefined'],
+	dependencies: [core, window_headers],
+	gnu_symbol_visibility: 'hidden',
 )
 
 shim_files += custom_target(
@@ -104,5 +113,5 @@ shim = shared_library(
 	install: true,
 	# Binding lazily keeps processes that never use GL from paying for it.
 	link_args: ['-Wl,-z,lazy', '-Wl,-z,nodelete'],
-	link_whole: loader_hooks,
+	link_whole: [entry_points, loader_hooks],
 )
