@@ -46,7 +46,7 @@ struct gp_frame {
 
 struct gp_cell {
 	_Atomic enum gp_value_kind kind;
-	uint64_t bits;
+	_Atomic uint64_t bits; /* they mean nothing while it is absent */
 };
 
 static inline void gp_frame_hold(struct gp_frame *frame) {
@@ -60,18 +60,22 @@ static inline void gp_frame_release(struct gp_frame *frame) {
 /* Sets a cell, at most once for each frame. */
 static inline void gp_frame_set(
 	struct gp_frame *frame, size_t cell, struct gp_value value) {
-	frame->cells[cell].bits = value.count;
-	atomic_store_explicit(
-		&frame->cells[cell].kind, value.kind, memory_order_release);
+	struct gp_cell *to = &frame->cells[cell];
+	atomic_store_explicit(&to->bits, value.count, memory_order_relaxed);
+	atomic_store_explicit(&to->kind, value.kind, memory_order_release);
+}
+
+static inline struct gp_value gp_cell_get(const struct gp_cell *from) {
+	enum gp_value_kind kind =
+		atomic_load_explicit(&from->kind, memory_order_acquire);
+	return (struct gp_value){kind,
+		.count = atomic_load_explicit(
+			&from->bits, memory_order_relaxed)};
 }
 
 static inline struct gp_value gp_frame_get(
 	const struct gp_frame *frame, size_t cell) {
-	const struct gp_cell *from = &frame->cells[cell];
-	enum gp_value_kind kind =
-		atomic_load_explicit(&from->kind, memory_order_acquire);
-	return (struct gp_value){
-		kind, .count = kind != GP_VALUE_ABSENT ? from->bits : 0};
+	return gp_cell_get(&frame->cells[cell]);
 }
 
 #endif

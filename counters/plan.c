@@ -227,8 +227,11 @@ void gp_plan_evaluate(const struct gp_plan *plan, const struct gp_frame *frame,
 	int64_t process_started_ns, struct gp_value *values) {
 	gp_times_read(frame, process_started_ns, values);
 	const size_t *cell_slots = plan->cell_slots;
-	for (size_t cell = plan->cell_count; cell-- > 0;) {
-		values[cell_slots[cell]] = gp_frame_get(frame, cell);
+	const struct gp_cell *cells = frame->cells;
+	size_t count = plan->cell_count;
+#pragma GCC unroll 4
+	for (size_t cell = 0; cell < count; cell++) {
+		values[cell_slots[cell]] = gp_cell_get(&cells[cell]);
 	}
 	for (size_t i = 0; i < plan->formula_count; i++) {
 		size_t at = plan->formula_slots[i];

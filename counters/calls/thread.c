@@ -181,7 +181,9 @@ static inline void set(const struct thread_sampler *sampler,
 
 static inline void set_time(const struct thread_sampler *sampler,
 	struct gp_frame *frame, enum key key, int64_t ns) {
-	set(sampler, frame, key, gp_value_real(ns > 0 ? gp_ns_to_ms(ns) : 0));
+	set(sampler, frame, key,
+		(struct gp_value){.kind = GP_VALUE_REAL,
+			.real = gp_ns_to_ms(ns > 0 ? ns : 0)});
 }
 
 static void split_idle(const struct thread_sampler *sampler,

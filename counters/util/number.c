@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "counters/util/number.h"
 
@@ -9,19 +10,52 @@ static const uint64_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000,
 	10000000000000000, 100000000000000000, 1000000000000000000,
 	10000000000000000000U};
 
+/* clang-format off */
+#define TEN(s) s "0" s "1" s "2" s "3" s "4" s "5" s "6" s "7" s "8" s "9"
+#define HUNDRED(s) \
+	TEN(s "0") TEN(s "1") TEN(s "2") TEN(s "3") TEN(s "4") \
+	TEN(s "5") TEN(s "6") TEN(s "7") TEN(s "8") TEN(s "9")
+
+/* From ".000" to ".999", so that three digits take one division. */
+static const char thousandths[] =
+	HUNDRED(".0") HUNDRED(".1") HUNDRED(".2") HUNDRED(".3") HUNDRED(".4")
+	HUNDRED(".5") HUNDRED(".6") HUNDRED(".7") HUNDRED(".8") HUNDRED(".9");
+/* clang-format on */
+
+static const char *three_digits(uint64_t number) {
+	return &thousandths[4 * number + 1];
+}
+
 static char *put_digits(char *out, uint64_t number, unsigned width) {
-	for (char *digit = out + width; digit > out; number /= 10) {
-		*--digit = (char)('0' + number % 10);
+	unsigned left = width;
+	for (; left >= 3; left -= 3, number /= 1000) {
+		memcpy(out + left - 3, three_digits(number % 1000), 3);
+	}
+	for (; left > 0; left--, number /= 10) {
+		out[left - 1] = (char)('0' + number % 10);
 	}
 	return out + width;
 }
 
-char *gp_put_count(char *out, uint64_t count) {
-	unsigned width = 1;
-	while (width < 20 && count >= powers_of_ten[width]) {
-		width++;
+static inline char *put_below_1000(char *out, uint64_t count) {
+	const char *digits = three_digits(count);
+	if (count >= 10) {
+		if (count >= 100) {
+			*out++ = digits[0];
+		}
+		*out++ = digits[1];
 	}
-	return put_digits(out, count, width);
+	*out = digits[2];
+	return out + 1;
+}
+
+char *gp_put_count(char *out, uint64_t count) {
+	if (count < 1000) {
+		return put_below_1000(out, count);
+	}
+	out = gp_put_count(out, count / 1000);
+	memcpy(out, three_digits(count % 1000), 3);
+	return out + 3;
 }
 
 static char *put_scientific(char *out, double value) {
@@ -60,17 +94,10 @@ char *gp_put_thousandths(char *out, double value) {
 		return gp_put_fixed(out, value, 3);
 	}
 	uint32_t scaled = (uint32_t)(value * 1000 + 0.5);
-	uint32_t whole = scaled / 1000, fraction = scaled % 1000;
-	if (whole >= 10) {
-		*out++ = (char)('0' + whole / 10);
-		whole %= 10;
-	}
-	out[0] = (char)('0' + whole);
-	out[1] = '.';
-	out[2] = (char)('0' + fraction / 100);
-	out[3] = (char)('0' + fraction / 10 % 10);
-	out[4] = (char)('0' + fraction % 10);
-	return out + 5;
+	size_t fraction = scaled % 1000;
+	out = put_below_1000(out, scaled / 1000);
+	memcpy(out, &thousandths[4 * fraction], 4);
+	return out + 4;
 }
 
 char *gp_put_real(char *out, double value) {

@@ -64,8 +64,9 @@ static char *put_event(struct gp_table *base, const struct gp_frame *frame,
 	const struct gp_event *event = &call->event;
 	out = put_known(out, frame->number);
 	out = put_known(out, frame->surface);
-	out += sprintf(out, "%.*s,%s,", CALL_NAME_MAX, event->call,
-		gp_event_kind_name(event->kind));
+	out = end_cell(
+		mempcpy(out, event->call, strnlen(event->call, CALL_NAME_MAX)));
+	out = end_cell(stpcpy(out, gp_event_kind_name(event->kind)));
 	out = end_cell(gp_put_fixed(out, call->time_s, SECOND_DECIMALS));
 	out = end_cell(gp_put_thousandths(out, gp_ns_to_ms(event->ns)));
 	out = end_cell(gp_put_thousandths(out, call->usual_ms));

@@ -14,9 +14,17 @@ enum style {
 	STYLE_REAL,
 };
 
+/* A cell with its comma, padded so that one move copies it. */
+struct short_cell {
+	char text[15];
+	uint8_t length;
+};
+
 struct field {
 	size_t slot;
 	enum style style;
+	/* Most cells are zero in most frames. One for each kind of value. */
+	struct short_cell zeros[GP_VALUE_REAL + 1];
 };
 
 struct gp_row_layout {
@@ -49,22 +57,7 @@ static enum style style_of(const struct gp_counter *counter) {
 	return counter->type == GP_TYPE_COUNT ? STYLE_WHOLE : STYLE_REAL;
 }
 
-struct gp_row_layout *gp_row_layout_create(const struct gp_plan *plan) {
-	struct gp_row_layout *layout = malloc(
-		sizeof(*layout) + plan->column_count * sizeof(struct field));
-	if (!layout) {
-		return NULL;
-	}
-	layout->count = plan->column_count;
-	for (size_t i = 0; i < layout->count; i++) {
-		const struct gp_column *column = &plan->columns[i];
-		layout->fields[i] =
-			(struct field){column->slot, style_of(column->counter)};
-	}
-	return layout;
-}
-
-static char *put_real(char *out, enum style style, double real) {
+static inline char *put_real(char *out, enum style style, double real) {
 	if (style == STYLE_MILLISECONDS) {
 		return gp_put_thousandths(out, real);
 	}
@@ -79,23 +72,58 @@ static char *put_real(char *out, enum style style, double real) {
 	return gp_put_real(out, real);
 }
 
+static inline char *put_cell(
+	char *out, enum style style, const struct gp_value *value) {
+	if (value->kind == GP_VALUE_REAL) {
+		out = put_real(out, style, value->real);
+	} else if (value->kind == GP_VALUE_COUNT) {
+		out = gp_put_count(out, value->count);
+	}
+	*out = ',';
+	return out + 1;
+}
+
+static struct field field_of(const struct gp_column *column) {
+	struct field field = {
+		.slot = column->slot, .style = style_of(column->counter)};
+	for (enum gp_value_kind kind = 0; kind <= GP_VALUE_REAL; kind++) {
+		char text[GP_NUMBER_MAX + 1] = "";
+		const char *end = put_cell(text, field.style,
+			&(struct gp_value){.kind = kind, .count = 0});
+		struct short_cell *zero = &field.zeros[kind];
+		memcpy(zero->text, text, sizeof(zero->text));
+		zero->length = (uint8_t)(end - text);
+	}
+	return field;
+}
+
+struct gp_row_layout *gp_row_layout_create(const struct gp_plan *plan) {
+	struct gp_row_layout *layout = malloc(
+		sizeof(*layout) + plan->column_count * sizeof(struct field));
+	if (!layout) {
+		return NULL;
+	}
+	layout->count = plan->column_count;
+	for (size_t i = 0; i < layout->count; i++) {
+		layout->fields[i] = field_of(&plan->columns[i]);
+	}
+	return layout;
+}
+
 char *gp_row_put(char *out, const struct gp_row_layout *layout,
 	const struct gp_value *values) {
 	const struct field *end = layout->fields + layout->count;
 	for (const struct field *field = layout->fields; field < end; field++) {
 		const struct gp_value *value = &values[field->slot];
-		/* Most cells are zero in most frames. */
-		if (value->kind == GP_VALUE_COUNT && value->count < 10) {
-			*out++ = (char)('0' + value->count);
-		} else if (value->kind == GP_VALUE_COUNT) {
-			out = gp_put_count(out, value->count);
-		} else if (value->kind == GP_VALUE_REAL && value->count == 0 &&
-			field->style == STYLE_MILLISECONDS) {
-			out = __builtin_mempcpy(out, "0.000", strlen("0.000"));
-		} else if (value->kind == GP_VALUE_REAL) {
-			out = put_real(out, field->style, value->real);
+		if (value->count == 0) {
+			const struct short_cell *zero =
+				&field->zeros[value->kind];
+			size_t length = zero->length;
+			memcpy(out, zero, sizeof(*zero));
+			out += length;
+		} else {
+			out = put_cell(out, field->style, value);
 		}
-		*out++ = ',';
 	}
 	out[-1] = '\n';
 	return out;

@@ -51,7 +51,7 @@ struct gp_writer {
 	struct gp_sink *sinks[8];
 	size_t sink_count;
 	struct queue *queues;
-	size_t queue_count;
+	size_t queue_count, queue_capacity;
 	struct gp_row *still_held; /* done with, but a sampler is not */
 };
 
@@ -167,13 +167,18 @@ static struct queue *find_queue(struct gp_writer *writer, uint32_t surface) {
 			return &writer->queues[i];
 		}
 	}
-	struct queue *queues = GP_GROW(writer->queues, writer->queue_count);
-	if (!queues) {
-		return NULL;
+	if (writer->queue_count == writer->queue_capacity) {
+		struct queue *queues =
+			GP_GROW(writer->queues, writer->queue_capacity);
+		if (!queues) {
+			return NULL;
+		}
+		writer->queues = queues;
+		writer->queue_capacity++;
 	}
-	writer->queues = queues;
-	queues[writer->queue_count] = (struct queue){.surface = surface};
-	return &queues[writer->queue_count++];
+	struct queue *queue = &writer->queues[writer->queue_count++];
+	*queue = (struct queue){.surface = surface};
+	return queue;
 }
 
 static void sort_into_queues(struct gp_writer *writer) {
