@@ -25,6 +25,8 @@ struct gp_queue {
 	 * explains the frames. Otherwise all zero: that is the one that swaps.
 	 */
 	struct gp_render_thread relayed_thread;
+	/* Counts the rounds of `collect`. The game makes no call within one. */
+	uint64_t collection;
 };
 
 /* What an API says of its GPU. The texts last as long as the queue. */

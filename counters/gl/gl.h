@@ -27,6 +27,8 @@ struct gp_gl {
 	struct gp_queue queue;
 	struct gp_egl_fences fences;
 	const struct gp_game_state *game; /* set before its samplers open */
+	/* The last collection in which no query buffer was bound. */
+	uint64_t unbuffered_collection;
 
 	/* The window system's own: it has GL's and EGL's or GLX's names. */
 	gp_get_proc_address get_proc_address;

@@ -2,6 +2,7 @@
 
 #include "counters/gl/game.h"
 #include "counters/gl/query_ring.h"
+#include "counters/util/array.h"
 
 /* A lost context calls every result available, and then writes none. */
 #define NO_RESULT UINT64_MAX
@@ -15,9 +16,11 @@ bool gp_query_ring_is_safe(const struct gp_gl *gl) {
 		gp_gl_has_extension(gl, "GL_ARB_sync");
 }
 
-bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
-	const struct gp_game_state *game, size_t depth) {
-	ring->game = game;
+bool gp_query_ring_init(
+	struct gp_query_ring *ring, struct gp_queue *queue, size_t depth) {
+	struct gp_gl *gl = GP_CONTAINER_OF(queue, struct gp_gl, queue);
+	ring->gl = gl;
+	ring->game = gl->game;
 	ring->contested = ~0U;
 	ring->gen_names = GP_QUERY_FUNCTION(gl, glGenQueries);
 	ring->delete_names = GP_QUERY_FUNCTION(gl, glDeleteQueries);
@@ -222,12 +225,23 @@ static void pass_fences(struct gp_query_ring *ring) {
 	}
 }
 
-static void read_sets(struct gp_query_ring *ring) {
-	/* With a query buffer bound, a read would write into the game's. */
+/* To ask is dear, so a context's rings share the usual answer. */
+static GLint bound_query_buffer(const struct gp_query_ring *ring) {
+	struct gp_gl *gl = ring->gl;
 	GLint buffer = 0;
-	if (ring->bind_buffer) {
+	if (ring->bind_buffer &&
+		gl->unbuffered_collection != gl->queue.collection) {
 		ring->get_integer(GL_QUERY_BUFFER_BINDING, &buffer);
 	}
+	if (buffer == 0) {
+		gl->unbuffered_collection = gl->queue.collection;
+	}
+	return buffer;
+}
+
+static void read_sets(struct gp_query_ring *ring) {
+	/* With a query buffer bound, a read would write into the game's. */
+	GLint buffer = bound_query_buffer(ring);
 	if (buffer != 0) {
 		ring->bind_buffer(GL_QUERY_BUFFER, 0);
 	}

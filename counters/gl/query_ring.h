@@ -48,6 +48,7 @@ struct gp_query_ring {
 	PFNGLCLIENTWAITSYNCPROC check_fence;
 	PFNGLDELETESYNCPROC delete_fence;
 
+	struct gp_gl *gl;
 	const struct gp_game_state *game;
 	struct gp_query_column columns[GP_QUERY_RING_WIDTH];
 	size_t width;
@@ -73,8 +74,8 @@ struct gp_query_ring {
 bool gp_query_ring_is_safe(const struct gp_gl *gl);
 
 /* The ring starts as all zero but for `columns[].target` and `width`. */
-bool gp_query_ring_init(struct gp_query_ring *ring, const struct gp_gl *gl,
-	const struct gp_game_state *game, size_t depth);
+bool gp_query_ring_init(
+	struct gp_query_ring *ring, struct gp_queue *queue, size_t depth);
 
 /* Releases the frames that it holds. */
 void gp_query_ring_finish(struct gp_query_ring *ring);
@@ -93,7 +94,7 @@ void gp_query_ring_close(struct gp_query_ring *ring);
 void gp_query_ring_end_frame(
 	struct gp_query_ring *ring, struct gp_frame *frame);
 
-/* Reads the results that have come. Call it after each swap. */
+/* Reads the results that have come. Call it from a sampler's `collect`. */
 void gp_query_ring_poll(struct gp_query_ring *ring);
 
 /* The oldest set that is read, or NULL. The caller releases an ended frame. */

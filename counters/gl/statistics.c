@@ -197,7 +197,7 @@ static struct gp_sampler *statistics_open(struct gp_source *source,
 	sampler->takes_turns =
 		gl->driver.statistics == GP_STATISTICS_ONE_AT_A_TIME;
 	if (ring->width == 0 ||
-		!gp_query_ring_init(ring, gl, gl->game,
+		!gp_query_ring_init(ring, queue,
 			GP_CONTAINER_OF(source, struct statistics_source, base)
 				->depth)) {
 		statistics_close(&sampler->base);

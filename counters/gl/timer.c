@@ -200,8 +200,7 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	ring->columns[COLUMN_ELAPSED].target = GL_TIME_ELAPSED;
 	ring->columns[COLUMN_END].target = GL_TIMESTAMP;
 	ring->width = COLUMNS;
-	if (!gp_query_ring_init(ring, gl, gl->game, depth) ||
-		!ring->query_counter) {
+	if (!gp_query_ring_init(ring, queue, depth) || !ring->query_counter) {
 		timer_close(&timer->base);
 		return NULL;
 	}

@@ -16,10 +16,17 @@
 /* How far a game may record ahead of its presents. */
 #define FRAMES_AHEAD 4
 
+static struct gp_sampler **samplers_end(const struct gp_stream *stream) {
+	return stream->samplers ? stream->samplers + stream->sampler_count
+				: NULL;
+}
+
 /* Takes each sampler that has the step through it. */
 #define TAKE_STEP(stream, step, ...) \
-	for (size_t i = 0; i < (stream)->sampler_count; i++) { \
-		struct gp_sampler *sampler = (stream)->samplers[i]; \
+	for (struct gp_sampler **at = (stream)->samplers, \
+			       **last = samplers_end(stream); \
+		at != last; at++) { \
+		struct gp_sampler *sampler = *at; \
 		if (sampler->impl->step) { \
 			sampler->impl->step(sampler, ##__VA_ARGS__); \
 		} \
@@ -253,9 +260,12 @@ void gp_stream_swapped(struct gp_stream *stream, struct gp_frame *frame) {
 }
 
 void gp_stream_collect(struct gp_stream *stream) {
+	if (!stream->holds_frames) {
+		return;
+	}
+	stream->queue->collection++;
 	bool holds_frames = false;
-	for (size_t i = 0; stream->holds_frames && i < stream->sampler_count;
-		i++) {
+	for (size_t i = 0, count = stream->sampler_count; i < count; i++) {
 		struct gp_sampler *sampler = stream->samplers[i];
 		if (sampler->impl->collect) {
 			holds_frames |= sampler->impl->collect(sampler);
