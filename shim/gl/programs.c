@@ -94,9 +94,12 @@ static void make_new(enum name_space space, GLuint name) {
 }
 
 void gp_programs_use(enum gp_use use) {
-	gp_tally_add(
-		use == GP_USE_DISPATCH ? GP_TOTAL_DISPATCHES : GP_TOTAL_DRAWS,
-		1);
+	struct gp_tally *tally = gp_tally_get();
+	if (use == GP_USE_DISPATCH) {
+		gp_tally_add(GP_TOTAL_DISPATCHES, 1);
+	} else if (tally) {
+		gp_tally_draw(tally);
+	}
 	const struct gp_programs *programs = gp_this_thread.programs;
 	if (!programs) {
 		gp_tally_spoil(GP_TOTAL_FIRST_USES);
@@ -105,7 +108,7 @@ void gp_programs_use(enum gp_use use) {
 	}
 	int first_uses = count_bound(programs, use, clear);
 	if (use != GP_USE_DISPATCH) {
-		gp_this_thread.plain_draws = gp_tally_get();
+		gp_this_thread.plain_draws = tally;
 	}
 	if (first_uses == 0) {
 		return;
