@@ -3,6 +3,8 @@
 
 /* Reading the GPU's clock can be a system call that keeps the GPU awake. */
 #define READING_PERIOD_NS GP_NS_PER_S
+/* A driver that gave no reading is not asked again in every frame. */
+#define RETRY_PERIOD_NS (50 * GP_NS_PER_MS)
 
 static const struct {
 	char name[16];
@@ -53,9 +55,10 @@ void gp_gpu_clock_note(
 		clock->reading = (struct gp_gpu_reading){
 			.ticks = ticks, .cpu_ns = before_ns + took_ns / 2};
 	}
+	int64_t retry_ns = ticks == 0 ? RETRY_PERIOD_NS : 0;
 	/* A slow reading is tried again, without taking over the frame. */
 	clock->next_reading_ns = before_ns +
-		(clock->reading.cpu_ns != 0 ? READING_PERIOD_NS : 0) +
+		(clock->reading.cpu_ns != 0 ? READING_PERIOD_NS : retry_ns) +
 		20 * took_ns;
 }
 
