@@ -46,7 +46,7 @@ static double low_fps(const struct gp_tracker *tracker) {
 	for (size_t i = 0; i < count; i++) {
 		struct gp_time_count frame = {tracker->history[i], 1};
 		size_t place = GP_LENGTH(slowest) - 1;
-		if (frame.ms < slowest[place].ms) {
+		if (i > place && frame.ms <= slowest[place].ms) {
 			continue;
 		}
 		for (; place > 0 && slowest[place - 1].ms <= frame.ms;
