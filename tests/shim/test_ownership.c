@@ -1,6 +1,7 @@
 /* gpuprof writes only to what is its own, and tells of what it loses. */
 #include <criterion/criterion.h>
 #include <json-c/json.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/inotify.h>
@@ -237,13 +238,21 @@ Test(ownership, a_late_mark_costs_no_more_than_an_early_one) {
 	struct run game = start_until_it_waits(
 		LIST(UNRULY, "1", "await-log", "await-test", "1"));
 	await_text("log.csv", "\n1,");
-	long before = bytes_written(game.pid);
+	/* The cheapest, since a waiting game's sidecar is also kept up to date.
+	 */
+	long late_cost = LONG_MAX;
 	for (int i = 0; i < 20; i++) {
-		command(LIST(GPUPROF, "mark", "-p", format("%d", game.pid),
-			format("%0200d", i)));
+		long before = bytes_written(game.pid);
+		const char *label = format("%0200d", i);
+		command(LIST(
+			GPUPROF, "mark", "-p", format("%d", game.pid), label));
+		await_text("log.json", label);
+		long cost = bytes_written(game.pid) - before;
+		late_cost = i >= 10 && cost > 0 && cost < late_cost ? cost
+								    : late_cost;
 	}
-	/* Writing all the labels each time would take 200 * 20 * 21 / 2. */
-	cr_expect_lt(bytes_written(game.pid) - before, 20 * 1000);
+	/* Writing all the labels each time would take over 200 * 10. */
+	cr_expect_lt(late_cost, 1000);
 	let_it_finish(&game);
 	struct json_object *marks = json_object_object_get(
 		json_object_from_file("log.json"), "marks");
