@@ -1,11 +1,11 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "amd/vulkan_monitor.h"
 #include "counters/calls/tally.h"
 #include "counters/vulkan/timer.h"
 #include "shim/vulkan/commands.h"
 #include "shim/vulkan/device.h"
-#include "shim/vulkan/queries.h"
 
 struct gp_vk_pool {
 	bool takes_timestamps;
@@ -161,8 +161,11 @@ void gp_vk_commands_submit(VkQueue queue, VkCommandBuffer handle,
 		return;
 	}
 	commands->submits++;
-	if (commands->device->vk.monitor) {
-		gp_vk_queries_submit(commands, queue);
+	if (commands->has_query) {
+		gp_vk_query_submit(commands->query, queue);
+	}
+	if (commands->has_uncounted_work) {
+		gp_vk_monitor_miss(commands->device->vk.monitor);
 	}
 	if (batch != GP_VK_UNTIMED &&
 		(commands->passes || commands->device->passes_due)) {

@@ -65,7 +65,7 @@ static void end_frame(struct gp_present *present, struct gp_vk_stream *stream,
 			swapchain->extent.width, swapchain->extent.height);
 	}
 	if (present->session && present->session->panel) {
-		gp_vk_overlay_draw(present, stream, swapchain,
+		gp_vk_overlay_draw(present, stream, &swapchain->overlay,
 			ours->info.pImageIndices[index], ours);
 	}
 	gp_present_ready(present);

@@ -108,13 +108,3 @@ void gp_vk_queries_before_end(struct gp_vk_commands *commands) {
 		gp_vk_query_end(commands->query, commands->handle);
 	}
 }
-
-void gp_vk_queries_submit(
-	const struct gp_vk_commands *commands, VkQueue queue) {
-	if (commands->has_query) {
-		gp_vk_query_submit(commands->query, queue);
-	}
-	if (commands->has_uncounted_work) {
-		gp_vk_monitor_miss(commands->device->vk.monitor);
-	}
-}

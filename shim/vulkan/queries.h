@@ -17,6 +17,5 @@ bool gp_vk_queries_choose(struct gp_vk_monitor_choice *choice,
  */
 void gp_vk_queries_before_work(struct gp_vk_commands *commands, bool encloses);
 void gp_vk_queries_before_end(struct gp_vk_commands *commands);
-void gp_vk_queries_submit(const struct gp_vk_commands *commands, VkQueue queue);
 
 #endif

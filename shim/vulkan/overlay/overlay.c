@@ -6,7 +6,6 @@
 #include "shim/session/surface.h"
 #include "shim/vulkan/overlay/overlay.h"
 #include "shim/vulkan/overlay/painter.h"
-#include "shim/vulkan/swapchain.h"
 
 static bool takes_copies(
 	const struct gp_vk_device *device, VkSurfaceKHR surface) {
@@ -24,6 +23,7 @@ struct gp_vk_overlay gp_vk_overlay_plan(
 	struct gp_vk_device *device, VkSwapchainCreateInfoKHR *info) {
 	struct gp_vk_overlay overlay = {
 		.device = device,
+		.extent = info->imageExtent,
 		.game_usage = info->imageUsage,
 		.packing = gp_vk_packing_find(
 			info->imageFormat, info->imageColorSpace),
@@ -169,20 +169,20 @@ static void drop_regions(struct gp_vk_presentation *presentation) {
 }
 
 static VkResult load_panel(
-	const struct gp_present *present, struct gp_vk_swapchain *swapchain) {
+	const struct gp_present *present, struct gp_vk_overlay *overlay) {
 	struct gp_panel_window window = {
 		.surface =
 			gp_surface_number(present->display, present->surface),
-		.width = (int)swapchain->extent.width,
-		.height = (int)swapchain->extent.height,
+		.width = (int)overlay->extent.width,
+		.height = (int)overlay->extent.height,
 	};
 	struct gp_panel_image *image = gp_panel_lock(
 		present->session->panel, window, present->entered_ns);
 	if (!image) {
 		return VK_SUCCESS;
 	}
-	VkResult result = gp_vk_painter_load(
-		swapchain->overlay.painter, image, swapchain->extent);
+	VkResult result =
+		gp_vk_painter_load(overlay->painter, image, overlay->extent);
 	gp_panel_unlock(image);
 	return result;
 }
@@ -194,9 +194,8 @@ static void give_up(struct gp_vk_overlay *overlay, const char *cause) {
 }
 
 void gp_vk_overlay_draw(const struct gp_present *present,
-	const struct gp_vk_stream *stream, struct gp_vk_swapchain *swapchain,
+	const struct gp_vk_stream *stream, struct gp_vk_overlay *overlay,
 	uint32_t image, struct gp_vk_presentation *presentation) {
-	struct gp_vk_overlay *overlay = &swapchain->overlay;
 	if (present->session->settings.overlay_form == GP_OVERLAY_HIDDEN ||
 		overlay->given_up) {
 		return;
@@ -212,7 +211,7 @@ void gp_vk_overlay_draw(const struct gp_present *present,
 		overlay->painter = gp_vk_painter_create(stream, overlay->images,
 			overlay->image_count, overlay->packing);
 	}
-	VkResult result = overlay->painter ? load_panel(present, swapchain)
+	VkResult result = overlay->painter ? load_panel(present, overlay)
 					   : VK_ERROR_OUT_OF_HOST_MEMORY;
 	if (result == VK_SUCCESS) {
 		result = gp_vk_painter_paint(overlay->painter, &stream->queue,

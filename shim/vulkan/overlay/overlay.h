@@ -4,12 +4,11 @@
 #include "shim/session/present.h"
 #include "shim/vulkan/device.h"
 
-struct gp_vk_swapchain;
-
 /* What the overlay keeps for one swapchain. */
 struct gp_vk_overlay {
 	struct gp_vk_device *device;
 	const struct gp_vk_packing *packing;
+	VkExtent2D extent;
 	VkImageUsageFlags game_usage;
 	VkImage *images;
 	uint32_t image_count;
@@ -58,7 +57,7 @@ const VkImageViewCreateInfo *gp_vk_overlay_keep_usage(
 
 /* Between gp_present_end_frame and gp_present_ready, if there is a panel. */
 void gp_vk_overlay_draw(const struct gp_present *present,
-	const struct gp_vk_stream *stream, struct gp_vk_swapchain *swapchain,
+	const struct gp_vk_stream *stream, struct gp_vk_overlay *overlay,
 	uint32_t image, struct gp_vk_presentation *presentation);
 
 #endif
