@@ -217,6 +217,9 @@ FRAME static void sleep_often(void) {
 	for (int i = 0; i < 40000; i++) {
 		need(ppoll(NULL, 0, &moment, &none) == 0, "ppoll");
 	}
+	/* On a busy machine, a sample may meet none of the short ones. */
+	moment.tv_nsec = 200000000;
+	need(ppoll(NULL, 0, &moment, &none) == 0, "ppoll");
 	await_network();
 }
 
