@@ -261,7 +261,8 @@ Test(run, names_the_games_own_failure_first) {
 		"gpuprof: sh logged no frames: it was ended by signal 6 (Aborted)\n");
 }
 
-Test(run, names_what_it_saw_when_no_frames_were_logged) {
+/* libGL's constructor would call our dlsym before a sanitizer has started. */
+Test(run, names_what_it_saw_when_no_frames_were_logged, .disabled = SANITIZED) {
 	struct run ran = SCRIPT("env -u LD_PRELOAD " TRIANGLES " glx 50 20");
 	cr_expect_eq(ran.status, 0);
 	EXPECT_IN(ran.err,
