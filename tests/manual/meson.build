@@ -1,1 +1,1 @@
-suites += {'name': 'manual', 'files': files('test_promises.c')}
+suites += {'name': 'manual', 'files': files('test_pages.c', 'test_promises.c')}
