@@ -108,7 +108,8 @@ Test(table, shares_the_size_limit_and_ends_at_the_same_frame) {
 	struct capture capture = play(LIST(STEPS, "glx", "100", "1d2d3d0d"),
 		LIST(EVERY_FRAME, "GPUPROF_MAX_MB=0.01"));
 	size_t size = strlen(read_file("log.csv")) +
-		strlen(read_file("log.passes.csv"));
+		strlen(read_file("log.passes.csv")) +
+		strlen(read_file("log.events.csv"));
 	cr_expect(size <= 10485 && size > 9000, "%zu bytes", size);
 	cr_expect_eq(capture.passes.rows, 4 * (capture.log.rows - 1));
 }
