@@ -251,8 +251,8 @@ Test(ownership, a_late_mark_costs_no_more_than_an_early_one) {
 		late_cost = i >= 10 && cost > 0 && cost < late_cost ? cost
 								    : late_cost;
 	}
-	/* Writing all the labels each time would take over 200 * 10. */
-	cr_expect_lt(late_cost, 1000);
+	/* Writing all the labels each time would take more than this. */
+	cr_expect_lt(late_cost, 200 * 10, "%ld bytes", late_cost);
 	let_it_finish(&game);
 	struct json_object *marks = json_object_object_get(
 		json_object_from_file("log.json"), "marks");
