@@ -21,9 +21,12 @@ static struct json_object *next_message(void) {
 		json_object_object_get(message, "method"));
 	if (event) {
 		browser.loaded |= strcmp(event, "Page.loadEventFired") == 0;
+		/* The budget's chart cuts long frames off on purpose. */
+		bool complains =
+			strcmp(event, "Runtime.consoleAPICalled") == 0 &&
+			!strstr(text, "points out of Y bounds");
 		cr_expect(strcmp(event, "Runtime.exceptionThrown") != 0 &&
-				strcmp(event, "Runtime.consoleAPICalled") !=
-					0 &&
+				!complains &&
 				strcmp(event, "Log.entryAdded") != 0,
 			"%s", text);
 	}
