@@ -210,10 +210,11 @@ Test(overlay, comes_and_goes_with_its_key_under_xlib) {
 	end_game();
 }
 
-static void expect_key_in_vkcube(const char *program) {
+/* `wsi` names the window system to a vkcube that has several. */
+static void expect_key_in_vkcube(const char *program, const char *wsi) {
 	start_with_keys(program,
 		LIST("--incremental_present", "--width", "320", "--height",
-			"240"));
+			"240", wsi ? "--wsi" : NULL, wsi));
 	xdotool("key " OVERLAY_KEY);
 	AWAIT(height_of(PANEL, 0) > LINE_HEIGHT);
 	end(&game, SIGKILL);
@@ -222,7 +223,7 @@ static void expect_key_in_vkcube(const char *program) {
 
 Test(overlay, comes_with_its_key_under_xcb) {
 	start_xvfb(24);
-	expect_key_in_vkcube("/usr/bin/vkcube");
+	expect_key_in_vkcube("/usr/bin/vkcube", NULL);
 }
 
 Test(overlay, comes_with_its_key_under_wayland) {
@@ -234,5 +235,9 @@ Test(overlay, comes_with_its_key_under_wayland) {
 			"--height=240")});
 	await_text(weston.err_path, "/kiosk-shell.so");
 	setenv("WAYLAND_DISPLAY", "wl", 1);
-	expect_key_in_vkcube("/usr/bin/vkcube-wayland");
+	if (file_exists("/usr/bin/vkcube-wayland")) {
+		expect_key_in_vkcube("/usr/bin/vkcube-wayland", NULL);
+	} else {
+		expect_key_in_vkcube("/usr/bin/vkcube", "wayland");
+	}
 }
