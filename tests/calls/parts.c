@@ -18,7 +18,7 @@
 enum {
 	SIDE = 256,
 	WORK_MS = 30,
-	CAP_FPS = 20,
+	CAP_FPS = 10,
 	UPLOAD_SIDE = 2048,
 	SMALL_SIDE = 64, /* 16 KB */
 };
@@ -64,8 +64,9 @@ static void hold_rate(void) {
 /* Many triangles that cover nothing, so that the work is all in the calls. */
 static void draw(void) {
 	glEnable(GL_RASTERIZER_DISCARD);
-	for (int i = 0; i < 300; i++) {
-		glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 400);
+	int64_t end_ns = gp_now_ns() + WORK_MS * GP_NS_PER_MS;
+	while (gp_now_ns() < end_ns) {
+		glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 200);
 	}
 	glDisable(GL_RASTERIZER_DISCARD);
 }
@@ -200,8 +201,7 @@ int main(int argc, char *argv[]) {
 	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
 		GL_TEXTURE_2D, game.target, 0);
 	glBindFramebuffer(GL_FRAMEBUFFER, 0);
-	/* libepoxy makes a threaded driver catch up at a function's first call.
-	 */
+	/* libepoxy's first call of a function makes a threaded driver wait. */
 	glDisable(GL_ALPHA_TEST);
 	game.gpu_work = gpu_work_prepare(WORK_MS);
 

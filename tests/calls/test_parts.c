@@ -11,8 +11,7 @@
 #define STEP 12
 
 static double part_ms(const struct gp_budget *budget, enum gp_part part) {
-	/* The game times its whole swap, and llvmpipe then copies the picture.
-	 */
+	/* The game times its whole swap, in which the picture is copied. */
 	return budget->ms[part] +
 		(part == GP_PART_GPU ? budget->ms[GP_PART_DISPLAY] : 0);
 }
@@ -43,8 +42,7 @@ Test(parts, each_is_within_a_tenth_of_what_the_game_timed) {
 				table_number(&game.log, frame - 1, "frame_ms"),
 				1e-6);
 		}
-		/* A loaded machine mixes waits for a core into the other waits.
-		 */
+		/* A loaded machine mixes waits for a core into the others. */
 		bool is_wait = planted[step] >= GP_PART_SYNC;
 		cr_expect_gt(close, is_wait ? 1 : STEP / 3,
 			"%s is right in %zu frames",
@@ -68,20 +66,21 @@ Test(parts, a_wait_in_a_draw_is_for_the_gpu_with_the_overlay_or_without) {
 	}
 }
 
-Test(parts, a_limiter_is_a_cap_whichever_side_of_the_work_it_sleeps) {
+/* Too few frames for a busy machine to make their pace count as uneven. */
+static size_t capped_of_ten(const char *work) {
+	struct judged game =
+		play_and_judge(LIST(PARTS, format("10:%s", work)), NULL);
 	size_t capped = 0;
-	/* Another program can spoil the even pace that a cap needs. */
-	for (int tries = 0; tries < 3 && capped <= STEP; tries++) {
-		struct judged game = play_and_judge(
-			LIST(PARTS, "12:draw+cap", "12:cap+nap"), NULL);
-		capped = 0;
-		for (size_t frame = 2; frame <= game.log.rows; frame++) {
-			const struct gp_budget *budget = &game.budgets[frame];
-			capped += budget->limit == GP_LIMIT_CAP ||
-				budget->doubt == GP_DOUBT_CROWDED;
-		}
+	for (size_t frame = 1; frame <= game.log.rows; frame++) {
+		capped += game.budgets[frame].limit == GP_LIMIT_CAP;
 	}
-	cr_expect_gt(capped, STEP, "%zu", capped);
+	return capped;
+}
+
+Test(parts, a_limiter_is_a_cap_whichever_side_of_the_work_it_sleeps) {
+	cr_expect_geq(capped_of_ten("draw+cap"), 5);
+	cr_expect_geq(capped_of_ten("cap+draw"), 5);
+	cr_expect_lt(capped_of_ten("draw"), 5);
 }
 
 /* A first use, the same program with other state, and a first use and 16 KB. */
