@@ -93,8 +93,9 @@ static void add_hitch(
 	}
 	account->hitch_count++;
 	account->caused[hitch->cause]++;
-	account->blamed_ms[hitch->parts[0]] +=
-		hitch->frame_ms - hitch->usual_ms;
+	if (hitch->parts[0] == GP_PART_CORE) {
+		account->crowded_ms += hitch->excess_ms[GP_PART_CORE];
+	}
 	account->lost_ms += hitch->frame_ms - hitch->usual_ms;
 	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
 		account->excess_ms[part] += hitch->excess_ms[part];

@@ -24,7 +24,7 @@ struct gp_account {
 	size_t caused[GP_CAUSE_COUNT];
 	double lost_ms; /* what the hitches took beyond the usual */
 	double excess_ms[GP_PART_COUNT]; /* the same, in parts */
-	double blamed_ms[GP_PART_COUNT]; /* the same, by each one's main part */
+	double crowded_ms; /* of those that a wait for a core caused */
 };
 
 /*

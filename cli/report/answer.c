@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/common/figure.h"
 #include "cli/common/memory.h"
@@ -11,7 +12,7 @@
  */
 #define ADVISED_SHARE 0.01
 
-/* Of the time that hitches lost. */
+/* Of the time that stutter lost. */
 #define CULPRIT_SHARE 0.2
 
 #define RETOLD_WEIGHT 0.25
@@ -44,8 +45,7 @@ static const char *const part_advice[GP_PART_COUNT] = {
 	[GP_PART_UPLOAD] =
 		"upload before play begins, or spread the uploads over frames",
 	[GP_PART_SYNC] = "read the GPU's results a frame or two later",
-	[GP_PART_GPU] =
-		"find the render pass or the counter that grows in the slow frames",
+	[GP_PART_GPU] = "cut the GPU work that grows in the slow frames",
 	[GP_PART_DISPLAY] = "look at the compositor and the display's settings",
 	[GP_PART_SLEEP] =
 		"take sleeps, locks and disk reads off the render thread",
@@ -189,26 +189,18 @@ static bool times_draws(const struct gp_report *report) {
 			capture, gp_fact_column(GP_FACT_TRANSLATOR_WAIT_MS));
 }
 
-static void append_culprit(char **text, const struct gp_report *report) {
-	const struct gp_culprits *culprits = report->culprits;
-	/* The summary of a run knows only those of the worst hitches. */
-	if (culprits && culprits->group_count > 0 &&
-		culprits->hitch_count >= report->account.hitch_count &&
-		culprits->groups[0].ms >=
-			CULPRIT_SHARE * report->account.lost_ms) {
-		gp_append(text, "; the largest culprit, at %s, is %s",
-			gp_duration_of(culprits->groups[0].ms).text,
-			culprits->groups[0].text);
-	}
-}
+/* What hitches and episodes lost together. */
+struct stutter {
+	double ms;
+	enum gp_part part; /* the largest */
+};
 
-/* On whatever lost most time. NULL if there is nothing to do. */
-static char *advise(const struct gp_report *report) {
-	const struct gp_account *account = &report->account;
-	double lost_ms[GP_PART_COUNT], all_ms = 0;
-	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
-		lost_ms[part] = account->blamed_ms[part];
-	}
+static struct stutter stutter_of(const struct gp_account *account) {
+	double lost_ms[GP_PART_COUNT];
+	memcpy(lost_ms, account->excess_ms, sizeof(lost_ms));
+	/* Long work queues for a core, and is still what to mend. */
+	lost_ms[GP_PART_CORE] = account->crowded_ms;
+	double all_ms = account->lost_ms;
 	for (size_t kind = 0; kind < GP_EPISODE_KIND_COUNT; kind++) {
 		const struct gp_episode_list *list =
 			&account->episodes.of[kind];
@@ -217,32 +209,71 @@ static char *advise(const struct gp_report *report) {
 			gp_episode_excess(&list->items[i], excess_ms);
 			for (enum gp_part part = 0; part < GP_PART_COUNT;
 				part++) {
-				lost_ms[part] += excess_ms[part] *
+				double ms = excess_ms[part] *
 					(double)list->items[i].slow.frames;
+				lost_ms[part] += ms;
+				all_ms += ms;
 			}
 		}
 	}
-	for (enum gp_part part = 0; part < GP_PART_COUNT; part++) {
-		all_ms += lost_ms[part];
+	return (struct stutter){
+		.ms = all_ms, .part = gp_order_parts(lost_ms).parts[0]};
+}
+
+/* NULL unless it is a good part of the stutter. */
+static const struct gp_culprit_group *largest_culprit(
+	const struct gp_report *report, struct stutter stutter) {
+	const struct gp_culprits *culprits = report->culprits;
+	/* The summary of a run knows only those of the worst hitches. */
+	bool found = culprits && culprits->group_count > 0 &&
+		culprits->hitch_count >= report->account.hitch_count &&
+		culprits->groups[0].ms >= CULPRIT_SHARE * stutter.ms;
+	return found ? &culprits->groups[0] : NULL;
+}
+
+static char *ask_for_draw_times(void) {
+	return gp_format(
+		"This log counts the driver's drawing and recompiling as the game's code, "
+		"so record again with the default counters before you change either.");
+}
+
+/*
+ * The largest culprit is the one change that gains most, so it comes first.
+ * NULL if there is nothing to do, or the limit matters more.
+ */
+static char *advise_on_stutter(const struct gp_report *report) {
+	struct stutter stutter = stutter_of(&report->account);
+	enum gp_limit limit = main_limit(&report->account, GP_LIMIT_UNKNOWN);
+	if (!(stutter.ms > 0) ||
+		(limit_advice[limit] &&
+			stutter.ms < ADVISED_SHARE * play_ms(report))) {
+		return NULL;
 	}
-	enum gp_part part = gp_order_parts(lost_ms).parts[0];
-	enum gp_limit limit = main_limit(account, GP_LIMIT_UNKNOWN);
-	bool for_stutter = all_ms > 0 && part_advice[part] &&
-		(!limit_advice[limit] ||
-			all_ms >= ADVISED_SHARE * play_ms(report));
-	bool blames_game =
-		for_stutter ? part == GP_PART_GAME : limit == GP_LIMIT_CPU;
-	if (blames_game && !times_draws(report)) {
-		return gp_format(
-			"This log counts the driver's drawing and recompiling as the game's code, "
-			"so record again with the default counters before you change either.");
-	}
-	if (for_stutter) {
-		char *text =
-			gp_format("For a smoother game, %s", part_advice[part]);
-		append_culprit(&text, report);
-		gp_append(&text, ".");
+	bool is_vague = stutter.part == GP_PART_GAME && !times_draws(report);
+	const char *advice = is_vague ? NULL : part_advice[stutter.part];
+	const struct gp_culprit_group *culprit =
+		largest_culprit(report, stutter);
+	if (culprit) {
+		char *text = gp_format(
+			"The largest culprit cost %s: %s. For a smoother game, %s.",
+			gp_duration_of(culprit->ms).text, culprit->text,
+			part_advice[culprit->part]);
+		if (advice && stutter.part != culprit->part) {
+			gp_append(&text, " Then %s.", advice);
+		}
 		return text;
+	}
+	if (is_vague) {
+		return ask_for_draw_times();
+	}
+	return advice ? gp_format("For a smoother game, %s.", advice) : NULL;
+}
+
+/* NULL if there is nothing to do. */
+static char *advise_on_limit(
+	const struct gp_report *report, enum gp_limit limit) {
+	if (limit == GP_LIMIT_CPU && !times_draws(report)) {
+		return ask_for_draw_times();
 	}
 	return limit_advice[limit]
 		? gp_format("For a higher rate, %s.", limit_advice[limit])
@@ -276,12 +307,13 @@ struct gp_answer gp_answer_of(const struct gp_report *report) {
 				"To see where it hangs, attach a debugger while it is frozen."));
 		return answer;
 	}
+	char *advice = advise_on_stutter(report);
+	enum gp_limit limit = main_limit(&report->account, GP_LIMIT_UNKNOWN);
 	if (worst) {
 		add(&answer, tell_episode(worst));
-	} else if (main_limit(&report->account, GP_LIMIT_UNKNOWN) ==
-		GP_LIMIT_GPU) {
+	} else if (!advice && limit == GP_LIMIT_GPU) {
 		add(&answer, gp_report_dearest_pass(report));
 	}
-	add(&answer, advise(report));
+	add(&answer, advice ? advice : advise_on_limit(report, limit));
 	return answer;
 }

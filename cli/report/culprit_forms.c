@@ -25,6 +25,10 @@ void gp_report_print_hitch_culprits(const struct gp_report *report,
 	}
 }
 
+static const char *cause_of(const struct gp_culprit_group *group) {
+	return gp_cause_name(gp_part_cause(group->part));
+}
+
 void gp_report_print_culprits(
 	const struct gp_report *report, size_t most, FILE *out) {
 	const struct gp_culprits *culprits = report->culprits;
@@ -36,8 +40,8 @@ void gp_report_print_culprits(
 	fputs("\nCulprits, by time lost\n", out);
 	for (size_t i = 0; i < culprits->group_count && i < most; i++) {
 		const struct gp_culprit_group *group = &culprits->groups[i];
-		char *prefix = gp_format(
-			"  %6.0f ms %3zux  ", group->ms, group->hitch_count);
+		char *prefix = gp_format("  %6.0f ms %3zux  %-8s", group->ms,
+			group->hitch_count, cause_of(group));
 		gp_print_paragraph(out, prefix, group->text);
 		free(prefix);
 	}
@@ -184,6 +188,7 @@ void gp_report_add_culprits_json(
 		const struct gp_culprit_group *group = &culprits->groups[i];
 		struct json_object *item = gp_json_append_object(groups);
 		gp_json_set_text(item, "text", group->text);
+		gp_json_set_text(item, "cause", cause_of(group));
 		gp_json_set_real(item, "lost_ms", to_tenths(group->ms));
 		gp_json_set_count(item, "hitches", group->hitch_count);
 		gp_json_set_count(item, "worst_frame", group->worst->frame);

@@ -66,13 +66,50 @@ static struct gp_call_origin find_origin(
 	return gp_blame_origin(search->growth);
 }
 
+static enum gp_part part_of_call(enum gp_event_kind kind) {
+	switch (kind) {
+	case GP_EVENT_COMPILE:
+	case GP_EVENT_LINK:
+	case GP_EVENT_FIRST_DRAW:
+		return GP_PART_SHADER;
+	case GP_EVENT_UPLOAD:
+		return GP_PART_UPLOAD;
+	case GP_EVENT_FINISH:
+	case GP_EVENT_FENCE:
+	case GP_EVENT_QUERY:
+	case GP_EVENT_READ_BACK:
+		return GP_PART_SYNC;
+	default:
+		return GP_PART_DRAW;
+	}
+}
+
+/*
+ * A compile or a sleep speaks for itself. Other work may hide one of the
+ * driver's parts, as a draw does that waits for the GPU, and the budget knows.
+ */
+static enum gp_part settle_part(
+	const struct gp_hitch *hitch, const struct gp_culprit *culprit) {
+	enum gp_part found = culprit->part;
+	if (found == GP_PART_SHADER || found == GP_PART_SLEEP ||
+		2 * hitch->excess_ms[found] >= culprit->ms) {
+		return found;
+	}
+	for (enum gp_part part = GP_PART_DRAW; part <= GP_PART_DISPLAY;
+		part++) {
+		if (hitch->excess_ms[part] > hitch->excess_ms[found]) {
+			found = part;
+		}
+	}
+	return found;
+}
+
 static char *describe_call(const char *words,
 	const struct gp_call_culprit *call, struct gp_call_origin origin) {
-	enum gp_event_kind kind = call->longest->event.kind;
 	bool is_news = origin.compiled &&
 		(call->calls > 1 ||
-			(kind != GP_EVENT_COMPILE && kind != GP_EVENT_LINK &&
-				kind != GP_EVENT_FIRST_DRAW));
+			part_of_call(call->longest->event.kind) !=
+				GP_PART_SHADER);
 	char *text = gp_format("%s%s",
 		is_news && !strstr(words, ", in ")
 			? "the driver's compiler, in "
@@ -117,6 +154,10 @@ static void blame_slow_calls(struct search *search,
 		gp_culprit_list_add(&search->list,
 			(struct gp_culprit){
 				.ms = ms,
+				.part = origin.compiled
+					? GP_PART_SHADER
+					: part_of_call(
+						  call->longest->event.kind),
 				.text = describe_call(call->text, call, origin),
 				.group = call->calls > 1
 					? describe_call(several, call, origin)
@@ -185,11 +226,19 @@ static struct gp_culprit_list judge(const struct gp_culprits *culprits,
 			&search.list);
 		free(search.explained);
 	}
+	for (size_t i = 0; i < search.list.count; i++) {
+		struct gp_culprit *culprit = &search.list.items[i];
+		culprit->part = settle_part(hitch, culprit);
+	}
 	struct gp_pass_blame pass = gp_passes_blame(passes, hitch);
 	if (pass.text) {
 		gp_culprit_list_add(&search.list,
 			(struct gp_culprit){
-				.ms = pass.excess_ms, .text = pass.text});
+				.ms = pass.excess_ms,
+				.part = GP_PART_GPU,
+				.text = pass.text,
+				.group = pass.name,
+			});
 	}
 	if (search.list.count > 1) {
 		qsort(search.list.items, search.list.count,
@@ -208,6 +257,37 @@ static int compare_costs(const void *left, const void *right) {
 	const struct gp_culprit_group *a = left, *b = right;
 	return a->ms != b->ms ? (a->ms < b->ms) - (a->ms > b->ms)
 			      : strcmp(a->text, b->text);
+}
+
+static bool adds_caller(const char *text, const char *bare) {
+	size_t length = strlen(bare);
+	if (strncmp(text, bare, length) != 0) {
+		return false;
+	}
+	text += length + (text[length] == ',');
+	return strncmp(text, " from ", strlen(" from ")) == 0;
+}
+
+/*
+ * A call that no sample met has no caller. It counts with the same call in
+ * other hitches, if those agree on one. The groups are in order of text.
+ */
+static void share_callers(struct gp_culprit_group *groups, size_t count) {
+	for (size_t first = 0, named = 0; first < count; first = named) {
+		const char *bare = groups[first].text;
+		while (named < count && strcmp(groups[named].text, bare) == 0) {
+			named++;
+		}
+		size_t end = named;
+		while (end < count && adds_caller(groups[end].text, bare)) {
+			end++;
+		}
+		bool agree = end > named &&
+			strcmp(groups[named].text, groups[end - 1].text) == 0;
+		for (size_t i = first; agree && i < named; i++) {
+			groups[i].text = groups[named].text;
+		}
+	}
 }
 
 /* A frame cap gives time back, so a culprit can outlast what was lost. */
@@ -233,6 +313,7 @@ static void group(
 					.text = list->items[j].group
 						? list->items[j].group
 						: list->items[j].text,
+					.part = list->items[j].part,
 					.ms = list->items[j].ms * share,
 					.hitch_count = 1,
 					.worst = hitch,
@@ -242,6 +323,8 @@ static void group(
 	if (count == 0) {
 		return;
 	}
+	qsort(groups, count, sizeof(*groups), compare_texts);
+	share_callers(groups, count);
 	qsort(groups, count, sizeof(*groups), compare_texts);
 	for (size_t i = 1; i < count; i++) {
 		if (strcmp(groups[i].text, groups[kept].text) == 0) {

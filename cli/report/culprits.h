@@ -13,6 +13,7 @@
 /* The hitches that have one culprit in common. */
 struct gp_culprit_group {
 	const char *text;
+	enum gp_part part;
 	double ms;
 	size_t hitch_count;
 	const struct gp_hitch *worst;

@@ -178,13 +178,16 @@ static void describe(const struct gp_growth *growth, uint32_t node,
 			growth->stacks->modules[function->module].name;
 	}
 	const char *in = function->has_symbol ? function->name : NULL;
+	culprit->part = in_driver ? GP_PART_DRAW : GP_PART_GAME;
 	if (under.compiler_ms > culprit->ms * COMPILER_SHARE &&
 		(in_driver || (culprit->is_cut && !culprit->caller))) {
+		culprit->part = GP_PART_SHADER;
 		culprit->text = gp_format("the driver's compiler%s%s",
 			under.api ? ", in " : "", under.api ? in : "");
 	} else if (under.wait_ms > culprit->ms * WAIT_SHARE && !is_game) {
 		const struct gp_stack_function *wait =
 			gp_growth_function(growth, under.wait);
+		culprit->part = in_driver ? GP_PART_DRAW : GP_PART_SLEEP;
 		culprit->system_call =
 			*wait->system_call ? wait->system_call : NULL;
 		culprit->file = *wait->file ? wait->file : NULL;

@@ -3,10 +3,12 @@
 
 #include "cli/stacks/growth.h"
 #include "counters/event.h"
+#include "counters/hitch/budget.h"
 
 /* What a hitch's time went into. docs/culprits.md states the rule. */
 struct gp_culprit {
 	double ms; /* beyond what ordinary frames spend there */
+	enum gp_part part; /* of the budget, which holds that time */
 	char *text;
 	char *group; /* what like culprits have in common; NULL if the text */
 	/* Each is NULL if it has none. They last as long as their source. */

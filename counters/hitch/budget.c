@@ -348,6 +348,9 @@ static void follow_pace(const struct division *division) {
 		tolerance_ms + division->ms[GP_PART_CORE];
 	history->uneven_share +=
 		((uneven ? 1 : 0) - history->uneven_share) / 16;
+	history->sleepless_share += ((sleep_ms < SLACK * frame_ms ? 1 : 0) -
+					    history->sleepless_share) /
+		16;
 	history->frame_ms = frame_ms;
 	history->sleep_ms = sleep_ms;
 	history->wake_period_ms = wake_period_ms;
@@ -378,7 +381,10 @@ static bool is_capped(const struct division *division, bool even) {
 	if (division->gpu_saturated && value[GP_FACT_DRIVER_THREADS_MS] > 0) {
 		return false;
 	}
-	return (even && !isnan(value[GP_FACT_SLEEP_MS])) ||
+	/* A limiter sleeps in most frames, not briefly now and then. */
+	bool is_habit = division->history->sleepless_share < 0.5 ||
+		division->ms[GP_PART_SLEEP] >= HELD * division->frame_ms;
+	return (even && is_habit && !isnan(value[GP_FACT_SLEEP_MS])) ||
 		is_common_rate(division->history->pace_ms);
 }
 

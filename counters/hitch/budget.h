@@ -81,6 +81,7 @@ struct gp_history {
 	bool compile_pending;
 	double frame_ms, sleep_ms, wake_period_ms; /* of the last frame */
 	double uneven_share; /* of recent frames, unlike the one before */
+	double sleepless_share; /* of recent frames, with no sleep to spare */
 	double pace_ms; /* the mean of recent frames, without hitches */
 };
 

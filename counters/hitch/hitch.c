@@ -168,6 +168,7 @@ static void describe(
 	*hitch = (struct gp_hitch){
 		.index = index,
 		.frame = frame->frame,
+		.gpu_frame = frame->budget.gpu_frame,
 		.frame_ms = frame->frame_ms,
 		.usual_ms = median(window, GP_PART_COUNT),
 	};

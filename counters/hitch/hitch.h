@@ -32,6 +32,7 @@ enum gp_cause gp_part_cause(enum gp_part part);
 struct gp_hitch {
 	uint64_t index; /* how many frames were added before it */
 	uint64_t frame;
+	uint64_t gpu_frame; /* as in its budget */
 	double time_s; /* left to the caller */
 	double frame_ms;
 	double usual_ms; /* the median of the frames around it */

@@ -187,6 +187,64 @@ Test(episodes, a_long_stall_in_play_is_a_freeze_and_two_causes_show_as_two) {
 		report_text(), "1.0 s uploading and 600 ms asleep or blocked");
 }
 
+/* A slow upload, and sleeps that are shorter but lose more in all. */
+static struct frame upload_and_sleeps(int number) {
+	bool sleeps = number == 100 || number == 130 || number == 190;
+	return (struct frame){.upload_ms = number == 60 ? 200 : 0,
+		.sleep_ms = sleeps ? 90 : 0};
+}
+
+static void name_slow_call(const char *call, const char *kind) {
+	write_file("log.events.csv",
+		format("frame,surface,call,kind,time_s,ms\n60,1,%s,%s,1.58,200\n",
+			call, kind));
+}
+
+Test(episodes, advice_is_on_the_largest_culprit_and_then_on_the_largest_part) {
+	report_on(250, upload_and_sleeps);
+	EXPECT_IN(report_text(),
+		"with 270 ms asleep or blocked and 200 ms uploading. "
+		"For a smoother game, take sleeps, locks and disk reads off the render thread. Frame rate");
+	name_slow_call("glTexImage2D", "upload");
+	EXPECT_IN(report_text(),
+		"The largest culprit cost 200 ms: glTexImage2D. "
+		"For a smoother game, upload before play begins, or spread the uploads over frames. "
+		"Then take sleeps");
+	name_slow_call("glLinkProgram", "link");
+	EXPECT_IN(report_text(),
+		"in glLinkProgram. For a smoother game, compile the shaders");
+	/* The budget says what a slow draw was busy with. */
+	name_slow_call("glDrawArrays", "draw");
+	cr_expect_str_eq(
+		text_at(REPORT("log.csv"), "/culprits/0/cause"), "upload");
+}
+
+static struct frame upload_and_slow_stretch(int number) {
+	struct frame frame = burst(number);
+	frame.upload_ms = number == 60 ? 200 : 0;
+	return frame;
+}
+
+/* The stretch loses 12 * 82 ms, and the upload under a fifth of the whole. */
+Test(episodes, advice_on_a_slow_stretch_names_no_culprit_of_a_lesser_hitch) {
+	report_on(350, upload_and_slow_stretch);
+	name_slow_call("glTexImage2D", "upload");
+	EXPECT_IN(report_text(),
+		"in the game's code. For a smoother game, spread the game's own work over frames, "
+		"or move it to another thread. Frame rate");
+}
+
+static struct frame brief_waits(int number) {
+	return (struct frame){.game_ms = number % 5 == 0 ? 0 : 1.5,
+		.sleep_ms = number % 5 == 0 ? 1.5 : 0};
+}
+
+Test(episodes, a_brief_wait_in_every_fifth_frame_is_no_cap) {
+	report_on(300, brief_waits);
+	expect_number(REPORT("--from", "1.3", "log.csv"),
+		"/limited_by_percent/cap", 0);
+}
+
 static struct frame capped(int number) {
 	return (struct frame){.sleep_ms = 15};
 }

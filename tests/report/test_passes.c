@@ -362,3 +362,55 @@ Test(passes, a_gpu_hitch_names_its_pass) {
 	shell("sed -i /^150,/d x.passes.csv");
 	cr_expect_eq(length_at(REPORT("x.csv"), "/hitches/0/culprits"), 0);
 }
+
+/* Among frames of 20 ms, one whose pass takes `ms` more. */
+struct slow_pass {
+	int frame, ms;
+	bool holds_next; /* the next frame does the waiting */
+};
+
+static struct json_object *culprits_of(const struct slow_pass *slow) {
+	FILE *log = create_file("x.csv"), *table = create_file("x.passes.csv");
+	fputs("frame,surface,time_s,frame_ms,cpu_ms,swap_ms,gpu_ms\n", log);
+	fputs(HEADER, table);
+	for (int frame = 1, time_ms = 0, held_ms = 0; frame <= 200; frame++) {
+		struct slow_pass own = {0};
+		if (slow->frame == frame) {
+			own = *slow++;
+		}
+		int ms = 20 + held_ms + (own.holds_next ? 0 : own.ms);
+		held_ms = own.holds_next ? own.ms : 0;
+		time_ms += ms;
+		fprintf(log, "%d,1,%.3f,%d,2,%d,%d\n", frame, time_ms / 1e3, ms,
+			ms - 2, 20 + own.ms);
+		/* Odd frames are not broken into passes. */
+		if (frame % 2 == 0) {
+			fprintf(table, "%d,1,depth 9x9,depth,9,9,0,1,,%d,1\n",
+				frame, 20 + own.ms);
+		}
+	}
+	fclose(log);
+	fclose(table);
+	return REPORT("x.csv");
+}
+
+#define CULPRITS_OF(...) culprits_of((struct slow_pass[]){__VA_ARGS__, {0}})
+
+Test(passes, an_earlier_pass_is_blamed_only_if_the_hitch_waited_for_it) {
+	struct json_object *report =
+		CULPRITS_OF({.frame = 50, .ms = 600}, {.frame = 51, .ms = 30},
+			{.frame = 100, .ms = 90, .holds_next = true});
+	cr_assert_eq(length_at(report, "/hitches"), 3);
+	cr_expect_eq(length_at(report, "/hitches/1/culprits"), 0);
+	expect_number(report, "/hitches/2/frame", 101);
+	expect_number(report, "/hitches/2/culprits/0/ms", 90);
+}
+
+Test(passes, the_hitches_of_one_pass_add_up_to_one_culprit) {
+	struct json_object *report =
+		CULPRITS_OF({.frame = 50, .ms = 60}, {.frame = 100, .ms = 70});
+	cr_assert_eq(length_at(report, "/culprits"), 1);
+	expect_number(report, "/culprits/0/lost_ms", 130);
+	EXPECT_IN(text_at(report, "/findings"),
+		"130 ms: pass depth 9x9. For a smoother game, cut the GPU work");
+}

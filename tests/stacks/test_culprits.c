@@ -128,6 +128,32 @@ Test(culprits, a_slow_call_and_its_stacks_make_one_line) {
 	cr_expect(strstr(text_at(list, "/0/text"), "from") == NULL);
 }
 
+Test(culprits, a_call_that_no_sample_met_counts_with_the_same_call) {
+	CAPTURE({31, UPLOAD, 40}, {61, UPLOAD, 50});
+	write_file("x.events.csv",
+		"frame,surface,call,kind,time_s,ms\n"
+		"31,1,glTexImage2D,upload,0.6,40\n"
+		"61,1,glTexImage2D,upload,1.24,50\n");
+	run((struct launch){
+		LIST("sed", "-i", "s/,10 40000 500//", "x.stacks")});
+	struct json_object *root = JSON_REPORT;
+	cr_expect_str_eq(
+		text_at(root, "/hitches/0/culprits/0/text"), "glTexImage2D");
+	cr_assert_eq(length_at(root, "/culprits"), 1);
+	cr_expect_str_eq(text_at(root, "/culprits/0/text"),
+		"glTexImage2D, from load_boss");
+	expect_number(root, "/culprits/0/lost_ms", 90);
+}
+
+Test(culprits, advice_follows_what_the_stacks_show) {
+	CAPTURE({30, COMPILER, 200}, {60, LOAD, 90});
+	EXPECT_IN(text_at(JSON_REPORT, "/findings"),
+		"the driver's compiler, from Terrain::draw. For a smoother game, compile the shaders");
+	CAPTURE({30, COMPILER, 90}, {60, LOAD, 200});
+	EXPECT_IN(text_at(JSON_REPORT, "/findings"),
+		"in load_boss, from main. For a smoother game, spread the game's own work");
+}
+
 Test(culprits, they_are_ranked_by_the_time_of_all_their_hitches) {
 	CAPTURE({20, LOAD, 40}, {40, COMPILER, 100}, {60, LOAD, 45},
 		{80, LOAD, 30});
@@ -137,7 +163,7 @@ Test(culprits, they_are_ranked_by_the_time_of_all_their_hitches) {
 	expect_number(root, "/culprits/0/hitches", 3);
 	expect_number(root, "/culprits/0/worst_frame", 60);
 	const char *text = COMMAND("report", "x.csv").out;
-	EXPECT_IN(text, "115 ms   3x  in load_boss, from main");
+	EXPECT_IN(text, "115 ms   3x  cpu     in load_boss, from main");
 	text = COMMAND("report", "--markdown", "x.csv").out;
 	EXPECT_IN(text, "115 ms lost in 3 hitches");
 }

@@ -11,9 +11,6 @@
 /* Of a hitch's extra time, for a pass to be named. */
 #define LEAST_HITCH_SHARE 0.25
 
-/* Drivers queue up to this many frames, so work can stall one that far on. */
-#define QUEUED_FRAMES 3
-
 double gp_pass_overdraw(
 	const struct gp_passes *passes, const struct gp_pass_summary *item) {
 	double pixels =
@@ -188,10 +185,12 @@ struct gp_pass_blame gp_passes_blame(
 	double least_ms =
 		       LEAST_HITCH_SHARE * (hitch->frame_ms - hitch->usual_ms),
 	       took_ms = 0;
-	for (size_t back = 0; back <= QUEUED_FRAMES && back <= hitch->index;
-		back++) {
-		struct gp_pass_rows rows =
-			gp_passes_of_frame(passes, (size_t)hitch->index - back);
+	/* Its own passes, and those of an earlier frame that it waited for. */
+	uint64_t backs[] = {0, hitch->frame - hitch->gpu_frame};
+	size_t count = hitch->gpu_frame > 0 && backs[1] <= hitch->index ? 2 : 1;
+	for (size_t i = 0; i < count; i++) {
+		struct gp_pass_rows rows = gp_passes_of_frame(
+			passes, (size_t)(hitch->index - backs[i]));
 		for (size_t row = rows.first; row < rows.end; row++) {
 			const struct gp_pass_summary *item =
 				&passes->items[gp_passes_item_at(passes, row)];
@@ -212,6 +211,7 @@ struct gp_pass_blame gp_passes_blame(
 	}
 	if (culprit) {
 		char *name = gp_pass_full_name(culprit);
+		blame.name = gp_format("pass %s", name);
 		blame.text = gp_pass_is_rare(passes, culprit)
 			? gp_format(
 				  "pass %s took %.1f ms, and is in few frames",

@@ -28,7 +28,7 @@ void gp_breakdown_finish(struct gp_breakdown *breakdown);
 
 /* The pass behind a GPU hitch. */
 struct gp_pass_blame {
-	char *text; /* NULL if there is none; free it */
+	char *name, *text; /* NULL if there is none; free them */
 	double excess_ms;
 };
 
