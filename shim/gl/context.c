@@ -7,6 +7,7 @@
 #include "counters/util/thread.h"
 #include "shim/gl/context.h"
 #include "shim/gl/objects.h"
+#include "shim/gl/overlay/renderer.h"
 #include "shim/hooks/thread.h"
 #include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
@@ -532,6 +533,7 @@ static void drain_at_end(bool of_process) {
 static void abandon_contexts(void) {
 	registry = (struct registry){.lock = PTHREAD_MUTEX_INITIALIZER};
 	gp_objects_abandon();
+	gp_renderers_abandon();
 	gp_this_thread.context = NULL;
 	set_current(NULL);
 }

@@ -16,6 +16,13 @@
  */
 #define UPLOADS_UNTIL_LINEAR 8
 
+/* Contexts that share their textures could pick one name at the same time. */
+static pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
+
+void gp_renderers_abandon(void) {
+	naming = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
 /*
  * Outside a core profile a game may bind names of its own choice, and those who
  * do count up from 1, so ours must be far above. But before 24.2 Mesa hands out
@@ -110,7 +117,7 @@ static void leave_unit(
 /* With one level, read at its texels' centres, no sampler object changes it. */
 static void bind_texture(
 	const struct gp_renderer *renderer, struct gp_texture *texture) {
-	static pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
+
 	const struct gp_overlay_api *api = &renderer->api;
 	if (texture->name != 0) {
 		api->glBindTexture(GL_TEXTURE_2D, texture->name);

@@ -28,6 +28,9 @@ struct gp_texture {
 /* False if this kind of context cannot draw the overlay. */
 bool gp_renderer_init(struct gp_renderer *renderer, const struct gp_gl *gl);
 void gp_renderer_finish(struct gp_renderer *renderer);
+/* In a forked child. */
+void gp_renderers_abandon(void);
+
 void gp_texture_finish(
 	struct gp_texture *texture, struct gp_renderer *renderer);
 
