@@ -276,14 +276,17 @@ static void log_kept_frame(
 	log_lines(logger, &frame->lines);
 }
 
+static bool is_logged(const struct gp_logger *logger, int64_t ns) {
+	return is_inside(logger->window, ns) || is_inside(logger->earlier, ns);
+}
+
 static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 	const struct gp_value *values) {
 	struct gp_logger *logger = logger_of(sink);
 	struct gp_frame_lines lines = {.ns = frame->swap_returned_ns,
 		.number = frame->number,
 		.surface = frame->surface};
-	bool logged = is_inside(logger->window, lines.ns) ||
-		is_inside(logger->earlier, lines.ns);
+	bool logged = is_logged(logger, lines.ns);
 	if (logger->state != LOG_OPEN ||
 		(!logged && logger->settings->keep_ns == 0)) {
 		return;
@@ -304,6 +307,29 @@ static void logger_take(struct gp_sink *sink, const struct gp_frame *frame,
 	}
 }
 
+/* The log only ever grows, so a row that may yet change goes in the sidecar. */
+static void logger_preview(struct gp_sink *sink, const struct gp_frame *frame,
+	const struct gp_value *values) {
+	struct gp_logger *logger = logger_of(sink);
+	struct gp_sidecar *sidecar = &logger->sidecar;
+	size_t length = sidecar->waiting_length;
+	if (logger->state != LOG_OPEN ||
+		!is_logged(logger, frame->swap_returned_ns)) {
+		return;
+	}
+	char *rows = realloc(sidecar->waiting_rows,
+		length + 2 * gp_row_max_length(sidecar->plan) + 1);
+	if (!rows) {
+		return;
+	}
+	char *end = length > 0 ? rows + length
+			       : gp_row_put_header(rows, sidecar->plan);
+	end = gp_row_put(end, logger->layout, values);
+	*end = '\0';
+	sidecar->waiting_rows = rows;
+	sidecar->waiting_length = (size_t)(end - rows);
+}
+
 static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	struct gp_logger *logger = logger_of(sink);
 	if (logger->state == LOG_UNOPENED) {
@@ -317,6 +343,7 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	if (gp_now_ns() >= logger->sidecar_due_ns) {
 		update_sidecar(logger);
 	}
+	logger->sidecar.waiting_length = 0;
 }
 
 /* Neighbouring columns that are empty for one reason share a message. */
@@ -367,6 +394,7 @@ static void logger_abandon(struct gp_sink *sink) {
 static const struct gp_sink_impl logger_impl = {
 	.wants_frames = logger_wants_frames,
 	.take = logger_take,
+	.preview = logger_preview,
 	.tick = logger_tick,
 	.finish = logger_finish,
 	.unwritten_rows = logger_unwritten_rows,

@@ -248,6 +248,8 @@ static void put_ending(FILE *out, const struct gp_sidecar *sidecar) {
 	put_if_known(out, "width", sidecar->origin->width);
 	put_if_known(out, "height", sidecar->origin->height);
 	put_unended(out, &sidecar->unended);
+	put_member(out, ",\n  ", "waiting_rows",
+		sidecar->waiting_length > 0 ? sidecar->waiting_rows : NULL);
 	fprintf(out, ",\n  \"finished\": %s", boolean(sidecar->finished));
 	fprintf(out, ",\n  \"dropped_rows\": %" PRIu64 "\n}\n",
 		sidecar->dropped_rows);

@@ -46,6 +46,8 @@ struct gp_sidecar {
 	char cut_short[128]; /* what ended the log early, if anything did */
 	bool finished; /* the game has exited */
 	struct gp_unended unended;
+	char *waiting_rows; /* as CSV, with a header */
+	size_t waiting_length;
 	size_t *empty_columns;
 	size_t empty_column_count;
 

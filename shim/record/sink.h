@@ -19,6 +19,14 @@ struct gp_sink_impl {
 	void (*take)(struct gp_sink *sink, const struct gp_frame *frame,
 		const struct gp_value *values);
 
+	/*
+	 * Optional. Before each tick, the frames that have long been waiting
+	 * for the GPU, as they stand. `take` still follows, unless a kill
+	 * comes.
+	 */
+	void (*preview)(struct gp_sink *sink, const struct gp_frame *frame,
+		const struct gp_value *values);
+
 	/* Optional. At the start and after each batch, at least every 20 ms. */
 	void (*tick)(struct gp_sink *sink, uint64_t dropped_rows);
 

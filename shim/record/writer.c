@@ -207,18 +207,21 @@ static void sort_into_queues(struct gp_writer *writer) {
 	}
 }
 
+static bool is_overdue(const struct gp_row *row, int64_t now_ns) {
+	return now_ns - row->frame.swap_returned_ns > OVERDUE_NS;
+}
+
 static bool is_due(const struct gp_writer *writer, const struct queue *queue,
 	int64_t now_ns) {
 	return !is_held(queue->first) ||
 		queue->length > writer->pool.capacity / 4 ||
 		(queue->length > OVERDUE_ROWS &&
-			now_ns - queue->first->frame.swap_returned_ns >
-				OVERDUE_NS);
+			is_overdue(queue->first, now_ns));
 }
 
 /* Of the rows that can go out, the earliest first. */
-static void retire_due_rows(struct gp_writer *writer, bool everything) {
-	int64_t now_ns = gp_now_ns();
+static void retire_due_rows(
+	struct gp_writer *writer, int64_t now_ns, bool everything) {
 	for (;;) {
 		struct queue *earliest = NULL;
 		for (size_t i = 0; i < writer->queue_count; i++) {
@@ -244,6 +247,27 @@ static void retire_due_rows(struct gp_writer *writer, bool everything) {
 	}
 }
 
+static void preview(struct gp_writer *writer, const struct gp_frame *frame) {
+	gp_plan_evaluate(writer->plan, frame, writer->process_started_ns,
+		writer->values);
+	for (size_t i = 0; i < writer->sink_count; i++) {
+		struct gp_sink *sink = writer->sinks[i];
+		if (sink->impl->preview) {
+			sink->impl->preview(sink, frame, writer->values);
+		}
+	}
+}
+
+/* Only the game's thread can fetch their results, and it may have frozen. */
+static void preview_overdue_rows(struct gp_writer *writer, int64_t now_ns) {
+	for (size_t i = 0; i < writer->queue_count; i++) {
+		for (const struct gp_row *row = writer->queues[i].first;
+			row && is_overdue(row, now_ns); row = row->next) {
+			preview(writer, &row->frame);
+		}
+	}
+}
+
 static void ask_sinks(struct gp_writer *writer) {
 	bool wanted = false;
 	for (size_t i = 0; i < writer->sink_count; i++) {
@@ -263,7 +287,9 @@ static int64_t work(struct gp_worker *worker, bool woken) {
 	if (writer->has_ticked) {
 		recycle_released(writer);
 		sort_into_queues(writer);
-		retire_due_rows(writer, flushing);
+		int64_t now_ns = gp_now_ns();
+		retire_due_rows(writer, now_ns, flushing);
+		preview_overdue_rows(writer, now_ns);
 	}
 	writer->has_ticked = true;
 	for (size_t i = 0; i < writer->sink_count; i++) {

@@ -13,12 +13,14 @@
  *
  *	switch     makes the other of two contexts current
  *	destroy    destroys the other
+ *	freeze     waits until the file "go" exists
  *	quit       finishes, and terminates EGL with the context current
  */
 #include <EGL/egl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/fakegl/fake.h"
 
@@ -81,6 +83,10 @@ static void prepare(struct game *game, const char *argument, int frame) {
 		switch_contexts(game);
 	} else if (is_due(argument, "destroy", frame)) {
 		eglDestroyContext(game->display, game->other);
+	} else if (is_due(argument, "freeze", frame)) {
+		while (access("go", F_OK) != 0) {
+			usleep(20000);
+		}
 	} else if (is_due(argument, "quit", frame)) {
 		glFinish();
 		eglTerminate(game->display);

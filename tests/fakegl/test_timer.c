@@ -1,6 +1,8 @@
 #include <criterion/criterion.h>
+#include <signal.h>
 
 #include "tests/fakegl/launch.h"
+#include "tests/support/outcome.h"
 
 #define TIMER "GPUPROF_COUNTERS=gpu_ms"
 
@@ -10,6 +12,46 @@ Test(timer, late_results_join_their_frames) {
 		LIST(FAKE_GAME, "10"), LIST(TIMER, "FAKEGL_LAG=3"), &ended);
 	expect_column(&log, "gpu_ms", 1, ".xxxxxxxxx");
 	cr_expect_str_empty(ended.out);
+}
+
+/* Frames 6 and 7 are waiting for their results. */
+static struct run freeze_in_frame_8(void) {
+	struct run game = run_start(
+		(struct launch){.argv = LIST(FAKE_GAME, "10", "freeze@8"),
+			.env = LIST(TIMER, "FAKEGL_LAG=2"),
+			.preload = SHIM});
+	await_text("log.json", "\\u000a7,1,");
+	return game;
+}
+
+static double frames_in(const char *log) {
+	return number_at(json_of(COMMAND("report", "--json", log)), "/frames");
+}
+
+Test(timer, frames_that_wait_in_a_freeze_outlive_a_kill) {
+	struct run game = freeze_in_frame_8();
+	kill(game.pid, SIGKILL);
+	run_wait(&game);
+	cr_expect_eq(table_read("log.csv").rows, 5);
+	cr_expect_eq(frames_in("log.csv"), 7);
+
+	write_file("log.csv", "frame_ms;frame\n2,5;4\n2,5;5\n");
+	cr_expect_eq(frames_in("log.csv"), 4);
+	write_file("log.csv", "frame,frame_ms\n3,2.5\n4,2.5\n");
+	cr_expect_eq(frames_in("log.csv"), 2);
+}
+
+Test(timer, frames_that_wait_in_a_freeze_get_their_results_after_it) {
+	struct run game = freeze_in_frame_8();
+	char *frozen = read_file("log.json");
+	write_file("go", "");
+	run_wait(&game);
+	struct table log = table_read("log.csv");
+	expect_column(&log, "gpu_ms", 1, ".xxxxxxxxx");
+	EXPECT_IN(read_file("log.json"), "\"waiting_rows\": null");
+
+	write_file("log.json", frozen);
+	cr_expect_eq(frames_in("log.csv"), 10);
 }
 
 Test(timer, a_36_bit_clock_wraps_unnoticed) {

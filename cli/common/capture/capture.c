@@ -38,6 +38,7 @@ void gp_capture_destroy(struct gp_capture *capture) {
 	free(capture->path);
 	free(capture->program);
 	free(capture->cut_short);
+	free(capture->waiting_rows);
 	free(capture->api);
 	free(capture->counters);
 	free(capture->cpu);

@@ -80,6 +80,7 @@ struct gp_capture {
 	bool sync, overlay, monitors;
 	uint64_t pid, dropped_rows;
 	struct gp_unended_frame unended;
+	char *waiting_rows; /* CSV: frames that the log itself did not get */
 	uint64_t realtime_ns, monotonic_ns, boottime_ns; /* at time_s = 0 */
 	struct gp_capture_mark *marks;
 	size_t mark_count;

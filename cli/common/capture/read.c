@@ -7,6 +7,7 @@
 #include "cli/common/capture/foreign.h"
 #include "cli/common/capture/header.h"
 #include "cli/common/capture/order.h"
+#include "cli/common/capture/rows.h"
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
@@ -17,6 +18,9 @@
 
 /* Fewer frames than this may add up to the next one by chance. */
 #define LEAST_ROWS_OF_A_TOTAL 4
+
+/* The shim keeps at most 16 of a surface waiting. */
+#define MOST_WAITING_ROWS 64
 
 /* A surface of a file that names its surfaces in place of numbering them. */
 struct named_surface {
@@ -36,6 +40,7 @@ struct reader {
 	struct gp_csv *csv;
 	struct gp_capture *capture;
 	struct gp_header header;
+	bool has_sidecar;
 	struct column_content contents[GP_CSV_COLUMNS_MAX + GP_FIRST_COUNTER];
 	double row[GP_CSV_COLUMNS_MAX + GP_FIRST_COUNTER];
 	struct gp_series lines; /* of each row */
@@ -373,6 +378,55 @@ static void leave_out_last_if_total(struct reader *reader) {
 	}
 }
 
+/* Not if the log has gone on since, or the user has trimmed it. */
+static bool is_next_frame(const struct reader *reader) {
+	const struct gp_capture *capture = reader->capture;
+	double last = NAN;
+	for (size_t i = 0; i < capture->row_count; i++) {
+		if (gp_column_at(&capture->columns[GP_COLUMN_SURFACE], i) ==
+			reader->row[GP_COLUMN_SURFACE]) {
+			last = fmax(last,
+				gp_column_at(
+					&capture->columns[GP_COLUMN_FRAME], i));
+		}
+	}
+	return reader->row[GP_COLUMN_FRAME] == last + 1;
+}
+
+/* By name, since the user may have moved or deleted the log's columns. */
+static void add_waiting_row(
+	struct reader *reader, const struct gp_rows *waiting) {
+	const struct gp_capture *capture = reader->capture;
+	const double *cells = gp_rows_at(waiting, waiting->count - 1);
+	for (size_t i = 0; i < capture->column_count; i++) {
+		const struct gp_capture_column *column = gp_capture_find(
+			waiting->capture, capture->columns[i].name);
+		reader->row[i] = column
+			? cells[column - waiting->capture->columns]
+			: NAN;
+	}
+	if (is_next_frame(reader)) {
+		add_row(reader);
+	}
+}
+
+static void add_waiting_rows(struct reader *reader) {
+	char *text = reader->capture->waiting_rows;
+	const char *header = strsep(&text, "\n");
+	struct gp_rows waiting = {0};
+	if (header && gp_is_shim_header(header) &&
+		gp_rows_init(&waiting, header, reader->capture->path)) {
+		for (size_t i = 0; text && *text && i < MOST_WAITING_ROWS;
+			i++) {
+			gp_rows_add(&waiting, strsep(&text, "\n"));
+			if (waiting.count > i) {
+				add_waiting_row(reader, &waiting);
+			}
+		}
+	}
+	gp_rows_finish(&waiting);
+}
+
 static void start_rows(struct reader *reader) {
 	const struct gp_header *header = &reader->header;
 	for (size_t i = 0; i < GP_FIRST_COUNTER; i++) {
@@ -394,6 +448,11 @@ static bool read_rows(struct reader *reader) {
 	if (reader->csv->failed) {
 		return false;
 	}
+	if (reader->has_sidecar && format == &gp_format_gpuprof &&
+		!gp_capture_load_sidecar(capture)) {
+		return false;
+	}
+	add_waiting_rows(reader);
 	drop_what_is_unusable(reader);
 	leave_out_last_if_total(reader);
 	size_t repeated_row;
@@ -436,11 +495,13 @@ static void destroy_reader(struct reader *reader) {
 	free(reader);
 }
 
-struct gp_capture *gp_capture_read(FILE *file, const char *path) {
+static struct gp_capture *read_log(
+	FILE *file, const char *path, bool has_sidecar) {
 	struct gp_capture *capture = gp_alloc(1, sizeof(*capture));
 	capture->path = gp_format("%s", path);
 	struct reader *reader = gp_alloc(1, sizeof(*reader));
 	reader->capture = capture;
+	reader->has_sidecar = has_sidecar;
 	reader->csv = gp_csv_create(file, path);
 	if (!gp_header_read(&reader->header, reader->csv, capture) ||
 		!read_rows(reader)) {
@@ -449,6 +510,10 @@ struct gp_capture *gp_capture_read(FILE *file, const char *path) {
 	}
 	destroy_reader(reader);
 	return capture;
+}
+
+struct gp_capture *gp_capture_read(FILE *file, const char *path) {
+	return read_log(file, path, false);
 }
 
 /* A log that was deleted in play leaves its sidecar to say so. */
@@ -479,12 +544,7 @@ struct gp_capture *gp_capture_open(const char *path) {
 		explain_missing(path);
 		return NULL;
 	}
-	struct gp_capture *capture = gp_capture_read(file, path);
+	struct gp_capture *capture = read_log(file, path, true);
 	fclose(file);
-	if (capture && capture->format == gp_format_gpuprof.name &&
-		!gp_capture_load_sidecar(capture)) {
-		gp_capture_destroy(capture);
-		return NULL;
-	}
 	return capture;
 }

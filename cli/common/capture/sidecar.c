@@ -136,6 +136,7 @@ static void take_all(struct gp_capture *capture, struct json_object *root) {
 	take_columns(capture, member(root, "empty_columns", json_type_array));
 	take_text(&capture->cut_short, root, "cut_short");
 	capture->unended = unended_frame_of(root);
+	take_text(&capture->waiting_rows, root, "waiting_rows");
 	take_marks(capture, member(root, "marks", json_type_array));
 }
 
@@ -146,7 +147,7 @@ static bool is_edited_sidecar(struct json_object *root) {
 		" clocks api gpu vendor driver counters sync overlay hold passes keep_s delay_s"
 		" cpu system kernel ram_bytes width height finished monitors"
 		" duration_s sources columns marks empty_columns cut_short dropped_rows"
-		" unended_frame ";
+		" unended_frame waiting_rows ";
 	if (count_of(root, "format_version") == 0) {
 		return false;
 	}
