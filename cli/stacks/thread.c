@@ -13,15 +13,13 @@
 /* After a late look, a wait that has begun since gets no more than this. */
 #define NEW_WAIT_MAX_NS (GP_NS_PER_MS * 2 * GP_LOOK_PERIOD_MS)
 
-static void explain_refusal(int error) {
+const char *gp_running_refusal(int error) {
 	if (error == ENOMEM) {
-		gp_log("no memory may be locked for call stacks, so only waits get them (raise 'ulimit -l')");
-	} else if (error != ESRCH) {
-		gp_log("the kernel refuses perf events, so only waits get call stacks (%s)",
-			error == EACCES
-				? "run 'sudo sysctl kernel.perf_event_paranoid=2'"
-				: "allow perf_event_open in the container or sandbox");
+		return "no memory may be locked for call stacks, so only waits get them (raise 'ulimit -l')";
 	}
+	return error == EACCES
+		? "the kernel refuses perf events, so only waits get call stacks (run 'sudo sysctl kernel.perf_event_paranoid=2')"
+		: "the kernel refuses perf events, so only waits get call stacks (allow perf_event_open in the container or sandbox)";
 }
 
 void gp_sampled_thread_open(struct gp_sampled_thread *thread, pid_t process) {
@@ -29,8 +27,9 @@ void gp_sampled_thread_open(struct gp_sampled_thread *thread, pid_t process) {
 	if (id < 0) {
 		return;
 	}
-	if (!gp_running_open(&thread->running, id)) {
-		explain_refusal(errno);
+	bool samples = gp_running_open(&thread->running, id);
+	if (!samples && errno != ESRCH) {
+		gp_log("%s", gp_running_refusal(errno));
 	}
 	gp_blocked_open(&thread->blocked, process, id);
 	thread->is_open = true;
@@ -89,8 +88,7 @@ static void look(struct gp_sampled_thread *thread, struct gp_unwinder *unwinder,
 	case GP_LOOK_STILL_BLOCKED:
 		break;
 	case GP_LOOK_REFUSED:
-		gp_log("the game may not be inspected, so its waits get no call stacks "
-		       "(it forbids that, or kernel.yama.ptrace_scope is above 1)");
+		gp_log(GP_LOOK_REFUSAL);
 		return;
 	case GP_LOOK_ENDED:
 		gp_sampled_thread_close(thread);

@@ -25,6 +25,12 @@ struct gp_sampled_thread {
 	size_t count, capacity;
 };
 
+/* What a refusal costs, and its cure. `error` is gp_running_open's. */
+const char *gp_running_refusal(int error);
+#define GP_LOOK_REFUSAL \
+	"the game may not be inspected, so its waits get no call stacks " \
+	"(it forbids that, or kernel.yama.ptrace_scope is above 1)"
+
 /* Says so if the kernel refuses. */
 void gp_sampled_thread_open(struct gp_sampled_thread *thread, pid_t process);
 
