@@ -25,7 +25,7 @@ static const struct gp_command *const commands[] = {
 
 static void print_help(FILE *out) {
 	fputs("usage: gpuprof COMMAND [OPTION...]\n\n"
-	      "Profiles OpenGL games, and says why a frame was slow.\n\n",
+	      "Profiles OpenGL and Vulkan games, and says why a frame was slow.\n\n",
 		out);
 	for (size_t i = 0; commands[i]; i++) {
 		fprintf(out, "  %-8s %s\n", commands[i]->name,

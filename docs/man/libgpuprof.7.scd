@@ -2,7 +2,7 @@ libgpuprof(7)
 
 # NAME
 
-libgpuprof - log each frame of an OpenGL game
+libgpuprof - log each frame of an OpenGL or Vulkan game
 
 # SYNOPSIS
 
@@ -10,9 +10,10 @@ libgpuprof - log each frame of an OpenGL game
 
 # DESCRIPTION
 
-Preloaded into a game, the library writes a CSV file with one row for each EGL or
-GLX swap: the frame's times, the GPU's counters, and what the game did. An empty
-cell was not measured. Beside _x_.csv stands _x_.json, which describes the run
+Preloaded into a game, the library writes a CSV file with one row for each frame,
+which ends at an EGL or GLX swap or a Vulkan present. A row has the frame's times,
+the GPU's counters, and what the game did. An empty cell was not measured.
+Beside _x_.csv stands _x_.json, which describes the run
 and each column. A process that never swaps writes and prints nothing.
 
 # ENVIRONMENT
