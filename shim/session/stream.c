@@ -6,7 +6,7 @@
 /*
  * Unasked, passes may add 1,500 instructions to the average frame. So after a
  * broken frame, some frames rest for each of its passes, or the time that they
- * would take at 60 a second. docs/passes.md has what a pass costs.
+ * would take at 60 a second. docs/benchmark.md has what a pass costs.
  */
 #define RESTS_PER_PASS 3.0
 #define SOFTWARE_RESTS_PER_PASS 1.6 /* gpu_ms makes the same cuts there */

@@ -12,7 +12,7 @@ static char *trace(const char *preload) {
 }
 
 Test(sandboxes, the_manual_lists_every_system_call, .disabled = SANITIZED) {
-	const char *manual = read_file(SOURCE_DIR "/docs/sandboxes.md");
+	const char *manual = read_file(SOURCE_DIR "/docs/compatibility.md");
 	const char *alone = trace("");
 	char *profiled = trace(SHIM);
 	take_log(50);
