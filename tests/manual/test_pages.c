@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <glob.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -42,6 +43,16 @@ Test(pages, the_commands_of_the_guide_run) {
 	run_commands(SOURCE_DIR "/docs/guide.md", 10);
 }
 
+/* In this order, since later pages read the log that the first one records. */
+Test(pages, the_commands_of_the_reference_run) {
+	for (const char *const *page = LIST("usage", "games", "overlay", "live",
+		     "reports", "compare", "other-tools", "json", "hitches",
+		     "culprits", "passes", "drivers", "log-format");
+		*page; page++) {
+		run_commands(format(SOURCE_DIR "/docs/%s.md", *page), 1);
+	}
+}
+
 Test(pages, the_counter_reference_is_current) {
 	struct run ran = run((struct launch){
 		.argv = LIST(SOURCE_DIR "/scripts/counter-reference", BUILD_DIR,
@@ -54,7 +65,41 @@ Test(pages, the_counter_reference_is_current) {
 		ran.status, 0, "run scripts/counter-reference:\n%s", ran.out);
 }
 
-Test(pages, links_lead_to_files) {
+/* As GitHub makes it: lower case, hyphens for spaces, no punctuation. */
+static char *anchor_of(const char *heading) {
+	heading += strspn(heading, "# ");
+	char *anchor = format("#%.*s", (int)strcspn(heading, "\n"), heading);
+	char *end = anchor + 1;
+	for (const char *at = end; *at; at++) {
+		unsigned char letter = (unsigned char)*at;
+		if (isalnum(letter) || strchr(" -_", letter)) {
+			*end++ = (char)(letter == ' ' ? '-' : tolower(letter));
+		}
+	}
+	*end = '\0';
+	return anchor;
+}
+
+static bool has_heading(const char *page, const char *anchor) {
+	for (const char *at = strstr(read_file(page), "\n#"); at;
+		at = strstr(at + 1, "\n#")) {
+		if (strcmp(anchor_of(at + 1), anchor) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool leads_somewhere(const char *page, const char *link) {
+	int length = (int)strcspn(link, "#");
+	const char *path = length == 0
+		? page
+		: format("%s/%.*s", dirname(format("%s", page)), length, link);
+	return file_exists(path) &&
+		(link[length] == '\0' || has_heading(path, link + length));
+}
+
+Test(pages, links_lead_to_files_and_headings) {
 	glob_t pages;
 	cr_assert_eq(
 		glob(SOURCE_DIR "/{.,docs}/*.md", GLOB_BRACE, NULL, &pages), 0);
@@ -63,10 +108,9 @@ Test(pages, links_lead_to_files) {
 		for (const char *at = strstr(read_file(page), "]("); at;
 			at = strstr(at + 1, "](")) {
 			const char *link = format(
-				"%.*s", (int)strcspn(at + 2, "#)"), at + 2);
-			const char *path = format(
-				"%s/%s", dirname(format("%s", page)), link);
-			cr_expect(strstr(link, "://") || file_exists(path),
+				"%.*s", (int)strcspn(at + 2, ")"), at + 2);
+			cr_expect(strstr(link, "://") ||
+					leads_somewhere(page, link),
 				"%s: %s", page, link);
 		}
 	}
