@@ -4,35 +4,19 @@
  * prints the nanoseconds that a frame took, and the kilobytes that it holds.
  *
  * With STEADY_CLOCK set, each frame takes PAUSE_MS, or else 1 ms, by the whole
- * process's monotonic clock. What a tool does at intervals then costs the same
- * for each frame, however slow or busy the machine is.
+ * process's monotonic clock.
  */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "tests/bench/steady_clock.h"
+
 #define SIZE 400
-
-static _Atomic long long steady_ns; /* 0 while the clock is the real one */
-static _Atomic long long ahead_ns; /* of the real one, after the last frame */
-
-int clock_gettime(clockid_t clock, struct timespec *now) {
-	long long ns = steady_ns;
-	if (clock != CLOCK_MONOTONIC || ns == 0) {
-		int status = (int)syscall(SYS_clock_gettime, clock, now);
-		if (clock != CLOCK_MONOTONIC || ahead_ns == 0) {
-			return status;
-		}
-		ns = now->tv_sec * 1000000000LL + now->tv_nsec + ahead_ns;
-	}
-	*now = (struct timespec){ns / 1000000000, ns % 1000000000};
-	return 0;
-}
 
 static double now_ns(void) {
 	struct timespec now;
@@ -96,19 +80,12 @@ int main(int argc, char *argv[]) {
 		/* The first frame starts the tool, which may wait for a time.
 		 */
 		if (steady && frame > 0) {
-			steady_ns = (long long)now_ns() +
-				1000000LL * (pause_ms > 0 ? pause_ms : 1);
+			steady_clock_step(pause_ms > 0 ? pause_ms : 1);
 		}
 		glXSwapBuffers(display, window);
 		started = frame == frames / 10 ? now_ns() : started;
 	}
-	if (steady_ns != 0) {
-		struct timespec real;
-		syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &real);
-		ahead_ns =
-			steady_ns - real.tv_sec * 1000000000LL - real.tv_nsec;
-		steady_ns = 0;
-	}
+	steady_clock_release();
 	int timed = frames - frames / 10 - 1;
 	printf("%.0f %ld\n", timed > 0 ? (now_ns() - started) / timed : 0,
 		resident_kib());

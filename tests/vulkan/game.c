@@ -21,6 +21,8 @@
  *   fault      begins a query that was never reset
  *   imageless  draws to imageless framebuffers
  *   pace=MS    sleeps after each frame
+ *   steady=MS  moves the process's clock by that much a frame, and no more
+ *   draws=N    has N draws in every frame
  *   abandon    exits without waiting or destroying anything
  */
 #include <pthread.h>
@@ -30,6 +32,7 @@
 #include <unistd.h>
 
 #include "counters/util/clock.h"
+#include "tests/bench/steady_clock.h"
 #include "tests/vulkan/kit.h"
 
 #define IN_FLIGHT 5
@@ -62,7 +65,7 @@ struct view {
 };
 
 static uint32_t draws_in(int frame) {
-	return 1 + frame % IN_FLIGHT;
+	return (uint32_t)option_number("draws", 1 + frame % IN_FLIGHT);
 }
 
 static void begin(VkCommandBuffer commands, VkCommandBufferUsageFlags flags,
@@ -441,6 +444,10 @@ static int frames;
 static sem_t wanted, shown;
 
 static void show(int frame) {
+	/* The first frame starts the tool, which may wait for a time. */
+	if (option("steady") && frame > 1) {
+		steady_clock_step((int)option_number("steady", 0));
+	}
 	for (uint32_t i = 0; i < view_count; i++) {
 		render(&views[i], frame);
 		if (!option("together")) {
@@ -503,6 +510,7 @@ int main(int argc, char **argv) {
 	for (int frame = 1; !option("worker") && frame <= frames; frame++) {
 		show(frame);
 	}
+	steady_clock_release();
 	if (option("abandon")) {
 		return 0;
 	}

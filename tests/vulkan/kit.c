@@ -24,13 +24,16 @@ void kit_read_options(int count, char **words) {
 	option_count = count;
 }
 
+/* The cost of libc's string functions varies with the environment's size. */
 const char *option_text(const char *name, const char *otherwise) {
-	size_t length = strlen(name);
 	for (int i = 1; i < option_count; i++) {
-		const char *word = options[i];
-		if (strcspn(word, "=") == length &&
-			strncmp(word, name, length) == 0) {
-			return word + length + (word[length] == '=');
+		const char *word = options[i], *rest = name;
+		while (*rest && *rest == *word) {
+			rest++;
+			word++;
+		}
+		if (!*rest && (!*word || *word == '=')) {
+			return word + (*word == '=');
 		}
 	}
 	return otherwise;

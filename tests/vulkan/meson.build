@@ -15,12 +15,12 @@ vulkan_kit = declare_dependency(
 	include_directories: root_include,
 )
 
-fixtures += executable('vulkan-game', 'game.c', dependencies: vulkan_kit)
+fixtures += executable('vulkan-game', 'game.c', dependencies: [vulkan_kit, steady_clock])
 fixtures += executable(
 	'vulkan-game-linked',
 	'game.c',
 	c_args: '-DKIT_LINKED',
-	dependencies: [vulkan_kit, vulkan],
+	dependencies: [vulkan_kit, steady_clock, vulkan],
 )
 
 fixtures += shared_library(

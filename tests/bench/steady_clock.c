@@ -1,0 +1,35 @@
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "counters/util/clock.h"
+#include "tests/bench/steady_clock.h"
+
+static _Atomic int64_t steady_ns; /* 0 while the clock runs */
+static _Atomic int64_t ahead_ns; /* of the real one, once it is released */
+
+int clock_gettime(clockid_t clock, struct timespec *now) {
+	int64_t ns = steady_ns;
+	if (clock != CLOCK_MONOTONIC || ns == 0) {
+		int status = (int)syscall(SYS_clock_gettime, clock, now);
+		if (clock != CLOCK_MONOTONIC || ahead_ns == 0) {
+			return status;
+		}
+		ns = now->tv_sec * GP_NS_PER_S + now->tv_nsec + ahead_ns;
+	}
+	*now = gp_timespec(ns);
+	return 0;
+}
+
+void steady_clock_step(int ms) {
+	steady_ns = gp_now_ns() + ms * GP_NS_PER_MS;
+}
+
+void steady_clock_release(void) {
+	if (steady_ns != 0) {
+		struct timespec real;
+		syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &real);
+		ahead_ns = steady_ns - real.tv_sec * GP_NS_PER_S - real.tv_nsec;
+		steady_ns = 0;
+	}
+}
