@@ -49,7 +49,7 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 	Labels the present frame, for the report and the exports.
 
 *overlay* [*-p*|*--pid* _game_] *full*|*line*|*hidden*
-	Changes the form of the overlay in a running game.
+	Changes the form of the overlay in a game that has the overlay or the keys on.
 
 *report* [*--all* | *--json* | *--markdown* | *--html* _file_] [*--symbols* _path_] [*--from* _time_] [*--until* _time_] [*--surface* _number_] _log_
 	Frame rate, what limits it, hitches with their causes, episodes and
