@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/common/capture/rows.h"
@@ -50,6 +51,8 @@ struct gp_recorder {
 	struct gp_sampled_thread threads[GP_NOTICE_SURFACES + 1];
 	struct surface surfaces[GP_NOTICE_SURFACES];
 	struct gp_stack_writer writer;
+	char path[PATH_MAX]; /* of the writer's file */
+	off_t flushed_size;
 };
 
 struct gp_recorder *gp_recorder_create(pid_t pid, int log_fd, const char *log) {
@@ -83,12 +86,12 @@ static void fail(struct gp_recorder *recorder) {
 
 /* run's summary says why a log is out of reach. */
 static void create_file(struct gp_recorder *recorder) {
-	char path[PATH_MAX];
 	struct gp_fd file;
 	char *log = gp_path_of_handle(recorder->log_handle, recorder->log_name);
 	if (!log) {
 		stop(recorder);
-	} else if (gp_capture_file_create(path, &file, log, GP_FILE_STACKS)) {
+	} else if (gp_capture_file_create(
+			   recorder->path, &file, log, GP_FILE_STACKS)) {
 		recorder->writer.file = fdopen(file.number, "w");
 		gp_stack_writer_begin(&recorder->writer);
 	} else {
@@ -195,10 +198,55 @@ static void take_row(struct gp_recorder *recorder, const double *cells) {
 	}
 }
 
+/* Of the files that the game writes under the size limit. */
+static int64_t size_of_others(const struct gp_recorder *recorder) {
+	char *log = gp_path_of_handle(recorder->log_handle, recorder->log_name);
+	int64_t size = 0;
+	for (enum gp_file_kind kind = 0; log && kind < GP_FILE_KINDS; kind++) {
+		char path[PATH_MAX];
+		struct stat status;
+		bool counts = kind == GP_FILE_LOG ||
+			(kind != GP_FILE_SIDECAR && kind != GP_FILE_STACKS &&
+				gp_capture_file_find(path, log, kind));
+		if (counts &&
+			stat(kind == GP_FILE_LOG ? log : path, &status) == 0) {
+			size += status.st_size;
+		}
+	}
+	free(log);
+	return size;
+}
+
+/*
+ * The game counts the stacks towards its limit, but they come a moment after
+ * its rows. So the last may not fit, and readers pass over a line that is cut.
+ */
+static void keep_to_limit(struct gp_recorder *recorder) {
+	int fd = fileno(recorder->writer.file);
+	int64_t room = recorder->notice.max_bytes - size_of_others(recorder);
+	if (recorder->flushed_size <= room) {
+		return;
+	}
+	recorder->flushed_size =
+		room < (int64_t)strlen(GP_STACKS_HEADER) ? 0 : room;
+	if (ftruncate(fd, recorder->flushed_size) != 0) {
+		fail(recorder);
+	} else if (recorder->flushed_size == 0) {
+		unlink(recorder->path);
+	}
+	stop(recorder);
+}
+
 static void flush(struct gp_recorder *recorder) {
 	FILE *file = recorder->writer.file;
-	if (recorder->log && file && (fflush(file) != 0 || ferror(file))) {
+	if (!recorder->log || !file) {
+		return;
+	}
+	if (fflush(file) != 0 || ferror(file)) {
 		fail(recorder);
+	} else if (ftello(file) > recorder->flushed_size) {
+		recorder->flushed_size = ftello(file);
+		keep_to_limit(recorder);
 	}
 }
 
@@ -306,6 +354,7 @@ void gp_recorder_destroy(struct gp_recorder *recorder) {
 	flush(recorder);
 	stop(recorder);
 	if (recorder->writer.file) {
+		keep_to_limit(recorder);
 		fclose(recorder->writer.file);
 	}
 	gp_unwinder_destroy(recorder->unwinder);

@@ -10,7 +10,7 @@
 #define SAMPLES_PER_LINE 500
 
 void gp_stack_writer_begin(struct gp_stack_writer *writer) {
-	fputs("gpuprof-stacks,1\n", writer->file);
+	fputs(GP_STACKS_HEADER, writer->file);
 	fflush(writer->file);
 }
 
@@ -125,6 +125,4 @@ void gp_stack_writer_add(
 		"frames,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.6f,%.3f\n",
 		batch->surface, batch->first_frame, batch->frame_count,
 		batch->time_s, batch->frame_ms);
-	free(batch->samples);
-	*batch = (struct gp_frame_batch){0};
 }

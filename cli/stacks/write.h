@@ -7,6 +7,8 @@
 
 /* Writing a capture's stacks, in the format of docs/culprits.md. */
 
+#define GP_STACKS_HEADER "gpuprof-stacks,1\n"
+
 /* One long frame, or a stretch of ordinary ones. All zero is empty. */
 struct gp_frame_batch {
 	uint64_t surface, first_frame;
@@ -28,7 +30,7 @@ struct gp_stack_writer {
 
 void gp_stack_writer_begin(struct gp_stack_writer *writer);
 
-/* Leaves the batch empty. */
+/* It may reorder the samples. */
 void gp_stack_writer_add(
 	struct gp_stack_writer *writer, struct gp_frame_batch *batch);
 

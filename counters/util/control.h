@@ -67,6 +67,7 @@ struct gp_control_reply {
  */
 struct gp_thread_notice {
 	int64_t started_ns; /* the monotonic clock at time_s = 0 */
+	int64_t max_bytes; /* of the capture, which the stacks are part of */
 	/* A surface's place is its number modulo the length. 0 is none. */
 	uint32_t surfaces[GP_NOTICE_SURFACES];
 	pid_t presenters[GP_NOTICE_SURFACES];

@@ -138,6 +138,7 @@ static void keep_run_informed(struct control *control) {
 	struct gp_sink *log = gp_logger_sink(control->logger);
 	struct gp_thread_notice notice = {
 		.started_ns = gp_process()->started_ns,
+		.max_bytes = control->settings->max_bytes,
 		.measuring = log->impl->wants_frames(log),
 	};
 	gp_threads_read(&notice);

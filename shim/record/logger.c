@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "counters/util/array.h"
+#include "counters/util/capture_file.h"
 #include "counters/util/clock.h"
 #include "counters/util/log.h"
 #include "shim/record/backlog.h"
@@ -50,6 +52,8 @@ struct gp_logger {
 	struct gp_sidecar sidecar;
 	struct gp_table_file *tables;
 	size_t table_count;
+	char *stacks_path; /* NULL unless 'gpuprof run' may write there */
+	int64_t stacks_size; /* negative until it is measured after a tick */
 	_Atomic uint32_t row_count; /* in the file or the batch */
 	size_t batch_length;
 	char batch[]; /* BATCH_BYTES, and room for the line that passes them */
@@ -151,6 +155,27 @@ static void note_unended_frame(struct gp_logger *logger) {
 	}
 }
 
+/* A file that has the name already is someone else's. */
+static void expect_stacks(struct gp_logger *logger) {
+	char path[PATH_MAX];
+	if (logger->settings->notify && has_file(logger) &&
+		gp_capture_file_usual_name(
+			path, logger->file.path, GP_FILE_STACKS) &&
+		access(path, F_OK) != 0) {
+		logger->stacks_path = strdup(path);
+	}
+}
+
+static int64_t stacks_size(struct gp_logger *logger) {
+	if (logger->stacks_size < 0) {
+		struct stat status;
+		bool exists = logger->stacks_path &&
+			stat(logger->stacks_path, &status) == 0;
+		logger->stacks_size = exists ? status.st_size : 0;
+	}
+	return logger->stacks_size;
+}
+
 static void open_log(struct gp_logger *logger) {
 	if (!gp_log_file_open(&logger->file, logger->settings)) {
 		logger->state = LOG_ENDED;
@@ -164,6 +189,7 @@ static void open_log(struct gp_logger *logger) {
 	for (size_t i = 0; has_file(logger) && i < logger->table_count; i++) {
 		gp_table_file_open(&logger->tables[i], logger->file.path);
 	}
+	expect_stacks(logger);
 	update_sidecar(logger);
 }
 
@@ -220,7 +246,8 @@ static void take_back(
 
 static void log_lines(
 	struct gp_logger *logger, const struct gp_frame_lines *lines) {
-	int64_t size = logger->file.size + (int64_t)logger->batch_length;
+	int64_t size = logger->file.size + (int64_t)logger->batch_length +
+		stacks_size(logger);
 	for (size_t i = 0; i < logger->table_count; i++) {
 		const struct gp_table_file *table = &logger->tables[i];
 		size += table->file.size + (int64_t)table->length;
@@ -337,6 +364,7 @@ static void logger_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	}
 	if (logger->state == LOG_OPEN) {
 		write_batch(logger);
+		logger->stacks_size = -1;
 	}
 	logger->sidecar.dropped_rows = dropped_rows;
 	note_unended_frame(logger);

@@ -310,7 +310,7 @@ static void *wait_in_game(void *unused) {
 }
 
 /* The recorder samples this process, and the test stands for the shim. */
-Test(sampling, a_worker_that_presents_is_not_blamed_for_waiting_for_the_game) {
+static void record_one_frame(int64_t max_bytes) {
 	pthread_t thread;
 	pthread_create(&thread, NULL, present_for_game, NULL);
 	pthread_create(&thread, NULL, wait_in_game, NULL);
@@ -324,6 +324,7 @@ Test(sampling, a_worker_that_presents_is_not_blamed_for_waiting_for_the_game) {
 	gp_recorder_tell(recorder,
 		&(struct gp_thread_notice){
 			.started_ns = started_ns,
+			.max_bytes = max_bytes,
 			.surfaces[1] = 1,
 			.presenters[1] = presenter,
 			.game = game_thread,
@@ -339,7 +340,43 @@ Test(sampling, a_worker_that_presents_is_not_blamed_for_waiting_for_the_game) {
 	fflush(log);
 	gp_sleep_ns(GP_NS_PER_MS);
 	gp_recorder_destroy(recorder);
+}
+
+Test(sampling, a_worker_that_presents_is_not_blamed_for_waiting_for_the_game) {
+	record_one_frame(INT64_MAX);
 	const char *stacks = read_file("x.stacks");
 	EXPECT_IN(stacks, "nanosleep");
 	cr_expect(strstr(stacks, "pause") == NULL, "%s", stacks);
+}
+
+static size_t size_of(const char *path) {
+	return file_exists(path) ? strlen(read_file(path)) : 0;
+}
+
+Test(sampling, stacks_that_come_after_the_last_row_keep_to_the_size_limit) {
+	record_one_frame(120);
+	cr_expect_eq(size_of("x.csv") + size_of("x.stacks"), 120);
+	struct run ran = COMMAND("report", "x.csv");
+	cr_expect_eq(ran.status, 0);
+	cr_expect_str_empty(ran.err);
+}
+
+/* The test stands for the recorder, whose pace depends on the machine. */
+Test(sampling, the_log_leaves_room_for_its_stacks_under_the_size_limit) {
+	struct run game = run_start((struct launch){
+		.argv = LIST(RUN, "--no-stacks", "--hold", NAMED, "await"),
+		.env = LIST("GPUPROF_MAX_MB=0.03125", "UNSAMPLED=1"),
+	});
+	await_text("x.json", "program");
+	write_file("x.stacks", format("gpuprof-stacks,1\n%*s", 30000 - 17, ""));
+	const char *child = read_file(format(
+		"/proc/%d/task/%d/children", (int)game.pid, (int)game.pid));
+	cr_assert_eq(
+		COMMAND("start", "-p", format("%d", atoi(child))).status, 0);
+	await_text("x.json", "reached the size limit");
+	write_file("go", "");
+	run_wait(&game);
+	cr_expect_leq(size_of("x.csv") + size_of("x.events.csv") +
+			size_of("x.passes.csv"),
+		32768 - 30000);
 }
