@@ -119,8 +119,9 @@ void gp_gl_finish(struct gp_gl *gl) {
 
 bool gp_gl_has_extension(const struct gp_gl *gl, const char *name) {
 	char word[128];
-	snprintf(word, sizeof(word), " %s ", name);
-	return strstr(gl->extensions, word) != NULL;
+	int length = snprintf(word, sizeof(word), " %s ", name);
+	return memmem(gl->extensions, strlen(gl->extensions), word,
+		       (size_t)length) != NULL;
 }
 
 bool gp_gl_has_version(const struct gp_gl *gl, int desktop, int es) {

@@ -242,10 +242,20 @@ struct new_objects {
 	gp_elf_redirector choose;
 	size_t left; /* of all objects; the new ones come last */
 	size_t count;
+	struct gp_elf_range our_code;
 };
 
 static int count_object(struct dl_phdr_info *info, size_t size, void *data) {
-	((struct new_objects *)data)->left++;
+	struct new_objects *news = data;
+	const gp_elf_segment *code = news->our_code.size == 0
+		? segment_at(info, (uintptr_t)count_object)
+		: NULL;
+	if (code) {
+		news->our_code = (struct gp_elf_range){
+			.start = info->dlpi_addr + code->p_vaddr,
+			.size = code->p_memsz};
+	}
+	news->left++;
 	return 0;
 }
 
@@ -255,14 +265,13 @@ static int redirect_if_new(struct dl_phdr_info *info, size_t size, void *data) {
 	if (news->left < news->count) {
 		struct gp_elf_object object;
 		gp_elf_object_init(&object, info);
-		gp_elf_object_redirect_variables(&object, news->choose);
+		gp_elf_object_redirect_variables(&object, news->choose, news->our_code);
 	}
 	return 0;
 }
 
 static int redirect_locked(struct dl_phdr_info *info, size_t size, void *data) {
-	/* For each thread, since another's library may be listed but unbound.
-	 */
+	/* For each thread: another's library may be listed but unbound. */
 	static _Thread_local size_t seen;
 	struct new_objects *news = data;
 	news->count = (size_t)info->dlpi_adds - seen;
@@ -283,6 +292,17 @@ void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose) {
 	struct search search = {redirect_imports, .address = root,
 		.choose = choose, .ours = SIZE_MAX, .at_address = SIZE_MAX};
 	dl_iterate_phdr(search_locked, &search);
+}
+
+static int read_unloads(struct dl_phdr_info *info, size_t size, void *data) {
+	*(uint64_t *)data = info->dlpi_subs;
+	return 1;
+}
+
+uint64_t gp_elf_unload_count(void) {
+	uint64_t count = 0;
+	dl_iterate_phdr(read_unloads, &count);
+	return count;
 }
 
 enum gp_elf_place gp_elf_place_of(uintptr_t address) {

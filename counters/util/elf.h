@@ -30,8 +30,11 @@ bool gp_elf_is_variable(uintptr_t address);
 /* Rebinds imports of the object at `root`, and of those loaded for it. */
 void gp_elf_redirect_imports(uintptr_t root, gp_elf_redirector choose);
 
-/* Rebinds what may be variables, in objects that are new to this thread. */
+/* Rebinds what may be variables bound to us, in objects new to this thread. */
 void gp_elf_redirect_variables(gp_elf_redirector choose);
+
+/* Changes whenever an object is unloaded. */
+uint64_t gp_elf_unload_count(void);
 
 enum gp_elf_place {
 	GP_ELF_UNLOADED,

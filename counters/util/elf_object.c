@@ -174,48 +174,69 @@ static uintptr_t dynamic_value(const struct gp_elf_object *object, int tag) {
 	return 0;
 }
 
-static void redirect_table(const struct gp_elf_object *object, int tag,
-	int size_tag, bool variables, gp_elf_redirector choose,
-	uintptr_t root) {
+/* The part of a table of relocations that can name symbols. */
+struct relocations {
+	uintptr_t at, end;
+	size_t step;
+};
+
+static struct relocations read_relocations(
+	const struct gp_elf_object *object, int tag, int size_tag) {
 	bool calls = tag == DT_JMPREL;
 	bool addends = calls ? dynamic_value(object, DT_PLTREL) == DT_RELA
 			     : tag == DT_RELA;
-	size_t step = addends ? sizeof(ElfW(Rela)) : sizeof(elf_relocation);
-	uintptr_t at = table_address(object, dynamic_value(object, tag));
-	uintptr_t end = at + dynamic_value(object, size_tag);
+	struct relocations table = {
+		.at = table_address(object, dynamic_value(object, tag)),
+		.step = addends ? sizeof(ElfW(Rela)) : sizeof(elf_relocation),
+	};
+	table.end = table.at + dynamic_value(object, size_tag);
 	if (!calls) {
 		/* Most name no symbol, and those come first. */
-		at += step *
+		table.at += table.step *
 			dynamic_value(
 				object, addends ? DT_RELACOUNT : DT_RELCOUNT);
 	}
-	for (; at < end; at += step) {
-		const elf_relocation *relocation = (const elf_relocation *)at;
-		size_t index = RELOCATION_SYMBOL(relocation->r_info);
-		const gp_elf_symbol *symbol = &object->symbols[index];
-		bool wanted = variables
-			? ELF32_ST_TYPE(symbol->st_info) != STT_FUNC
-			: symbol->st_shndx == SHN_UNDEF;
-		if (index == 0 || !wanted ||
-			relocation->r_offset % sizeof(gp_function) != 0) {
-			continue;
-		}
-		gp_function *slot =
-			(gp_function *)(object->base + relocation->r_offset);
-		struct gp_elf_redirection change =
-			choose(object->strings + symbol->st_name, root);
-		if (change.from && relocation->r_offset == symbol->st_value) {
-			/* The program has a copy of the variable, not its
-			 * address. */
-			memcpy((void *)&change.from, (void *)change.from,
-				sizeof(*slot));
-			memcpy((void *)&change.to, (void *)change.to,
-				sizeof(*slot));
-		}
-		/* A call may be unbound yet; data may have been changed since.
-		 */
-		if (change.from && (calls || *slot == change.from)) {
-			write_slot(object, slot, change.to);
+	return table;
+}
+
+static const gp_elf_symbol *symbol_of(
+	const struct gp_elf_object *object, const elf_relocation *relocation) {
+	return &object->symbols[RELOCATION_SYMBOL(relocation->r_info)];
+}
+
+static void redirect(const struct gp_elf_object *object,
+	const elf_relocation *relocation, bool is_call,
+	gp_elf_redirector choose, uintptr_t root) {
+	const gp_elf_symbol *symbol = symbol_of(object, relocation);
+	if (symbol == object->symbols ||
+		relocation->r_offset % sizeof(gp_function) != 0) {
+		return;
+	}
+	gp_function *slot =
+		(gp_function *)(object->base + relocation->r_offset);
+	struct gp_elf_redirection change =
+		choose(object->strings + symbol->st_name, root);
+	if (change.from && relocation->r_offset == symbol->st_value) {
+		/* The program has a copy of the variable, not its address. */
+		memcpy((void *)&change.from, (void *)change.from,
+			sizeof(*slot));
+		memcpy((void *)&change.to, (void *)change.to, sizeof(*slot));
+	}
+	/* A call may be unbound yet; data may have been changed since. */
+	if (change.from && (is_call || *slot == change.from)) {
+		write_slot(object, slot, change.to);
+	}
+}
+
+static void redirect_imports(const struct gp_elf_object *object, int tag,
+	int size_tag, gp_elf_redirector choose, uintptr_t root) {
+	struct relocations table = read_relocations(object, tag, size_tag);
+	for (; table.at < table.end; table.at += table.step) {
+		const elf_relocation *relocation =
+			(const elf_relocation *)table.at;
+		if (symbol_of(object, relocation)->st_shndx == SHN_UNDEF) {
+			redirect(object, relocation, tag == DT_JMPREL, choose,
+				root);
 		}
 	}
 }
@@ -223,16 +244,34 @@ static void redirect_table(const struct gp_elf_object *object, int tag,
 void gp_elf_object_redirect(struct gp_elf_object *object,
 	gp_elf_redirector choose, uintptr_t root) {
 	gp_elf_object_read_tables(object);
-	redirect_table(object, DT_JMPREL, DT_PLTRELSZ, false, choose, root);
-	redirect_table(object, DT_RELA, DT_RELASZ, false, choose, root);
-	redirect_table(object, DT_REL, DT_RELSZ, false, choose, root);
+	redirect_imports(object, DT_JMPREL, DT_PLTRELSZ, choose, root);
+	redirect_imports(object, DT_RELA, DT_RELASZ, choose, root);
+	redirect_imports(object, DT_REL, DT_RELSZ, choose, root);
 }
 
-void gp_elf_object_redirect_variables(
-	struct gp_elf_object *object, gp_elf_redirector choose) {
+void gp_elf_object_redirect_variables(struct gp_elf_object *object,
+	gp_elf_redirector choose, struct gp_elf_range bound_to) {
 	gp_elf_object_read_tables(object);
-	bool addends = dynamic_value(object, DT_RELASZ) != 0;
-	redirect_table(object, addends ? DT_RELA : DT_REL,
-		addends ? DT_RELASZ : DT_RELSZ, true, choose,
-		(uintptr_t)object->dynamic);
+	struct relocations table = dynamic_value(object, DT_RELASZ) != 0
+		? read_relocations(object, DT_RELA, DT_RELASZ)
+		: read_relocations(object, DT_REL, DT_RELSZ);
+	/* The program may have a copy, which does not show where it is from. */
+	if (object->file_name[0] == '\0') {
+		bound_to = (struct gp_elf_range){.size = UINTPTR_MAX};
+	}
+	/* A driver has tens of thousands, so the slot is looked at first. */
+	uintptr_t base = object->base;
+	for (; table.at < table.end; table.at += table.step) {
+		const elf_relocation *relocation =
+			(const elf_relocation *)table.at;
+		uintptr_t offset = relocation->r_offset & -sizeof(uintptr_t);
+		if (offset != 0 &&
+			*(const uintptr_t *)(base + offset) - bound_to.start <=
+				bound_to.size &&
+			ELF32_ST_TYPE(symbol_of(object, relocation)->st_info) !=
+				STT_FUNC) {
+			redirect(object, relocation, false, choose,
+				(uintptr_t)object->dynamic);
+		}
+	}
 }

@@ -45,7 +45,13 @@ gp_function gp_elf_object_find(
 
 void gp_elf_object_redirect(
 	struct gp_elf_object *object, gp_elf_redirector choose, uintptr_t root);
-void gp_elf_object_redirect_variables(
-	struct gp_elf_object *object, gp_elf_redirector choose);
+
+struct gp_elf_range {
+	uintptr_t start, size;
+};
+
+/* Looks only at references that the loader has bound into `bound_to`. */
+void gp_elf_object_redirect_variables(struct gp_elf_object *object,
+	gp_elf_redirector choose, struct gp_elf_range bound_to);
 
 #endif

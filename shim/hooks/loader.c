@@ -110,8 +110,11 @@ EXPORT void *dlopen(const char *file, int mode) {
 
 EXPORT int dlclose(void *handle) {
 	int (*next)(void *) = (int (*)(void *))find_next("dlclose");
+	uint64_t unloads = gp_elf_unload_count();
 	int result = next(handle);
-	gp_lookup_forget_unloaded();
+	if (gp_elf_unload_count() != unloads) {
+		gp_lookup_forget_unloaded();
+	}
 	return result;
 }
 

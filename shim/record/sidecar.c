@@ -26,13 +26,21 @@ static void put_string(FILE *out, const char *text) {
 		return;
 	}
 	putc_unlocked('"', out);
-	for (struct gp_character next; *text != '\0'; text += next.length) {
-		next = gp_character_at(text);
-		if (next.is_plain && *text != '"' && *text != '\\') {
-			fwrite_unlocked(text, 1, next.length, out);
-		} else {
-			fprintf(out, "\\u%04" PRIx32, next.code);
+	while (*text != '\0') {
+		size_t length = 0;
+		while (text[length] >= ' ' && text[length] <= '~' &&
+			text[length] != '"' && text[length] != '\\') {
+			length++;
 		}
+		struct gp_character next = gp_character_at(text);
+		if (length == 0 && (!next.is_plain || next.length == 1)) {
+			fprintf(out, "\\u%04" PRIx32, next.code);
+			text += next.length;
+			continue;
+		}
+		length = length > 0 ? length : next.length;
+		fwrite_unlocked(text, 1, length, out);
+		text += length;
 	}
 	putc_unlocked('"', out);
 }
@@ -44,13 +52,14 @@ static void put_member(
 }
 
 static void put_arguments(FILE *out) {
-	char *text = calloc(MAX_ARGUMENT_BYTES + 1, 1);
+	char *text = malloc(MAX_ARGUMENT_BYTES + 1);
 	struct gp_fd file;
 	ssize_t length = 0;
 	if (text &&
 		gp_fd_adopt(&file,
 			open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC))) {
 		length = read(file.number, text, MAX_ARGUMENT_BYTES);
+		text[length > 0 ? length : 0] = '\0';
 		gp_fd_close(&file);
 	}
 	fputs(",\n  \"arguments\": [", out);

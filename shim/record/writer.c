@@ -86,7 +86,7 @@ bool gp_writer_allow_passes(struct gp_writer *writer) {
 		cell++;
 	}
 	writer->gpu_ms_cell = cell;
-	writer->passes = calloc(GP_MAX_PASSES, sizeof(*writer->passes));
+	writer->passes = malloc(GP_MAX_PASSES * sizeof(*writer->passes));
 	return writer->passes &&
 		gp_row_pool_init(&writer->pass_pool, plan->cell_count);
 }
@@ -136,8 +136,8 @@ static void gather_passes(struct gp_writer *writer, struct gp_frame *frame) {
 		row = row->next_pass) {
 		struct gp_pass_result *result =
 			&writer->passes[frame->pass_count];
-		result->pass = gp_pass_of(row);
-		result->row = row;
+		*result = (struct gp_pass_result){
+			.pass = gp_pass_of(row), .row = row};
 		if (cell < writer->plan->cell_count) {
 			result->gpu_ms = gp_frame_get(row, cell);
 		}
