@@ -17,7 +17,12 @@ enum gp_measure {
 				one's */
 	GP_MEASURE_SHARE, /* the sum of both scenes, over that of `whole` */
 	GP_MEASURE_HIGHEST, /* of all frames */
+	GP_MEASURE_GIVEN, /* it comes from no log */
 };
+
+#define GP_STACK_SAMPLES 3
+/* The least share of frames in which the CPU and the GPU work side by side. */
+#define GP_OVERLAP_PERCENT 80
 
 /* A counter passes if its figure is from `low` to `high`. */
 struct gp_check {
@@ -26,10 +31,11 @@ struct gp_check {
 	enum gp_measure measure;
 	enum gp_scene scene;
 	double low, high;
-	bool synced; /* judged in the run with GPUPROF_SYNC */
-	bool vulkan; /* judged in the Vulkan run */
+	enum gp_api api;
+	enum gp_mode mode;
+	const char *source; /* of a figure that is no counter */
 	bool in_tiles; /* `low` and `high` are pixels, and the counter tiles */
-	bool may_be_empty; /* its source rightly gives up on a busy machine */
+	bool may_be_empty; /* rightly so, on a very busy or fast machine */
 	const char *whole;
 };
 

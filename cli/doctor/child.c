@@ -1,26 +1,19 @@
-#include <math.h>
+#include <dirent.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/common/memory.h"
 #include "cli/doctor/child.h"
-#include "cli/doctor/workload.h"
-#include "counters/util/array.h"
+#include "cli/doctor/tables.h"
 
 #define LOG_FILE "log.csv"
 #define SIDECAR_FILE "log.json"
 #define OWN_SETTINGS 4
-
-struct job {
-	const char *workload;
-	const char *counters; /* NULL: no shim */
-	bool synced;
-};
 
 static void add_message(const struct gp_runner *runner, const char *text) {
 	struct json_object *message = gp_json_text(text);
@@ -35,15 +28,23 @@ static void add_message(const struct gp_runner *runner, const char *text) {
 	json_object_array_add(runner->messages, message);
 }
 
+/* Only plain files: a link there may lead to the shim. */
 static void clear_folder(const struct gp_runner *runner) {
-	static const char *const names[] = {LOG_FILE, SIDECAR_FILE,
-		GP_WORKLOAD_MESSAGES, GP_WORKLOAD_RESULT};
-	for (size_t i = 0; i < GP_LENGTH(names); i++) {
-		char *path =
-			gp_format("%s/%s", runner->launch->folder, names[i]);
-		unlink(path);
-		free(path);
+	DIR *folder = opendir(runner->launch->folder);
+	if (!folder) {
+		return;
 	}
+	for (struct dirent *entry = readdir(folder); entry;
+		entry = readdir(folder)) {
+		struct stat about;
+		int fd = dirfd(folder);
+		if (fstatat(fd, entry->d_name, &about, AT_SYMLINK_NOFOLLOW) ==
+				0 &&
+			S_ISREG(about.st_mode)) {
+			unlinkat(fd, entry->d_name, 0);
+		}
+	}
+	closedir(folder);
 }
 
 static FILE *open_file(const struct gp_runner *runner, const char *name) {
@@ -68,7 +69,7 @@ static void take_messages(const struct gp_runner *runner) {
 
 /* The user's own are meant for games; only the choice of sensors is kept. */
 static char **make_settings(
-	const struct gp_runner *runner, const struct job *job) {
+	const struct gp_runner *runner, const struct gp_job *job) {
 	size_t room = OWN_SETTINGS, count = 0;
 	for (char **entry = environ; *entry; entry++) {
 		room++;
@@ -86,7 +87,11 @@ static char **make_settings(
 			"GPUPROF_OUTPUT=%s/" LOG_FILE, runner->launch->folder);
 		settings[count++] =
 			gp_format("GPUPROF_COUNTERS=%s", job->counters);
-		settings[count] = gp_format("GPUPROF_SYNC=%d", job->synced);
+		if (job->mode != GP_MODE_PLAIN) {
+			settings[count] = gp_format("GPUPROF_%s=1",
+				job->mode == GP_MODE_SYNCED ? "SYNC"
+							    : "PASSES");
+		}
 	} else {
 		const char *others = getenv("LD_PRELOAD");
 		settings[count] =
@@ -118,13 +123,15 @@ static void report_signal(const struct gp_runner *runner, int number) {
 }
 
 /* Whether it ended well. */
-static bool run_job(const struct gp_runner *runner, const struct job *job) {
+static bool run_job(struct gp_runner *runner, const char *workload,
+	const struct gp_job *job) {
 	clear_folder(runner);
 	char **argv = gp_alloc(4, sizeof(*argv));
 	argv[0] = gp_format("/proc/self/exe");
 	argv[1] = gp_format("doctor");
-	argv[2] = gp_format("--" GP_WORKLOAD_OPTION "=%s %zu %s", job->workload,
-		runner->route, runner->launch->folder);
+	argv[2] = gp_format("--" GP_WORKLOAD_OPTION "=%s %s %ld %s", workload,
+		gp_api_name(job->api), runner->places[job->api],
+		runner->launch->folder);
 	char **settings = make_settings(runner, job);
 	int status = gp_launch_run(runner->launch, argv, settings);
 	free_list(settings);
@@ -133,58 +140,51 @@ static bool run_job(const struct gp_runner *runner, const struct job *job) {
 	if (WIFSIGNALED(status)) {
 		report_signal(runner, WTERMSIG(status));
 	}
+	gp_progress_update(&runner->progress, ++runner->jobs_done);
 	return status == 0;
 }
 
-static struct gp_capture *log_job(
-	const struct gp_runner *runner, struct job job) {
-	bool ended_well = run_job(runner, &job);
-	FILE *file = open_file(runner, LOG_FILE);
-	if (!file) {
-		return NULL;
+/* The file's first line, or an empty one. */
+static void read_line(const struct gp_runner *runner, const char *name,
+	char *line, int size) {
+	FILE *file = open_file(runner, name);
+	if (!file || !fgets(line, size, file)) {
+		line[0] = '\0';
 	}
-	struct gp_capture *log =
-		ended_well ? gp_capture_read(file, "the workload's log") : NULL;
-	fclose(file);
-	return log;
-}
-
-struct gp_capture *gp_runner_log_schedule(
-	const struct gp_runner *runner, const char *counters, bool synced) {
-	return log_job(runner,
-		(struct job){.workload = GP_WORKLOAD_SCHEDULE,
-			.counters = counters,
-			.synced = synced});
-}
-
-struct gp_capture *gp_runner_log_vulkan(
-	struct gp_runner runner, const char *node, struct gp_status *absence) {
-	struct stat about;
-	bool has_node = node && stat(node, &about) == 0;
-	runner.route = has_node ? minor(about.st_rdev) + 1 : 0;
-	struct gp_capture *log = log_job(&runner,
-		(struct job){
-			.workload = GP_WORKLOAD_VULKAN, .counters = "light"});
-	*absence = (struct gp_status){0};
-	FILE *file = open_file(&runner, GP_WORKLOAD_RESULT);
 	if (file) {
-		size_t length = fread(
-			absence->text, 1, sizeof(absence->text) - 1, file);
-		absence->text[length] = '\0';
 		fclose(file);
 	}
-	return log;
 }
 
-double gp_runner_race(const struct gp_runner *runner, const char *counters) {
-	bool ended_well =
-		run_job(runner, &(struct job){GP_WORKLOAD_RACE, counters});
-	FILE *file = open_file(runner, GP_WORKLOAD_RESULT);
-	if (!file) {
-		return NAN;
+struct gp_trial gp_runner_log(struct gp_runner *runner, struct gp_job job) {
+	bool ended_well = run_job(runner, GP_WORKLOAD_SCHEDULE, &job);
+	char *log = gp_format("%s/" LOG_FILE, runner->launch->folder);
+	char *sidecar = gp_format("%s/" SIDECAR_FILE, runner->launch->folder);
+	struct gp_trial trial = {.sidecar = json_object_from_file(sidecar)};
+	if (ended_well && access(log, F_OK) == 0) {
+		trial.log = gp_capture_open(log);
 	}
-	char line[64];
-	bool answered = ended_well && fgets(line, sizeof(line), file);
-	fclose(file);
-	return answered ? strtod(line, NULL) : NAN;
+	if (trial.log) {
+		gp_add_table_columns(trial.log, job.api, job.mode);
+	}
+	read_line(runner, GP_WORKLOAD_ABSENCE, trial.absence.text,
+		sizeof(trial.absence.text));
+	free(sidecar);
+	free(log);
+	return trial;
+}
+
+void gp_trial_finish(struct gp_trial *trial) {
+	gp_capture_destroy(trial->log);
+	json_object_put(trial->sidecar);
+}
+
+bool gp_runner_race(
+	struct gp_runner *runner, struct gp_job job, struct gp_race *race) {
+	bool ended_well = run_job(runner, GP_WORKLOAD_RACE, &job);
+	char line[64], *rest = NULL;
+	read_line(runner, GP_WORKLOAD_RESULT, line, sizeof(line));
+	race->frame_ms = strtod(line, &rest);
+	race->overlap_percent = strtod(rest, NULL);
+	return ended_well && rest != line;
 }

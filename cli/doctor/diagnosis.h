@@ -3,16 +3,20 @@
 
 #include "cli/doctor/cost.h"
 #include "cli/doctor/exam.h"
+#include "counters/driver.h"
+
+struct gp_api_diagnosis {
+	char *gpu; /* with its driver's version; NULL if the API is not here */
+	struct gp_driver driver;
+	struct gp_trial trials[GP_MODE_COUNT];
+	struct gp_costs costs;
+};
 
 /* All that one run of doctor found. */
 struct gp_diagnosis {
 	struct json_object *machine; /* as 'gpuprof info --json' prints it */
-	char *gpu; /* NULL if there is no GL context */
-	bool software;
 	struct gp_exam exam;
-	struct gp_capture *free_log, *synced_log; /* NULL if the run failed */
-	bool has_costs;
-	struct gp_cost costs[GP_COST_SETTINGS];
+	struct gp_api_diagnosis apis[GP_API_COUNT];
 	struct json_object *messages;
 };
 
@@ -21,7 +25,7 @@ bool gp_diagnosis_init(
 	struct gp_diagnosis *diagnosis, const char *node, bool with_costs);
 void gp_diagnosis_finish(struct gp_diagnosis *diagnosis);
 
-/* Something was checked, and nothing failed. */
+/* Something was drawn, and nothing failed. */
 bool gp_diagnosis_passed(const struct gp_diagnosis *diagnosis);
 
 void gp_diagnosis_print(FILE *out, const struct gp_diagnosis *diagnosis);

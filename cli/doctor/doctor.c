@@ -113,11 +113,11 @@ const struct gp_command gp_doctor_command = {
 	.name = "doctor",
 	.summary = "Check this GPU's counters against known workloads",
 	.help = "usage: gpuprof doctor [-o FILE] [--json] [--no-cost] [--device NODE]\n\n"
-		"Draws known workloads under the profiler, checks that each counter responds\n"
-		"as it must, and measures what logging costs. The status is 1 if a check\n"
-		"fails or none can be made.\n\n"
+		"Draws known workloads with OpenGL and Vulkan under the profiler, and checks that\n"
+		"each counter responds as it must. It also measures what logging costs, and\n"
+		"whether it stalls. The status is 1 if a check fails or nothing can be drawn.\n\n"
 		"  -o, --output FILE     the report (default: gpuprof-doctor-DATE-TIME-PID.json)\n"
 		"  --json                print the report in place of the table and that file\n"
-		"  --no-cost             leave out the cost, which takes most of the time\n" GP_DEVICE_HELP,
+		"  --no-cost             leave out the cost and stalls, which take half the time\n" GP_DEVICE_HELP,
 	.run = run,
 };

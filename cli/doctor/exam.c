@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/common/memory.h"
 #include "cli/doctor/exam.h"
@@ -23,45 +24,50 @@ static void convert_to_tiles(
 	}
 }
 
+static void excuse(struct gp_finding *finding, const char *absence) {
+	finding->verdict = GP_VERDICT_UNAVAILABLE;
+	gp_status_set(&finding->reason, "%s", absence);
+}
+
+static void excuse_for_lack(struct gp_finding *finding, const char *name) {
+	finding->verdict = GP_VERDICT_UNAVAILABLE;
+	gp_status_set(&finding->reason, "this GPU or driver lacks %s",
+		name == finding->check.counter ? "it" : name);
+}
+
 static void explain_absence(struct gp_finding *finding,
 	struct gp_catalogue *catalogue, const char *name) {
 	const struct gp_probe *owner = gp_catalogue_owner(catalogue, name);
-	finding->verdict = GP_VERDICT_UNAVAILABLE;
 	if (owner && !owner->source) {
-		gp_status_set(&finding->reason, "%s", owner->status.text);
+		excuse(finding, owner->status.text);
 	} else {
-		gp_status_set(&finding->reason, "this GPU or driver lacks %s",
-			name == finding->check.counter ? "it" : name);
+		excuse_for_lack(finding, name);
 	}
 	if (!finding->source && owner) {
 		finding->source = owner->impl->name;
 	}
 }
 
-static void prepare(struct gp_finding *finding, struct gp_machine *machine) {
+/* Whether GL has the check's counters on this machine. */
+static bool find_counters(
+	struct gp_finding *finding, struct gp_machine *machine) {
 	struct gp_check *check = &finding->check;
 	struct gp_catalogue *catalogue = machine->catalogue;
 	const struct gp_counter *counter =
 		gp_catalogue_find(catalogue, check->counter);
 	if (!counter) {
 		explain_absence(finding, catalogue, check->counter);
-		return;
+		return false;
 	}
 	finding->source = counter->source->impl->name;
 	if (check->whole && !gp_catalogue_find(catalogue, check->whole)) {
 		explain_absence(finding, catalogue, check->whole);
-		return;
-	}
-	if (!machine->context) {
-		finding->verdict = GP_VERDICT_UNAVAILABLE;
-		gp_status_set(&finding->reason, "there is no GL context");
-		return;
+		return false;
 	}
 	if (check->in_tiles) {
 		convert_to_tiles(check, machine);
 	}
-	finding->verdict = GP_VERDICT_FAIL;
-	gp_status_set(&finding->reason, "the workload left no log");
+	return true;
 }
 
 void gp_exam_init(struct gp_exam *exam, struct gp_machine *machine) {
@@ -70,18 +76,18 @@ void gp_exam_init(struct gp_exam *exam, struct gp_machine *machine) {
 		.counters = gp_format("default"),
 	};
 	for (size_t i = 0; i < gp_check_count; i++) {
-		struct gp_finding *finding = &exam->findings[i];
-		*finding = (struct gp_finding){gp_checks[i], .measured = NAN};
-		if (finding->check.vulkan) {
-			finding->verdict = GP_VERDICT_FAIL;
-			gp_status_set(
-				&finding->reason, "the workload left no log");
-			continue;
-		}
-		prepare(finding, machine);
-		if (finding->verdict != GP_VERDICT_UNAVAILABLE) {
-			gp_append(
-				&exam->counters, ",%s", finding->check.counter);
+		const struct gp_check *check = &gp_checks[i];
+		exam->findings[i] = (struct gp_finding){
+			.check = *check,
+			.source = check->source,
+			.verdict = GP_VERDICT_FAIL,
+			.measured = NAN,
+			.reason.text = "the workload left no log",
+		};
+		bool is_wanted = check->api == GP_API_GL && !check->source &&
+			find_counters(&exam->findings[i], machine);
+		if (is_wanted) {
+			gp_append(&exam->counters, ",%s", check->counter);
 		}
 	}
 }
@@ -91,9 +97,8 @@ void gp_exam_finish(struct gp_exam *exam) {
 	free(exam->counters);
 }
 
-static void judge(struct gp_finding *finding, const struct gp_capture *log) {
+static void judge(struct gp_finding *finding, double measured) {
 	const struct gp_check *check = &finding->check;
-	double measured = gp_check_measure(check, log);
 	finding->measured = measured;
 	if (isnan(measured)) {
 		gp_status_set(&finding->reason, "too few frames have a value");
@@ -109,31 +114,64 @@ static void judge(struct gp_finding *finding, const struct gp_capture *log) {
 	}
 }
 
-void gp_exam_judge(
-	struct gp_exam *exam, const struct gp_capture *log, bool synced) {
+static bool awaits_log(
+	const struct gp_finding *finding, enum gp_api api, enum gp_mode mode) {
+	return finding->verdict != GP_VERDICT_UNAVAILABLE &&
+		finding->check.measure != GP_MEASURE_GIVEN &&
+		finding->check.api == api && finding->check.mode == mode;
+}
+
+bool gp_exam_needs(
+	const struct gp_exam *exam, enum gp_api api, enum gp_mode mode) {
+	bool needed = false;
+	for (size_t i = 0; i < gp_check_count; i++) {
+		needed |= awaits_log(&exam->findings[i], api, mode);
+	}
+	return needed;
+}
+
+void gp_exam_judge(struct gp_exam *exam, enum gp_api api, enum gp_mode mode,
+	const struct gp_capture *log) {
 	for (size_t i = 0; i < gp_check_count; i++) {
 		struct gp_finding *finding = &exam->findings[i];
-		if (finding->verdict != GP_VERDICT_UNAVAILABLE &&
-			!finding->check.vulkan &&
-			finding->check.synced == synced) {
-			judge(finding, log);
+		const struct gp_check *check = &finding->check;
+		if (!awaits_log(finding, api, mode)) {
+			continue;
+		}
+		/* Only GL's counters were looked for beforehand. */
+		const char *needed =
+			check->source ? check->whole : check->counter;
+		bool is_promised = api == GP_API_GL && !check->source;
+		if (needed && !is_promised && !gp_capture_find(log, needed)) {
+			excuse_for_lack(finding, needed);
+		} else {
+			judge(finding, gp_check_measure(check, log));
 		}
 	}
 }
 
-void gp_exam_judge_vulkan(struct gp_exam *exam, const struct gp_capture *log,
-	const char *absence) {
+void gp_exam_give(struct gp_exam *exam, enum gp_api api, enum gp_mode mode,
+	const char *counter, double measured, const char *absence) {
 	for (size_t i = 0; i < gp_check_count; i++) {
 		struct gp_finding *finding = &exam->findings[i];
-		if (!finding->check.vulkan) {
+		const struct gp_check *check = &finding->check;
+		if (check->api != api || check->mode != mode ||
+			strcmp(check->counter, counter) != 0) {
 			continue;
 		}
-		if (log && gp_capture_find(log, finding->check.counter)) {
-			judge(finding, log);
-		} else if (log || *absence) {
-			finding->verdict = GP_VERDICT_UNAVAILABLE;
-			gp_status_set(&finding->reason, "under Vulkan, %s",
-				log ? "this GPU or driver lacks it" : absence);
+		if (absence) {
+			excuse(finding, absence);
+		} else {
+			judge(finding, measured);
+		}
+	}
+}
+
+void gp_exam_excuse(
+	struct gp_exam *exam, enum gp_api api, const char *absence) {
+	for (size_t i = 0; i < gp_check_count; i++) {
+		if (exam->findings[i].check.api == api) {
+			excuse(&exam->findings[i], absence);
 		}
 	}
 }

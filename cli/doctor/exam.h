@@ -24,7 +24,7 @@ struct gp_finding {
 
 struct gp_exam {
 	struct gp_finding *findings; /* one for each of gp_checks */
-	char *counters; /* for GPUPROF_COUNTERS */
+	char *counters; /* GL's GPUPROF_COUNTERS */
 };
 
 const char *gp_verdict_name(enum gp_verdict verdict);
@@ -33,13 +33,20 @@ const char *gp_verdict_name(enum gp_verdict verdict);
 void gp_exam_init(struct gp_exam *exam, struct gp_machine *machine);
 void gp_exam_finish(struct gp_exam *exam);
 
-/* Judges the checks that belong to one run of the schedule. */
-void gp_exam_judge(
-	struct gp_exam *exam, const struct gp_capture *log, bool synced);
+/* Whether a run of the schedule in that way would settle any check. */
+bool gp_exam_needs(
+	const struct gp_exam *exam, enum gp_api api, enum gp_mode mode);
 
-/* With no `log`, `absence` is why Vulkan cannot run here, or is empty. */
-void gp_exam_judge_vulkan(struct gp_exam *exam, const struct gp_capture *log,
-	const char *absence);
+/* Judges the checks that belong to one run of the schedule. */
+void gp_exam_judge(struct gp_exam *exam, enum gp_api api, enum gp_mode mode,
+	const struct gp_capture *log);
+
+/* Judges a figure from no log. With an `absence`, it is unavailable. */
+void gp_exam_give(struct gp_exam *exam, enum gp_api api, enum gp_mode mode,
+	const char *counter, double measured, const char *absence);
+
+/* Makes all checks of that API unavailable. */
+void gp_exam_excuse(struct gp_exam *exam, enum gp_api api, const char *absence);
 
 size_t gp_exam_count(const struct gp_exam *exam, enum gp_verdict verdict);
 

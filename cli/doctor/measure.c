@@ -109,6 +109,8 @@ double gp_check_measure(
 		return share(log, check);
 	case GP_MEASURE_HIGHEST:
 		return highest(log, counter);
+	case GP_MEASURE_GIVEN:
+		break;
 	}
 	return NAN;
 }

@@ -14,7 +14,15 @@ const struct gp_work gp_scenes[GP_SCENE_COUNT] = {
 		.load_draws = GP_LOAD_FACTOR * GP_LOAD_DRAWS},
 	[GP_SCENE_STREAM] = {"stream", .stream = true},
 	[GP_SCENE_PAUSE] = {"pause", .pause = true},
+	[GP_SCENE_HITCH] = {"hitch", .hitch = true},
 };
+
+const char *gp_api_name(enum gp_api api) {
+	static const char *const names[] = {[GP_API_GL] = "gl",
+		[GP_API_VULKAN] = "vulkan",
+		[GP_API_NONE] = NULL};
+	return names[api];
+}
 
 /*
  * Scenes that are compared take turns, frame by frame. So they share whatever
@@ -24,6 +32,8 @@ static const struct segment {
 	enum gp_scene first, last;
 	size_t rounds;
 } segments[] = {
+	/* It is first, since a flood of slow calls is thinned out. */
+	{GP_SCENE_HITCH, GP_SCENE_HITCH, 3},
 	{GP_SCENE_BASE, GP_SCENE_FILL_TWICE, 11},
 	{GP_SCENE_STREAM, GP_SCENE_PAUSE, 7},
 	{GP_SCENE_LOAD, GP_SCENE_LOAD_HEAVY, 50},

@@ -18,8 +18,28 @@
 #define GP_LOAD_FACTOR 4
 #define GP_UPLOAD_BUFFER_BYTES 8192
 #define GP_UPLOAD_TEXTURE_SIDE 32
+#define GP_HITCH_TEXTURE_SIDE 2048
+#define GP_HITCH_WAIT_MS 5
 #define GP_PAUSE_SPIN_MS 4
 #define GP_PAUSE_SLEEP_MS 16
+
+enum gp_api {
+	GP_API_GL,
+	GP_API_VULKAN,
+	GP_API_COUNT,
+	GP_API_NONE = GP_API_COUNT, /* for a check that draws nothing */
+};
+
+/* "gl", "vulkan" or NULL. */
+const char *gp_api_name(enum gp_api api);
+
+/* The schedule is logged once in each of these ways that has a check. */
+enum gp_mode {
+	GP_MODE_PLAIN, /* as a game would be */
+	GP_MODE_SYNCED, /* with GPUPROF_SYNC=1 */
+	GP_MODE_PASSES, /* with GPUPROF_PASSES=1 */
+	GP_MODE_COUNT,
+};
 
 /* A scene's larger form comes right after it. */
 enum gp_scene {
@@ -32,6 +52,7 @@ enum gp_scene {
 	GP_SCENE_LOAD_HEAVY,
 	GP_SCENE_STREAM,
 	GP_SCENE_PAUSE,
+	GP_SCENE_HITCH,
 	GP_SCENE_COUNT,
 };
 
@@ -40,8 +61,9 @@ struct gp_work {
 	int mesh_draws; /* of GP_MESH_TRIANGLES small, visible triangles */
 	int passes; /* each covers a texture of its own, once */
 	int load_draws; /* of a costly, blended square */
-	bool stream; /* uploads, and draws with a new program */
-	bool pause; /* waits for the GPU, spins, then sleeps */
+	bool stream; /* uploads, draws with a new program, and waits */
+	bool pause; /* flushes, spins, sleeps, and draws once more */
+	bool hitch; /* makes one slow call */
 };
 
 extern const struct gp_work gp_scenes[GP_SCENE_COUNT];

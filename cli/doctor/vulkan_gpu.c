@@ -1,5 +1,6 @@
 #include <X11/Xlib.h>
 #include <dlfcn.h>
+#include <string.h>
 
 #include "cli/doctor/vulkan_gpu.h"
 #include "counters/util/array.h"
@@ -13,10 +14,44 @@
 #define FIND(library, name) ((__typeof__(&(name)))dlsym(library, #name))
 #define LOOK_UP(name) ((PFN_##name)get(gpu->instance, #name))
 
-static bool create_instance(struct gp_vulkan_gpu *gpu,
-	PFN_vkGetInstanceProcAddr get, const char *surface_extension) {
-	const char *extensions[] = {
-		VK_KHR_SURFACE_EXTENSION_NAME, surface_extension};
+/* A window comes first, as that is what games present to. */
+enum {
+	SURFACE_X11,
+	SURFACE_HEADLESS,
+	SURFACE_KINDS
+};
+
+static const char *const surface_extensions[SURFACE_KINDS] = {
+	[SURFACE_X11] = VK_KHR_XLIB_SURFACE_EXTENSION_NAME,
+	[SURFACE_HEADLESS] = VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME,
+};
+
+static bool has_extension(PFN_vkGetInstanceProcAddr get, const char *name) {
+	PFN_vkEnumerateInstanceExtensionProperties list =
+		(PFN_vkEnumerateInstanceExtensionProperties)get(
+			NULL, "vkEnumerateInstanceExtensionProperties");
+	VkExtensionProperties extensions[4 * MAX_LISTED];
+	uint32_t count = GP_LENGTH(extensions);
+	VkResult result = list(NULL, &count, extensions);
+	for (uint32_t i = 0; result >= 0 && i < count; i++) {
+		if (strcmp(extensions[i].extensionName, name) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static VkResult create_instance(struct gp_vulkan_gpu *gpu,
+	PFN_vkGetInstanceProcAddr get, bool offered[SURFACE_KINDS]) {
+	const char *extensions[1 + SURFACE_KINDS] = {
+		VK_KHR_SURFACE_EXTENSION_NAME};
+	uint32_t count = 1;
+	for (size_t i = 0; i < SURFACE_KINDS; i++) {
+		offered[i] = has_extension(get, surface_extensions[i]);
+		if (offered[i]) {
+			extensions[count++] = surface_extensions[i];
+		}
+	}
 	VkApplicationInfo application = {
 		.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
 		.apiVersion = VK_API_VERSION_1_1,
@@ -24,32 +59,31 @@ static bool create_instance(struct gp_vulkan_gpu *gpu,
 	VkInstanceCreateInfo info = {
 		.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
 		.pApplicationInfo = &application,
-		.enabledExtensionCount = GP_LENGTH(extensions),
+		.enabledExtensionCount = count > 1 ? count : 0,
 		.ppEnabledExtensionNames = extensions,
 	};
 	PFN_vkCreateInstance create =
 		(PFN_vkCreateInstance)get(NULL, "vkCreateInstance");
-	return create(&info, NULL, &gpu->instance) == VK_SUCCESS;
+	return create(&info, NULL, &gpu->instance);
 }
 
-static bool open_headless(
-	struct gp_vulkan_gpu *gpu, PFN_vkGetInstanceProcAddr get) {
+/* These give VK_NULL_HANDLE on failure. */
+static VkSurfaceKHR open_headless(
+	const struct gp_vulkan_gpu *gpu, PFN_vkGetInstanceProcAddr get) {
 	VkHeadlessSurfaceCreateInfoEXT info = {
 		.sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
-	bool created = create_instance(
-		gpu, get, VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME);
-	return created &&
-		LOOK_UP(vkCreateHeadlessSurfaceEXT)(gpu->instance, &info, NULL,
-			&gpu->surface) == VK_SUCCESS;
+	VkSurfaceKHR surface = VK_NULL_HANDLE;
+	VkResult result = LOOK_UP(vkCreateHeadlessSurfaceEXT)(
+		gpu->instance, &info, NULL, &surface);
+	return result == VK_SUCCESS ? surface : VK_NULL_HANDLE;
 }
 
-static bool open_x11(struct gp_vulkan_gpu *gpu, PFN_vkGetInstanceProcAddr get) {
+static VkSurfaceKHR open_x11(
+	const struct gp_vulkan_gpu *gpu, PFN_vkGetInstanceProcAddr get) {
 	void *xlib = dlopen("libX11.so.6", RTLD_NOW);
 	Display *display = xlib ? FIND(xlib, XOpenDisplay)(NULL) : NULL;
-	bool created = display &&
-		create_instance(gpu, get, VK_KHR_XLIB_SURFACE_EXTENSION_NAME);
-	if (!created) {
-		return false;
+	if (!display) {
+		return VK_NULL_HANDLE;
 	}
 	VkXlibSurfaceCreateInfoKHR info = {
 		.sType = VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR,
@@ -58,58 +92,80 @@ static bool open_x11(struct gp_vulkan_gpu *gpu, PFN_vkGetInstanceProcAddr get) {
 			DefaultRootWindow(display), 0, 0, SIDE, SIDE, 0, 0, 0),
 	};
 	FIND(xlib, XSync)(display, False);
-	return LOOK_UP(vkCreateXlibSurfaceKHR)(
-		       gpu->instance, &info, NULL, &gpu->surface) == VK_SUCCESS;
+	VkSurfaceKHR surface = VK_NULL_HANDLE;
+	VkResult result = LOOK_UP(vkCreateXlibSurfaceKHR)(
+		gpu->instance, &info, NULL, &surface);
+	return result == VK_SUCCESS ? surface : VK_NULL_HANDLE;
 }
 
-static bool find_family(const struct gp_vulkan_gpu *gpu,
-	VkPhysicalDevice physical, uint32_t *family) {
+/* Takes the device, if one of its queues can draw to one of the surfaces. */
+static bool take_device(struct gp_vulkan_gpu *gpu, VkPhysicalDevice physical,
+	const VkSurfaceKHR surfaces[SURFACE_KINDS]) {
 	VkQueueFamilyProperties families[MAX_LISTED];
 	uint32_t count = MAX_LISTED;
 	gpu->GetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-	for (uint32_t i = 0; i < count; i++) {
-		VkBool32 presents = VK_FALSE;
-		gpu->GetPhysicalDeviceSurfaceSupportKHR(
-			physical, i, gpu->surface, &presents);
-		if (presents &&
-			families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) {
-			*family = i;
-			return true;
+	for (size_t kind = 0; kind < SURFACE_KINDS; kind++) {
+		for (uint32_t i = 0; surfaces[kind] && i < count; i++) {
+			VkBool32 presents = VK_FALSE;
+			gpu->GetPhysicalDeviceSurfaceSupportKHR(
+				physical, i, surfaces[kind], &presents);
+			if (presents &&
+				families[i].queueFlags &
+					VK_QUEUE_GRAPHICS_BIT) {
+				gpu->physical = physical;
+				gpu->surface = surfaces[kind];
+				gpu->family = i;
+				return true;
+			}
 		}
 	}
 	return false;
 }
 
-/* A software renderer serves only if no GPU does. */
-static bool choose_device(struct gp_vulkan_gpu *gpu, long node_minor) {
+/* A software renderer serves only where there is no GPU. */
+static bool choose_device(struct gp_vulkan_gpu *gpu, long node_minor,
+	const VkSurfaceKHR surfaces[SURFACE_KINDS], struct gp_status *why) {
 	VkPhysicalDevice devices[MAX_LISTED];
 	uint32_t count = MAX_LISTED;
 	VkResult result =
 		gpu->EnumeratePhysicalDevices(gpu->instance, &count, devices);
-	for (uint32_t i = 0; result >= 0 && i < count; i++) {
-		VkPhysicalDeviceDrmPropertiesEXT drm = {
-			.sType =
-				VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
-		VkPhysicalDeviceProperties2 about = {
-			.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-			.pNext = node_minor < 0 ? NULL : &drm,
-		};
-		gpu->GetPhysicalDeviceProperties2(devices[i], &about);
-		bool wanted = node_minor < 0 ||
-			(drm.hasRender && drm.renderMinor == node_minor) ||
-			(drm.hasPrimary && drm.primaryMinor == node_minor);
-		bool usable =
-			wanted && find_family(gpu, devices[i], &gpu->family);
-		if (usable) {
-			gpu->physical = devices[i];
-		}
-		if (usable &&
-			about.properties.deviceType !=
-				VK_PHYSICAL_DEVICE_TYPE_CPU) {
-			break;
+	gp_status_set(why, "no Vulkan driver finds %s",
+		node_minor < 0 ? "a device" : "that device");
+	bool found = false;
+	for (int software = 0; software <= 1 && !found; software++) {
+		for (uint32_t i = 0; result >= 0 && i < count; i++) {
+			VkPhysicalDeviceDrmPropertiesEXT drm = {
+				.sType =
+					VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
+			VkPhysicalDeviceProperties2 about = {
+				.sType =
+					VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+				.pNext = node_minor < 0 ? NULL : &drm,
+			};
+			gpu->GetPhysicalDeviceProperties2(devices[i], &about);
+			bool is_software = about.properties.deviceType ==
+				VK_PHYSICAL_DEVICE_TYPE_CPU;
+			bool wanted = node_minor < 0 ||
+				(drm.hasRender &&
+					drm.renderMinor == node_minor) ||
+				(drm.hasPrimary &&
+					drm.primaryMinor == node_minor);
+			if (!wanted || is_software != software) {
+				continue;
+			}
+			if (take_device(gpu, devices[i], surfaces)) {
+				return true;
+			}
+			found = true;
+			gp_status_set(why,
+				"Vulkan cannot present on %s: its driver has no VK_EXT_headless_surface, and %s",
+				about.properties.deviceName,
+				surfaces[SURFACE_X11]
+					? "cannot use this X display (run doctor on the GPU's own desktop)"
+					: "there is no X display (run doctor on a desktop, or under xvfb-run)");
 		}
 	}
-	return gpu->physical != VK_NULL_HANDLE;
+	return false;
 }
 
 static VkResult create_device(struct gp_vulkan_gpu *gpu) {
@@ -159,7 +215,9 @@ static VkResult create_swapchain(struct gp_vulkan_gpu *gpu) {
 	VkSwapchainCreateInfoKHR info = {
 		.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
 		.surface = gpu->surface,
-		.minImageCount = can.minImageCount,
+		/* One more lets the next frame begin before this one shows. */
+		.minImageCount = can.minImageCount +
+			(can.minImageCount != can.maxImageCount),
 		.imageFormat = formats[0].format,
 		.imageColorSpace = formats[0].colorSpace,
 		.imageExtent = {.width = SIDE, .height = SIDE},
@@ -180,20 +238,6 @@ static VkResult create_swapchain(struct gp_vulkan_gpu *gpu) {
 		gpu->device, gpu->swapchain, &gpu->image_count, gpu->images);
 }
 
-/* One driver may offer headless surfaces while the one that is wanted does not.
- */
-static bool find_device(struct gp_vulkan_gpu *gpu,
-	PFN_vkGetInstanceProcAddr get, bool headless, long node_minor) {
-	bool opened = headless ? open_headless(gpu, get) : open_x11(gpu, get);
-	if (!opened) {
-		return false;
-	}
-#define LOAD(name) gpu->name = LOOK_UP(vk##name);
-	GP_VULKAN_GPU_FUNCTIONS(LOAD)
-#undef LOAD
-	return choose_device(gpu, node_minor);
-}
-
 bool gp_vulkan_gpu_open(
 	struct gp_vulkan_gpu *gpu, long node_minor, struct gp_status *why) {
 	*gpu = (struct gp_vulkan_gpu){0};
@@ -206,19 +250,34 @@ bool gp_vulkan_gpu_open(
 		gp_status_set(why, "libvulkan.so.1 is not installed");
 		return false;
 	}
-	bool found = find_device(gpu, get, true, node_minor) ||
-		find_device(gpu, get, false, node_minor);
-	if (!found) {
+	bool offered[SURFACE_KINDS];
+	VkResult result = create_instance(gpu, get, offered);
+	if (result != VK_SUCCESS) {
 		gp_status_set(why,
-			"no driver can present here (that takes VK_EXT_headless_surface or an X display)");
+			"no Vulkan driver is installed, or none starts (error %d)",
+			result);
 		return false;
 	}
-	VkResult result = create_device(gpu);
+#define LOAD(name) gpu->name = LOOK_UP(vk##name);
+	GP_VULKAN_GPU_FUNCTIONS(LOAD)
+#undef LOAD
+	VkSurfaceKHR surfaces[SURFACE_KINDS] = {0};
+	if (offered[SURFACE_X11]) {
+		surfaces[SURFACE_X11] = open_x11(gpu, get);
+	}
+	if (offered[SURFACE_HEADLESS]) {
+		surfaces[SURFACE_HEADLESS] = open_headless(gpu, get);
+	}
+	if (!choose_device(gpu, node_minor, surfaces, why)) {
+		return false;
+	}
+	result = create_device(gpu);
 	if (result == VK_SUCCESS) {
 		gpu->GetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
 		result = create_swapchain(gpu);
 	}
-	gp_status_set(why, "the driver makes no device or swapchain (error %d)",
+	gp_status_set(why,
+		"the Vulkan driver makes no device or swapchain (error %d)",
 		result);
 	return result == VK_SUCCESS;
 }

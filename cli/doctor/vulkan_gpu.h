@@ -8,13 +8,23 @@
 	GP_VK_FUNCTIONS(X) \
 	X(AcquireNextImageKHR) \
 	X(BindImageMemory) \
+	X(CmdBeginRenderPass) \
+	X(CmdBindPipeline) \
 	X(CmdBlitImage) \
 	X(CmdCopyBuffer) \
+	X(CmdDraw) \
+	X(CmdEndRenderPass) \
 	X(CreateDevice) \
+	X(CreateFramebuffer) \
+	X(CreateGraphicsPipelines) \
 	X(CreateImage) \
+	X(CreatePipelineLayout) \
+	X(CreateRenderPass) \
+	X(CreateShaderModule) \
 	X(CreateSwapchainKHR) \
 	X(EnumeratePhysicalDevices) \
 	X(GetImageMemoryRequirements) \
+	X(GetPhysicalDeviceMemoryProperties) \
 	X(GetPhysicalDeviceProperties2) \
 	X(GetPhysicalDeviceQueueFamilyProperties) \
 	X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \

@@ -63,7 +63,7 @@ Test(measure, notices_values_in_the_next_row) {
 }
 
 static double vertices_wrong_once(const struct gp_work *work, size_t frame) {
-	return vertices(work, frame) + (frame == 32);
+	return vertices(work, frame) + (frame == 37);
 }
 
 Test(measure, notices_one_wrong_frame_of_an_exact_counter) {
@@ -76,7 +76,8 @@ static enum gp_verdict verdict_on_vertices(counter_model model, size_t late) {
 		exam.findings[i] = (struct gp_finding){
 			*check_of("vertices"), .verdict = GP_VERDICT_FAIL};
 	}
-	gp_exam_judge(&exam, log_of("vertices", model, late), false);
+	gp_exam_judge(&exam, GP_API_GL, GP_MODE_PLAIN,
+		log_of("vertices", model, late));
 	return exam.findings[0].verdict;
 }
 
@@ -88,7 +89,7 @@ Test(measure, too_many_fail_as_too_few_do) {
 }
 
 static double nearly_absent(const struct gp_work *work, size_t frame) {
-	return frame > 20 ? NAN : vertices(work, frame);
+	return frame > 25 ? NAN : vertices(work, frame);
 }
 
 Test(measure, trusts_no_handful_of_values) {

@@ -1,16 +1,31 @@
-#include "cli/doctor/scenes.h"
+#include <stdlib.h>
+
+#include "cli/common/memory.h"
 #include "cli/common/offscreen/offscreen.h"
+#include "cli/doctor/painter.h"
 #include "counters/util/array.h"
-#include "counters/util/clock.h"
+#include "counters/util/log.h"
 
 #define MESH_COLUMNS 16
-#define LOAD_SIDE_MIN 4
-#define LOAD_SIDE_MAX 1024
-#define LOAD_TARGET_NS (3 * GP_NS_PER_MS / 2)
 
 /* The vertex buffer holds one triangle that covers a target, then the mesh. */
 #define COVER_FIRST 0
 #define MESH_FIRST 3
+
+struct scenes {
+	struct gp_painter base;
+	struct gp_offscreen context;
+	GLuint plain_program, costly_program;
+	GLuint streamed_buffer, streamed_texture, hitch_texture;
+	GLuint pass_targets[2 * GP_PASSES];
+	GLuint load_target;
+	GLsizei load_side;
+	GLsync drawn; /* after the last frame's drawing */
+};
+
+static struct scenes *scenes_of(struct gp_painter *painter) {
+	return (struct scenes *)painter;
+}
 
 static const char vertex_shader[] =
 	"attribute vec4 position;\n"
@@ -106,21 +121,16 @@ static bool can_paint(const struct gp_gl *gl) {
 			gp_gl_has_extension(gl, "GL_ARB_framebuffer_object"));
 }
 
-bool gp_scenes_init(struct gp_scenes *scenes, const struct gp_gl *gl,
-	struct gp_status *why) {
+static bool create_objects(struct scenes *scenes, struct gp_status *why) {
+	const struct gp_gl *gl = &scenes->context.gl;
 	if (!can_paint(gl)) {
 		gp_status_set(why, "%s lacks shaders or framebuffer objects",
 			gl->version_text);
 		return false;
 	}
-	*scenes = (struct gp_scenes){
-		.plain_program = link_program(plain_shader),
-		.costly_program = link_program(costly_shader),
-		.load_target = create_target(LOAD_SIDE_MIN),
-		.load_side = LOAD_SIDE_MIN,
-	};
-	bool complete = scenes->plain_program && scenes->costly_program &&
-		scenes->load_target;
+	scenes->plain_program = link_program(plain_shader);
+	scenes->costly_program = link_program(costly_shader);
+	bool complete = scenes->plain_program && scenes->costly_program;
 	for (size_t i = 0; i < GP_LENGTH(scenes->pass_targets); i++) {
 		scenes->pass_targets[i] = create_target(GP_PASS_SIDE);
 		complete = complete && scenes->pass_targets[i];
@@ -129,6 +139,7 @@ bool gp_scenes_init(struct gp_scenes *scenes, const struct gp_gl *gl,
 	scenes->streamed_buffer =
 		create_buffer(GP_UPLOAD_BUFFER_BYTES, NULL, GL_DYNAMIC_DRAW);
 	scenes->streamed_texture = create_texture(GP_UPLOAD_TEXTURE_SIDE);
+	scenes->hitch_texture = create_texture(1);
 	glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 	gp_status_set(why, "the driver refused a shader or a render target");
 	return complete;
@@ -141,7 +152,7 @@ static void aim(GLuint target, GLsizei side, GLuint program) {
 }
 
 /* Blended, or a tiling GPU would shade only the last layer. */
-static void draw_load(const struct gp_scenes *scenes, int draws) {
+static void draw_load(const struct scenes *scenes, int draws) {
 	aim(scenes->load_target, scenes->load_side, scenes->costly_program);
 	glEnable(GL_BLEND);
 	for (int i = 0; i < draws; i++) {
@@ -150,33 +161,13 @@ static void draw_load(const struct gp_scenes *scenes, int draws) {
 	glDisable(GL_BLEND);
 }
 
-static int64_t time_load(const struct gp_scenes *scenes) {
-	int64_t best = INT64_MAX;
-	for (int attempt = 0; attempt < 3; attempt++) {
-		int64_t start = gp_now_ns();
-		draw_load(scenes, GP_LOAD_DRAWS);
-		glFinish();
-		int64_t taken = gp_now_ns() - start;
-		best = taken < best ? taken : best;
-	}
-	return best;
+/* The target is no larger, since a tiling GPU may visit every tile. */
+static void resize_load(struct gp_painter *painter, int side) {
+	scenes_of(painter)->load_side = side;
+	scenes_of(painter)->load_target = create_target(side);
 }
 
-void gp_scenes_calibrate(struct gp_scenes *scenes) {
-	/* On a slow board a wait alone can take longer than the target. */
-	int64_t overhead = time_load(scenes);
-	while (scenes->load_side < LOAD_SIDE_MAX) {
-		GLsizei side = scenes->load_side * 3 / 2;
-		scenes->load_side = side < LOAD_SIDE_MAX ? side : LOAD_SIDE_MAX;
-		/* No larger, since a tiling GPU may visit every tile. */
-		scenes->load_target = create_target(scenes->load_side);
-		if (time_load(scenes) >= overhead + LOAD_TARGET_NS) {
-			return;
-		}
-	}
-}
-
-static void upload(const struct gp_scenes *scenes) {
+static void upload(const struct scenes *scenes) {
 	static const char zeros[GP_UPLOAD_BUFFER_BYTES];
 	_Static_assert(4 * GP_UPLOAD_TEXTURE_SIDE * GP_UPLOAD_TEXTURE_SIDE <=
 			sizeof(zeros),
@@ -188,18 +179,20 @@ static void upload(const struct gp_scenes *scenes) {
 		GP_UPLOAD_TEXTURE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE, zeros);
 }
 
-static void pause_frame(void) {
-	glFinish();
-	int64_t spun = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID) +
-		GP_PAUSE_SPIN_MS * GP_NS_PER_MS;
-	while (gp_clock_ns(CLOCK_THREAD_CPUTIME_ID) < spun) {
-	}
-	gp_sleep_ns(GP_PAUSE_SLEEP_MS * GP_NS_PER_MS);
+/* No GPU stores three bytes a pixel, so the driver has to convert them. */
+static void upload_slowly(const struct scenes *scenes) {
+	const GLsizei side = GP_HITCH_TEXTURE_SIDE;
+	uint8_t *pixels = gp_alloc((size_t)side * (size_t)side, 3);
+	glBindTexture(GL_TEXTURE_2D, scenes->hitch_texture);
+	glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, side, side, 0, GL_RGB,
+		GL_UNSIGNED_BYTE, pixels);
+	free(pixels);
 }
 
 /* Nothing is cleared: a driver may clear with draws, which some counters see.
  */
-void gp_scenes_draw(struct gp_scenes *scenes, const struct gp_work *work) {
+static void draw(struct gp_painter *painter, const struct gp_work *work) {
+	const struct scenes *scenes = scenes_of(painter);
 	for (int i = 0; i < work->passes; i++) {
 		aim(scenes->pass_targets[i], GP_PASS_SIDE,
 			scenes->plain_program);
@@ -211,6 +204,9 @@ void gp_scenes_draw(struct gp_scenes *scenes, const struct gp_work *work) {
 	if (work->stream) {
 		upload(scenes);
 	}
+	if (work->hitch) {
+		upload_slowly(scenes);
+	}
 	aim(0, GP_SURFACE_SIDE,
 		work->stream ? link_program(plain_shader)
 			     : scenes->plain_program);
@@ -218,9 +214,73 @@ void gp_scenes_draw(struct gp_scenes *scenes, const struct gp_work *work) {
 	for (int i = 0; i < work->mesh_draws; i++) {
 		glDrawArrays(GL_TRIANGLES, MESH_FIRST, 3 * GP_MESH_TRIANGLES);
 	}
-	if (work->pause) {
-		pause_frame();
-		/* So that the GPU has work on both sides of the pause. */
-		glDrawArrays(GL_TRIANGLES, COVER_FIRST, 3);
+	if (work->stream) {
+		glFinish();
 	}
+}
+
+static void flush(struct gp_painter *painter) {
+	glFlush();
+}
+
+static void swap(struct gp_painter *painter) {
+	if (!gp_offscreen_swap(&scenes_of(painter)->context)) {
+		gp_log("cannot draw the workload: a swap failed");
+		exit(EXIT_FAILURE);
+	}
+}
+
+static void wait_idle(struct gp_painter *painter) {
+	glFinish();
+}
+
+static bool is_gpu_behind(struct gp_painter *painter) {
+	struct scenes *scenes = scenes_of(painter);
+	const struct gp_gl *gl = &scenes->context.gl;
+	if (!gp_gl_has_version(gl, 32, 30) &&
+		!gp_gl_has_extension(gl, "GL_ARB_sync")) {
+		return false;
+	}
+	bool is_behind = false;
+	if (scenes->drawn) {
+		is_behind = glClientWaitSync(scenes->drawn, 0, 0) ==
+			GL_TIMEOUT_EXPIRED;
+		glDeleteSync(scenes->drawn);
+	}
+	scenes->drawn = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+	return is_behind;
+}
+
+static void finish(struct gp_painter *painter) {
+	GLenum error = glGetError();
+	gp_offscreen_close(&scenes_of(painter)->context);
+	if (error != GL_NO_ERROR) {
+		gp_log("cannot draw the workload: GL error 0x%04x", error);
+		exit(EXIT_FAILURE);
+	}
+}
+
+static const struct gp_painter_impl painter_impl = {
+	.resize_load = resize_load,
+	.draw = draw,
+	.flush = flush,
+	.swap = swap,
+	.wait_idle = wait_idle,
+	.is_gpu_behind = is_gpu_behind,
+	.finish = finish,
+};
+
+struct gp_painter *gp_gl_painter_create(size_t route, struct gp_status *why) {
+	static struct scenes scenes = {.base.impl = &painter_impl};
+	struct gp_offscreen_route routes[GP_ROUTES_MAX];
+	gp_status_set(why, "the GPU has gone");
+	if (route >= gp_offscreen_routes_find(routes) ||
+		!gp_offscreen_open(&scenes.context, &routes[route], why)) {
+		return NULL;
+	}
+	if (!create_objects(&scenes, why)) {
+		gp_offscreen_close(&scenes.context);
+		return NULL;
+	}
+	return &scenes.base;
 }
