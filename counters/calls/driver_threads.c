@@ -1,9 +1,5 @@
-#include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "counters/calls/driver_threads.h"
 #include "counters/util/array.h"
@@ -11,6 +7,9 @@
 
 /* Mesa adds compiler threads when it needs them. */
 #define SEARCH_PERIOD_NS GP_NS_PER_S
+
+/* A thread names itself before it has run for this long. */
+#define NAMING_CPU_NS GP_NS_PER_MS
 
 /*
  * Mesa names a queue's threads "program:queue" and a number. Queues that work
@@ -36,18 +35,13 @@ static const struct {
 
 /* The queue's place in the table, or the table's length. */
 static size_t queue_of(pid_t id) {
-	char path[48], name[17];
-	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", id);
-	int file = open(path, O_RDONLY | O_CLOEXEC);
-	if (file < 0) {
-		return GP_LENGTH(queues);
+	char folder[32], name[20];
+	snprintf(folder, sizeof(folder), "/proc/self/task/%d", id);
+	gp_kernel_read_line(folder, "comm", name, sizeof(name));
+	size_t length = strlen(name);
+	while (length > 0 && strchr("0123456789", name[length - 1])) {
+		name[--length] = '\0';
 	}
-	ssize_t length = read(file, name, sizeof(name) - 1);
-	close(file);
-	while (length > 0 && strchr("0123456789\n", name[length - 1])) {
-		length--;
-	}
-	name[length > 0 ? length : 0] = '\0';
 	const char *colon = strrchr(name, ':');
 	size_t i = 0;
 	while (i < GP_LENGTH(queues) &&
@@ -57,33 +51,62 @@ static size_t queue_of(pid_t id) {
 	return i;
 }
 
+/*
+ * Opening a file takes the game's next descriptor, so a name is read only when
+ * its thread is new, and once more if that had hardly begun to run.
+ */
+static struct gp_named_thread look_at(
+	const struct gp_driver_threads *threads, pid_t id) {
+	const struct gp_named_thread *known = threads->named;
+	const struct gp_named_thread *end = known + threads->named_count;
+	while (known < end && known->id != id) {
+		known++;
+	}
+	if (known < end && known->is_settled) {
+		return *known;
+	}
+	bool is_settled = gp_thread_cpu_ns(id) >= NAMING_CPU_NS;
+	if (known < end && !is_settled) {
+		return *known;
+	}
+	return (struct gp_named_thread){.id = id,
+		.queue = (uint8_t)queue_of(id),
+		.is_settled = is_settled};
+}
+
+static void update_named(struct gp_driver_threads *threads) {
+	pid_t ids[GP_NAMED_THREADS_MAX];
+	struct gp_named_thread named[GP_NAMED_THREADS_MAX];
+	size_t count = gp_kernel_list_own(
+		&threads->folder, "task", NULL, ids, GP_LENGTH(ids));
+	for (size_t i = 0; i < count; i++) {
+		named[i] = look_at(threads, ids[i]);
+	}
+	memcpy(threads->named, named, count * sizeof(*named));
+	threads->named_count = count;
+}
+
 void gp_driver_threads_find(struct gp_driver_threads *threads) {
 	int64_t now_ns = gp_now_ns();
 	if (now_ns < threads->next_search_ns) {
 		return;
 	}
 	threads->next_search_ns = now_ns + SEARCH_PERIOD_NS;
-	DIR *tasks = opendir("/proc/self/task");
-	if (!tasks) {
-		return;
-	}
+	update_named(threads);
 	size_t counts[GP_DRIVER_JOBS] = {0};
 	bool is_mesa = false;
-	for (struct dirent *task = readdir(tasks); task;
-		task = readdir(tasks)) {
-		pid_t id = (pid_t)strtol(task->d_name, NULL, 10);
-		size_t queue = id > 0 ? queue_of(id) : GP_LENGTH(queues);
-		if (queue == GP_LENGTH(queues)) {
+	for (size_t i = 0; i < threads->named_count; i++) {
+		struct gp_named_thread thread = threads->named[i];
+		if (thread.queue == GP_LENGTH(queues)) {
 			continue;
 		}
 		is_mesa = true;
-		enum gp_driver_job job = queues[queue].job;
+		enum gp_driver_job job = queues[thread.queue].job;
 		if (job < GP_DRIVER_JOBS &&
 			counts[job] < GP_DRIVER_THREADS_MAX) {
-			threads->ids[job][counts[job]++] = id;
+			threads->ids[job][counts[job]++] = thread.id;
 		}
 	}
-	closedir(tasks);
 	for (enum gp_driver_job job = 0; job < GP_DRIVER_JOBS; job++) {
 		threads->counts[job] = counts[job];
 	}

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "counters/system/file.h"
+
 /* The threads that Mesa works on, which are known by their names. */
 
 enum gp_driver_job {
@@ -16,13 +18,23 @@ enum gp_driver_job {
 };
 
 #define GP_DRIVER_THREADS_MAX 32
+#define GP_NAMED_THREADS_MAX 1024
 
 /* All zero is ready for use. */
 struct gp_driver_threads {
 	_Atomic bool is_mesa; /* so that finding none means there are none */
 	_Atomic size_t counts[GP_DRIVER_JOBS];
 	_Atomic pid_t ids[GP_DRIVER_JOBS][GP_DRIVER_THREADS_MAX];
+
+	/* The searching thread's own. */
 	int64_t next_search_ns;
+	struct gp_kernel_file folder;
+	size_t named_count;
+	struct gp_named_thread {
+		pid_t id;
+		uint8_t queue;
+		bool is_settled;
+	} named[GP_NAMED_THREADS_MAX];
 };
 
 /* Looks again unless it just has. It reads files: not for a render thread. */

@@ -128,34 +128,36 @@ bool gp_kernel_drm_minor(int descriptor, unsigned *minor_number) {
 	return true;
 }
 
-static bool rewind_descriptors(struct gp_kernel_file *folder) {
-	return (keep_open(folder) ||
-		       gp_kernel_file_open(folder, "/proc/self", "fd")) &&
-		lseek(folder->fd.number, 0, SEEK_SET) == 0;
-}
-
-size_t gp_kernel_drm_descriptors(
-	struct gp_kernel_file *folder, int *descriptors, size_t room) {
-	if (!rewind_descriptors(folder)) {
+size_t gp_kernel_list_own(struct gp_kernel_file *folder, const char *name,
+	bool (*accept)(int number), int *numbers, size_t room) {
+	bool is_open = keep_open(folder) ||
+		gp_kernel_file_open(folder, "/proc/self", name);
+	if (!is_open || lseek(folder->fd.number, 0, SEEK_SET) != 0) {
 		return 0;
 	}
-	/* A DIR can only be freed by closing a number that may be the game's.
-	 */
+	/* Freeing a DIR closes its number, which may be the game's by then. */
 	_Alignas(struct dirent64) char entries[4096];
 	size_t count = 0;
 	for (long size; (size = syscall(SYS_getdents64, folder->fd.number,
 				 entries, sizeof(entries))) > 0;) {
 		for (long at = 0; at < size && count < room;) {
 			const struct dirent64 *entry = (void *)&entries[at];
-			int descriptor = atoi(entry->d_name);
-			unsigned minor_number;
+			int number = atoi(entry->d_name);
 			if (entry->d_name[0] != '.' &&
-				gp_kernel_drm_minor(
-					descriptor, &minor_number)) {
-				descriptors[count++] = descriptor;
+				(!accept || accept(number))) {
+				numbers[count++] = number;
 			}
 			at += entry->d_reclen;
 		}
 	}
 	return count;
+}
+
+static bool is_drm_node(int descriptor) {
+	return gp_kernel_drm_minor(descriptor, &(unsigned){0});
+}
+
+size_t gp_kernel_drm_descriptors(
+	struct gp_kernel_file *folder, int *descriptors, size_t room) {
+	return gp_kernel_list_own(folder, "fd", is_drm_node, descriptors, room);
 }

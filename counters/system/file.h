@@ -60,9 +60,13 @@ void gp_kernel_find_folder(char found[GP_KERNEL_PATH_MAX], const char *parent,
 bool gp_kernel_drm_minor(int descriptor, unsigned *minor_number);
 
 /*
- * Lists the process's DRM descriptors, and returns how many it stored. It keeps
- * /proc/self/fd open in `folder`, which starts as all zero.
+ * Lists the numbers in "/proc/self/name", and returns how many it stored. That
+ * stays open in `folder`, which starts as all zero. `accept` may be NULL.
  */
+size_t gp_kernel_list_own(struct gp_kernel_file *folder, const char *name,
+	bool (*accept)(int number), int *numbers, size_t room);
+
+/* The same for the process's DRM descriptors. */
 size_t gp_kernel_drm_descriptors(
 	struct gp_kernel_file *folder, int *descriptors, size_t room);
 

@@ -105,6 +105,10 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
 	fake_clock_draw();
 }
 
+void glTexStorage2D(GLenum target, GLsizei levels, GLenum format, GLsizei width,
+	GLsizei height) {
+}
+
 void glFinish(void) {
 	fake.finished_frame = fake.frame;
 	fake.end_queued = false;

@@ -6,6 +6,7 @@
  *
  *	disjoint   prints the disjoint flag
  *	monitor    measures one more draw with a monitor, and prints the count
+ *	texture    allocates one
  *	debug      turns debug output on
  *	bad-enum, bad-value, bad-operation, no-memory   cause that error
  *
@@ -14,6 +15,7 @@
  *	switch     makes the other of two contexts current
  *	destroy    destroys the other
  *	freeze     waits until the file "go" exists
+ *	pause      sleeps for 1.1 s
  *	quit       finishes, and terminates EGL with the context current
  */
 #include <EGL/egl.h>
@@ -51,6 +53,8 @@ static void act(const char *argument, int frame) {
 		printf("frame %d: disjoint %d\n", frame, value);
 	} else if (is_due(argument, "monitor", frame)) {
 		use_monitor(frame);
+	} else if (is_due(argument, "texture", frame)) {
+		glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 8, 8);
 	} else if (is_due(argument, "debug", frame)) {
 		glEnable(GL_DEBUG_OUTPUT);
 	} else if (is_due(argument, "bad-enum", frame)) {
@@ -87,6 +91,8 @@ static void prepare(struct game *game, const char *argument, int frame) {
 		while (access("go", F_OK) != 0) {
 			usleep(20000);
 		}
+	} else if (is_due(argument, "pause", frame)) {
+		usleep(1100000);
 	} else if (is_due(argument, "quit", frame)) {
 		glFinish();
 		eglTerminate(game->display);

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/pitfalls/checks.h"
@@ -25,4 +26,19 @@ Test(sandboxes, the_manual_lists_every_system_call, .disabled = SANITIZED) {
 				strstr(manual, format("`%s`", name)),
 			"the manual lacks %s", name);
 	}
+}
+
+/* Each opening takes the descriptor that the game is about to get. */
+Test(descriptors, threads_are_not_listed_and_named_anew_each_second,
+	.disabled = SANITIZED) {
+	struct run strace = run((struct launch){
+		.argv = LIST("strace", "-f", "-e", "trace=openat", "-o",
+			"calls", "-E", "LD_PRELOAD=" SHIM,
+			BUILD_DIR "/tests/fakegl/fake-game", "6", "pause@3",
+			"pause@5")});
+	cr_assert_eq(strace.status, 0, "%s", strace.err);
+	const char *calls = read_file("calls");
+	cr_expect_eq(occurrences(calls, "\"/proc/self/task\""), 1, "%s", calls);
+	size_t looks = occurrences(calls, format("task/%d/comm", atoi(calls)));
+	cr_expect(looks == 1 || looks == 2, "%s", calls);
 }
