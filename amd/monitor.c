@@ -502,10 +502,8 @@ static void monitor_close(struct gp_sampler *base) {
 	free(sampler);
 }
 
-static void monitor_destroy(struct gp_source *base) {
-	struct monitor_source *source = source_from(base);
-	gp_groups_finish(&source->groups);
-	free(source);
+static void monitor_finish(struct gp_source *base) {
+	gp_groups_finish(&source_from(base)->groups);
 }
 
 const struct gp_source_impl gp_monitor_source = {
@@ -523,5 +521,5 @@ const struct gp_source_impl gp_monitor_source = {
 	.collect = monitor_collect,
 	.game_call = monitor_game_call,
 	.close = monitor_close,
-	.destroy = monitor_destroy,
+	.finish = monitor_finish,
 };

@@ -294,12 +294,11 @@ static void offer_sensors(struct source *source) {
 	}
 }
 
-static void destroy(struct gp_source *base) {
+static void finish(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
 	gp_fd_close(&source->throttling.metrics.fd);
 	gp_fd_close(&source->power.fd);
 	gp_fd_close(&source->node);
-	free(source);
 }
 
 static struct gp_source *create(
@@ -334,5 +333,5 @@ const struct gp_source_impl gp_amdgpu_source = {
 	.name = "amdgpu",
 	.create = create,
 	GP_SENSOR_SOURCE_FUNCTIONS,
-	.destroy = destroy,
+	.finish = finish,
 };

@@ -394,10 +394,6 @@ static void monitor_close(struct gp_sampler *sampler) {
 	release_frames(monitor_of(sampler), true);
 }
 
-static void monitor_destroy_source(struct gp_source *source) {
-	free(source);
-}
-
 const struct gp_source_impl gp_vk_monitor_source = {
 	.name = "vulkan_counters",
 	.runs_monitors = true,
@@ -408,5 +404,4 @@ const struct gp_source_impl gp_vk_monitor_source = {
 	.swapped = monitor_swapped,
 	.collect = monitor_collect,
 	.close = monitor_close,
-	.destroy = monitor_destroy_source,
 };

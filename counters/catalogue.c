@@ -49,9 +49,10 @@ void gp_catalogue_destroy(struct gp_catalogue *catalogue) {
 	}
 	for (size_t i = 0; i < catalogue->probe_count; i++) {
 		struct gp_probe *probe = &catalogue->probes[i];
-		if (probe->source) {
-			probe->impl->destroy(probe->source);
+		if (probe->source && probe->impl->finish) {
+			probe->impl->finish(probe->source);
 		}
+		free(probe->source);
 	}
 	struct gp_catalogue_entry *entry, *next;
 	HASH_ITER (hh, catalogue->entries, entry, next) {

@@ -10,9 +10,9 @@
 
 /*
  * A source is one way to get counters; a process has one of each. A sampler
- * measures one queue's frames for its source. Each embeds the base
- * struct below in its own, and keeps no state outside them, since a forked
- * child starts afresh by forgetting them. The caller sets their `impl`.
+ * measures one queue's frames for its source. Each is allocated, begins with
+ * the base struct below, and keeps no state elsewhere, since a forked child
+ * starts afresh by forgetting them. The caller sets their `impl`.
  */
 
 struct gp_catalogue;
@@ -175,8 +175,8 @@ struct gp_source_impl {
 	 */
 	void (*close)(struct gp_sampler *sampler);
 
-	/* After its samplers are closed. The shim never calls it. */
-	void (*destroy)(struct gp_source *source);
+	/* Optional. Before the source is freed, which the shim never does. */
+	void (*finish)(struct gp_source *source);
 };
 
 #endif

@@ -106,10 +106,6 @@ static void times_close(struct gp_sampler *base) {
 	free(GP_CONTAINER_OF(base, struct sampler, base));
 }
 
-static void times_destroy(struct gp_source *source) {
-	free(source);
-}
-
 const struct gp_source_impl gp_times_source = {
 	.name = "times",
 	.any_gpu = true,
@@ -118,5 +114,4 @@ const struct gp_source_impl gp_times_source = {
 	.open = times_open,
 	.end = times_end,
 	.close = times_close,
-	.destroy = times_destroy,
 };

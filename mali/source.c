@@ -210,10 +210,6 @@ static void close_sampler(struct gp_sampler *base) {
 	free(sampler);
 }
 
-static void destroy(struct gp_source *base) {
-	free(source_of(base));
-}
-
 const struct gp_source_impl gp_mali_source = {
 	.name = "mali",
 	.create = create,
@@ -226,5 +222,4 @@ const struct gp_source_impl gp_mali_source = {
 	.swapped = swapped,
 	.collect = collect,
 	.close = close_sampler,
-	.destroy = destroy,
 };

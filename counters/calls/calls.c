@@ -234,10 +234,6 @@ static void calls_close(struct gp_sampler *sampler) {
 	free(calls);
 }
 
-static void calls_destroy(struct gp_source *source) {
-	free(GP_CONTAINER_OF(source, struct calls_source, base));
-}
-
 const struct gp_source_impl gp_calls_source = {
 	.name = "calls",
 	.any_gpu = true,
@@ -246,5 +242,4 @@ const struct gp_source_impl gp_calls_source = {
 	.open = calls_open,
 	.swapped = calls_swapped,
 	.close = calls_close,
-	.destroy = calls_destroy,
 };

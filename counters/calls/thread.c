@@ -420,10 +420,6 @@ static void thread_close(struct gp_sampler *base) {
 	free(sampler);
 }
 
-static void thread_destroy(struct gp_source *base) {
-	free(GP_CONTAINER_OF(base, struct thread_source, base));
-}
-
 const struct gp_source_impl gp_thread_source = {
 	.name = "thread",
 	.any_gpu = true,
@@ -435,5 +431,4 @@ const struct gp_source_impl gp_thread_source = {
 	.swapped = thread_swapped,
 	.collect = thread_collect,
 	.close = thread_close,
-	.destroy = thread_destroy,
 };

@@ -290,10 +290,6 @@ static void statistics_game_call(
 	gp_query_ring_game_call(&sampler->ring, call);
 }
 
-static void statistics_destroy(struct gp_source *base) {
-	free(GP_CONTAINER_OF(base, struct statistics_source, base));
-}
-
 const struct gp_source_impl gp_gl_statistics_source = {
 	.name = "gl_statistics",
 	.any_gpu = true,
@@ -308,5 +304,4 @@ const struct gp_source_impl gp_gl_statistics_source = {
 	.collect = statistics_collect,
 	.game_call = statistics_game_call,
 	.close = statistics_close,
-	.destroy = statistics_destroy,
 };

@@ -474,10 +474,6 @@ static void timer_game_call(
 	gp_query_ring_game_call(&timer->ring, call);
 }
 
-static void timer_destroy_source(struct gp_source *source) {
-	free(GP_CONTAINER_OF(source, struct timer_source, base));
-}
-
 const struct gp_source_impl gp_gl_timer_source = {
 	.name = "gl_timer",
 	.any_gpu = true,
@@ -495,5 +491,4 @@ const struct gp_source_impl gp_gl_timer_source = {
 	.collect = timer_collect,
 	.game_call = timer_game_call,
 	.close = timer_close,
-	.destroy = timer_destroy_source,
 };

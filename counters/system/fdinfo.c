@@ -266,10 +266,9 @@ static struct gp_source *create(
 	return &source->base;
 }
 
-static void destroy(struct gp_source *base) {
+static void finish(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base);
 	gp_clients_finish(&source->clients);
-	free(source);
 }
 
 const struct gp_source_impl gp_fdinfo_source = {
@@ -281,5 +280,5 @@ const struct gp_source_impl gp_fdinfo_source = {
 	.swapped = swapped,
 	.collect = collect,
 	.close = close_sampler,
-	.destroy = destroy,
+	.finish = finish,
 };

@@ -313,13 +313,8 @@ static struct gp_source *create(
 	return &source->base.base;
 }
 
-static void destroy(struct gp_source *base) {
-	free(GP_CONTAINER_OF(base, struct source, base.base));
-}
-
 const struct gp_source_impl gp_nvml_source = {
 	.name = "nvml",
 	.create = create,
 	GP_SENSOR_SOURCE_FUNCTIONS,
-	.destroy = destroy,
 };

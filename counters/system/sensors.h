@@ -68,7 +68,7 @@ struct gp_sensor_source {
 void gp_sensor_drop(struct gp_sensor_source *source, enum gp_sensor sensor,
 	const char *why);
 
-/* For a gp_source_impl, which adds `name`, `create` and `destroy`. */
+/* For a gp_source_impl, which adds `name` and `create`. */
 #define GP_SENSOR_SOURCE_FUNCTIONS \
 	.list = gp_sensors_list, .knows = gp_sensors_know, \
 	.open = gp_sensors_open, .swapped = gp_sensors_swapped, \

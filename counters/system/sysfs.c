@@ -342,17 +342,16 @@ static struct gp_source *create(
 	return &source->base.base;
 }
 
-static void destroy(struct gp_source *base) {
+static void finish(struct gp_source *base) {
 	struct source *source = GP_CONTAINER_OF(base, struct source, base.base);
 	for (size_t i = 0; i < source->files.count; i++) {
 		gp_fd_close(&source->files.files[i].kept.fd);
 	}
-	free(source);
 }
 
 const struct gp_source_impl gp_sysfs_source = {
 	.name = "sysfs",
 	.create = create,
 	GP_SENSOR_SOURCE_FUNCTIONS,
-	.destroy = destroy,
+	.finish = finish,
 };

@@ -398,10 +398,6 @@ static void timer_close(struct gp_sampler *sampler) {
 	free(timer);
 }
 
-static void timer_destroy_source(struct gp_source *source) {
-	free(GP_CONTAINER_OF(source, struct timer_source, base));
-}
-
 const struct gp_source_impl gp_vk_timer_source = {
 	.name = "vulkan_timer",
 	.any_gpu = true,
@@ -417,5 +413,4 @@ const struct gp_source_impl gp_vk_timer_source = {
 	.swapped = timer_swapped,
 	.collect = timer_collect,
 	.close = timer_close,
-	.destroy = timer_destroy_source,
 };

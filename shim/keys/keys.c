@@ -140,21 +140,9 @@ static void keys_tick(struct gp_sink *sink, uint64_t dropped_rows) {
 	}
 }
 
-static bool keys_want_frames(struct gp_sink *sink) {
-	return false;
-}
-
-static void keys_take(struct gp_sink *sink, const struct gp_frame *frame,
-	const struct gp_value *values) {
-}
-
 struct gp_sink *gp_keys_start(
 	struct gp_settings *settings, struct gp_logger *logger) {
-	static const struct gp_sink_impl impl = {
-		.wants_frames = keys_want_frames,
-		.take = keys_take,
-		.tick = keys_tick,
-	};
+	static const struct gp_sink_impl impl = {.tick = keys_tick};
 	keys.sink.impl = &impl;
 	keys.settings = settings;
 	keys.logger = logger;

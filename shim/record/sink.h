@@ -10,7 +10,10 @@ struct gp_sink {
 	const struct gp_sink_impl *impl;
 };
 
-/* On the writer thread, but for the last two and the first `wants_frames`. */
+/*
+ * Each is optional. They run on the writer thread, but for the last two and the
+ * first `wants_frames`.
+ */
 struct gp_sink_impl {
 	/* While no sink does, nothing is measured. */
 	bool (*wants_frames)(struct gp_sink *sink);
@@ -20,23 +23,23 @@ struct gp_sink_impl {
 		const struct gp_value *values);
 
 	/*
-	 * Optional. Before each tick, the frames that have long been waiting
+	 * Before each tick, the frames that have long been waiting
 	 * for the GPU, as they stand. `take` still follows, unless a kill
 	 * comes.
 	 */
 	void (*preview)(struct gp_sink *sink, const struct gp_frame *frame,
 		const struct gp_value *values);
 
-	/* Optional. At the start and after each batch, at least every 20 ms. */
+	/* At the start and after each batch, at least every 20 ms. */
 	void (*tick)(struct gp_sink *sink, uint64_t dropped_rows);
 
-	/* Optional. At exit, after the last tick. */
+	/* At exit, after the last tick. */
 	void (*finish)(struct gp_sink *sink);
 
-	/* Optional. At exit, if the writer is stuck: rows taken but not out. */
+	/* At exit, if the writer is stuck: rows taken but not out. */
 	uint32_t (*unwritten_rows)(struct gp_sink *sink);
 
-	/* Optional. In a forked child: closes its descriptors, and no more. */
+	/* In a forked child: closes its descriptors, and no more. */
 	void (*abandon)(struct gp_sink *sink);
 };
 

@@ -308,14 +308,7 @@ static void slow_calls_take(struct gp_sink *sink, const struct gp_frame *frame,
 		.thread = frame->thread, .ns = frame->swap_returned_ns};
 }
 
-static bool slow_calls_wants_frames(struct gp_sink *sink) {
-	return false;
-}
-
-static const struct gp_sink_impl slow_calls_impl = {
-	.wants_frames = slow_calls_wants_frames,
-	.take = slow_calls_take,
-};
+static const struct gp_sink_impl slow_calls_impl = {.take = slow_calls_take};
 
 struct gp_slow_calls *gp_slow_calls_create(void) {
 	struct gp_slow_calls *slow = calloc(1, sizeof(*slow));

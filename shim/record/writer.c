@@ -155,7 +155,10 @@ static void retire(struct gp_writer *writer, struct gp_row *row) {
 			writer->process_started_ns, writer->values);
 		for (size_t i = 0; i < writer->sink_count; i++) {
 			struct gp_sink *sink = writer->sinks[i];
-			sink->impl->take(sink, &row->frame, writer->values);
+			if (sink->impl->take) {
+				sink->impl->take(
+					sink, &row->frame, writer->values);
+			}
 		}
 	}
 	recycle(writer, row);
@@ -271,8 +274,9 @@ static void preview_overdue_rows(struct gp_writer *writer, int64_t now_ns) {
 static void ask_sinks(struct gp_writer *writer) {
 	bool wanted = false;
 	for (size_t i = 0; i < writer->sink_count; i++) {
-		wanted |=
-			writer->sinks[i]->impl->wants_frames(writer->sinks[i]);
+		struct gp_sink *sink = writer->sinks[i];
+		wanted |= sink->impl->wants_frames &&
+			sink->impl->wants_frames(sink);
 	}
 	writer->wants_frames = wanted;
 }
