@@ -5,7 +5,6 @@
 
 #include "counters/event.h"
 #include "counters/util/clock.h"
-#include "counters/util/text.h"
 
 #define KIB 1024
 
@@ -44,28 +43,6 @@ const char *gp_object_type_name(enum gp_object_type type) {
 		[GP_OBJECT_BUFFER] = "buffer",
 	};
 	return names[type];
-}
-
-void gp_copy_plain(char *out, size_t size, const char *text, size_t length) {
-	static const char replacement[] = "\xef\xbf\xbd";
-	size_t used = 0;
-	for (size_t at = 0; at < length && text[at] != '\0';) {
-		/* The text need not be terminated. */
-		char next[5] = "";
-		memcpy(next, text + at,
-			strnlen(text + at, length - at < 4 ? length - at : 4));
-		struct gp_character character = gp_character_at(next);
-		size_t bytes = character.is_plain ? character.length
-						  : sizeof(replacement) - 1;
-		if (used + bytes >= size) {
-			break;
-		}
-		memcpy(out + used, character.is_plain ? next : replacement,
-			bytes);
-		used += bytes;
-		at += character.length;
-	}
-	out[used] = '\0';
 }
 
 __attribute__((format(printf, 2, 3))) static void add(

@@ -67,12 +67,6 @@ struct gp_slow_call {
 const char *gp_event_kind_name(enum gp_event_kind kind);
 const char *gp_object_type_name(enum gp_object_type type);
 
-/*
- * Copies at most `length` bytes of a game's text, and only whole characters.
- * What is not plain becomes the replacement character.
- */
-void gp_copy_plain(char *out, size_t size, const char *text, size_t length);
-
 #define GP_CALL_TEXT_SIZE 320
 
 /* Such as "glTexImage2D 2048x2048 RGB8". */

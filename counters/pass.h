@@ -38,7 +38,7 @@ struct gp_pass_shape {
 struct gp_pass {
 	struct gp_pass_shape shape;
 	uint32_t draw_calls;
-	char label[GP_LABEL_SIZE]; /* the game's own text, unchecked */
+	char label[GP_LABEL_SIZE]; /* through gp_copy_plain */
 };
 
 /* A pass with its results, as the writer hands it to the sinks. */

@@ -20,6 +20,7 @@ endforeach
 
 shim_files = files(
 	'front_ends.c',
+	'gl/ask.c',
 	'gl/context.c',
 	'gl/handlers.c',
 	'gl/native.c',

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "counters/util/text.h"
 
 /* Those above U+2000 break the line, or turn the direction of its rest. */
@@ -37,4 +39,32 @@ struct gp_character gp_character_at(const char *text) {
 		.is_valid = true,
 		.is_plain = !is_control(code),
 	};
+}
+
+void gp_copy_plain(char *out, size_t size, const char *text, ptrdiff_t length) {
+	static const char replacement[] = "\xef\xbf\xbd";
+	size_t most = length >= 0 && (size_t)length < size + 3 ? (size_t)length
+							       : size + 3;
+	size_t left = text ? strnlen(text, most) : 0;
+	for (const char *last = out + size - 1; left > 0 && out < last;) {
+		if (*text >= ' ' && *text <= '~') {
+			*out++ = *text++;
+			left--;
+			continue;
+		}
+		/* The text need not be terminated. */
+		char next[5] = "";
+		memcpy(next, text, left < 4 ? left : 4);
+		struct gp_character character = gp_character_at(next);
+		size_t bytes = character.is_plain ? character.length
+						  : sizeof(replacement) - 1;
+		if (bytes > (size_t)(last - out)) {
+			break;
+		}
+		out = mempcpy(
+			out, character.is_plain ? next : replacement, bytes);
+		text += character.length;
+		left -= character.length;
+	}
+	*out = '\0';
 }

@@ -20,4 +20,10 @@ struct gp_character {
 
 struct gp_character gp_character_at(const char *text);
 
+/*
+ * Copies whole characters, and at most `length` bytes unless that is negative.
+ * What is not plain becomes the replacement character. NULL is an empty text.
+ */
+void gp_copy_plain(char *out, size_t size, const char *text, ptrdiff_t length);
+
 #endif

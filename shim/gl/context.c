@@ -12,8 +12,6 @@
 #include "shim/session/lifecycle.h"
 #include "shim/session/surface.h"
 
-/* The one time that the game waits for us: for a context's last results. */
-#define DRAIN_NS GP_NS_PER_S
 /* For the draining thread to let go of a context whose results never came. */
 #define RELEASE_NS (GP_NS_PER_S / 4)
 
@@ -339,7 +337,7 @@ static void lose_current(void) {
 /* Games switch contexts all the time, so only a dying one is waited for. */
 static void leave(struct gp_context *context) {
 	if (context->destroyed) {
-		drain_current(gp_now_ns() + DRAIN_NS);
+		drain_current(gp_now_ns() + GP_DRAIN_NS);
 		return;
 	}
 	if (!has_work_left(context) || !is_current(context)) {
@@ -460,7 +458,7 @@ static bool has_handle(const struct gp_context *context, uintptr_t handle) {
 
 void gp_context_destroyed(uintptr_t handle) {
 	int saved_errno = errno;
-	end_contexts(has_handle, handle, gp_now_ns() + DRAIN_NS);
+	end_contexts(has_handle, handle, gp_now_ns() + GP_DRAIN_NS);
 	errno = saved_errno;
 }
 
@@ -470,7 +468,7 @@ static bool is_on_display(const struct gp_context *context, uintptr_t display) {
 
 void gp_display_closed(uintptr_t display) {
 	int saved_errno = errno;
-	int64_t deadline_ns = gp_now_ns() + DRAIN_NS;
+	int64_t deadline_ns = gp_now_ns() + GP_DRAIN_NS;
 	if (gp_this_thread.context &&
 		is_on_display(gp_this_thread.context, display)) {
 		drain_current(deadline_ns);
@@ -522,7 +520,7 @@ static void drain_at_end(bool of_process) {
 		return;
 	}
 	gp_hook_enter(GP_STACK);
-	int64_t deadline_ns = gp_now_ns() + DRAIN_NS;
+	int64_t deadline_ns = gp_now_ns() + GP_DRAIN_NS;
 	drain_current(deadline_ns);
 	if (of_process) {
 		drain_all_idle(deadline_ns);

@@ -6,6 +6,7 @@
 #include "counters/util/array.h"
 #include "counters/util/hash.h"
 #include "counters/util/table.h"
+#include "counters/util/text.h"
 #include "shim/gl/objects.h"
 #include "shim/gl/programs.h"
 #include "shim/hooks/thread.h"
@@ -161,8 +162,7 @@ void gp_object_labelled(
 	}
 	struct gp_pending_event late = {0};
 	char *plain = late.event.object.label;
-	gp_copy_plain(plain, GP_OBJECT_LABEL_SIZE, label ? label : "",
-		length < 0 ? SIZE_MAX : (size_t)length);
+	gp_copy_plain(plain, GP_OBJECT_LABEL_SIZE, label, length);
 	struct record *record = use(type, name);
 	if (record) {
 		free(record->label);
@@ -391,8 +391,8 @@ void gp_object_describe(struct gp_pending_event *pending) {
 		object->type =
 			record->stage != 0 ? GP_OBJECT_SHADER : object->type;
 		object->hash = record->source.hash;
-		gp_copy_plain(object->label, GP_OBJECT_LABEL_SIZE,
-			record->label ? record->label : "", SIZE_MAX);
+		gp_copy_plain(
+			object->label, GP_OBJECT_LABEL_SIZE, record->label, -1);
 		if (record->source.text) {
 			pending->source = strdup(record->source.text);
 		}

@@ -2,6 +2,7 @@
 
 #include "counters/calls/tally.h"
 #include "counters/util/array.h"
+#include "counters/util/text.h"
 #include "shim/gl/passes.h"
 
 /* All that this thread has made. It may wrap. */
@@ -36,7 +37,7 @@ static void set_label(const struct gp_passes *passes, struct gp_pass *pass) {
 		end = stpcpy(end, ": ");
 	}
 	stpcpy(end, passes->object_label);
-	gp_label_copy(pass->label, -1, text);
+	gp_copy_plain(pass->label, GP_LABEL_SIZE, text, -1);
 }
 
 static void open_pass(
@@ -100,7 +101,8 @@ void gp_passes_end_frame(struct gp_passes *passes) {
 void gp_passes_push_group(
 	struct gp_passes *passes, GLsizei length, const char *text) {
 	if (passes->depth < GP_LENGTH(passes->groups)) {
-		gp_label_copy(passes->groups[passes->depth], length, text);
+		gp_copy_plain(passes->groups[passes->depth], GP_LABEL_SIZE,
+			text, length);
 	}
 	passes->depth++;
 }

@@ -1,7 +1,6 @@
 #include <stdio.h>
 
-#include "counters/util/array.h"
-#include "shim/gl/context.h"
+#include "shim/gl/ask.h"
 #include "shim/gl/pixels.h"
 #include "shim/gl/slow.h"
 #include "shim/gl/uploads.h"
@@ -9,27 +8,6 @@
 
 /* Mesa's driver thread takes a copy of less data than this, and goes on. */
 #define MOST_QUEUED_BYTES 65536
-
-/* The versions are those from which asking for the binding is no error. */
-static const struct binding {
-	GLenum target, query;
-	uint8_t desktop, es;
-} bindings[] = {
-	{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, 11, 11},
-	{GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, 12, 30},
-	{GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, 30, 30},
-	{GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, 31, 0},
-	{GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL_TEXTURE_BINDING_CUBE_MAP, 13, 20},
-	{GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY, 40, 32},
-	{GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING, 15, 11},
-	{GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER_BINDING, 15, 11},
-	{GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 21, 30},
-	{GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, 21, 30},
-	{GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, 31, 30},
-	{GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING, 31, 30},
-	{GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, 31, 30},
-	{GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, 43, 31},
-};
 
 static struct gp_pending_event start_event(struct gp_gl_call call,
 	enum gp_event_kind kind, enum gp_object_type type) {
@@ -64,19 +42,6 @@ void gp_slow_work(struct gp_gl_call call, enum gp_event_kind kind) {
 	}
 }
 
-static const struct binding *find_binding(GLenum target) {
-	if (target > GL_TEXTURE_CUBE_MAP_POSITIVE_X &&
-		target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z) {
-		target = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-	}
-	for (size_t i = 0; i < GP_LENGTH(bindings); i++) {
-		if (bindings[i].target == target) {
-			return &bindings[i];
-		}
-	}
-	return NULL;
-}
-
 /*
  * Following bindings would slow down the commonest calls, and asking for one
  * waits until a threaded driver has worked through its queue. But Mesa empties
@@ -85,21 +50,16 @@ static const struct binding *find_binding(GLenum target) {
  */
 static GLuint bound_name(
 	enum gp_object_type type, const struct gp_transfer *transfer) {
-	const struct binding *binding = find_binding(transfer->target);
-	if (!binding || !transfer->from_memory ||
-		transfer->bytes <= MOST_QUEUED_BYTES) {
+	if (!transfer->from_memory || transfer->bytes <= MOST_QUEUED_BYTES) {
 		return 0;
 	}
 	const struct gp_context *context = gp_context_to_ask();
 	if (!context || context->gl.mesa == 0 ||
-		!gp_gl_has_version(
-			&context->gl, binding->desktop, binding->es) ||
+
 		(type == GP_OBJECT_TEXTURE && gp_has_pixels(NULL))) {
 		return 0;
 	}
-	GLint name = 0;
-	context->get_integer(binding->query, &name);
-	return (GLuint)name;
+	return gp_bound_name(context, transfer->target);
 }
 
 static void name_format(char name[GP_FORMAT_NAME_SIZE], GLenum format) {

@@ -9,6 +9,7 @@
 
 #include "counters/util/array.h"
 #include "counters/util/table.h"
+#include "counters/util/text.h"
 #include "shim/gl/targets.h"
 #include "shim/hooks/thread.h"
 
@@ -85,46 +86,6 @@ static const char *format_name(GLenum format) {
 		}
 	}
 	return "";
-}
-
-GLenum gp_binding_query(GLenum target) {
-	if (target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X &&
-		target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z) {
-		return GL_TEXTURE_BINDING_CUBE_MAP;
-	}
-	switch (target) {
-	case GL_RENDERBUFFER:
-		return GL_RENDERBUFFER_BINDING;
-	case GL_TEXTURE_2D:
-		return GL_TEXTURE_BINDING_2D;
-	case GL_TEXTURE_3D:
-		return GL_TEXTURE_BINDING_3D;
-	case GL_TEXTURE_RECTANGLE:
-		return GL_TEXTURE_BINDING_RECTANGLE;
-	case GL_TEXTURE_CUBE_MAP:
-		return GL_TEXTURE_BINDING_CUBE_MAP;
-	case GL_TEXTURE_2D_ARRAY:
-		return GL_TEXTURE_BINDING_2D_ARRAY;
-	case GL_TEXTURE_CUBE_MAP_ARRAY:
-		return GL_TEXTURE_BINDING_CUBE_MAP_ARRAY;
-	case GL_TEXTURE_2D_MULTISAMPLE:
-		return GL_TEXTURE_BINDING_2D_MULTISAMPLE;
-	case GL_TEXTURE_2D_MULTISAMPLE_ARRAY:
-		return GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY;
-	default:
-		return 0;
-	}
-}
-
-void gp_label_copy(
-	char label[GP_LABEL_SIZE], GLsizei length, const char *text) {
-	size_t most = length >= 0 && length < GP_LABEL_SIZE ? (size_t)length
-							    : GP_LABEL_SIZE - 1;
-	size_t count = text ? strnlen(text, most) : 0;
-	if (count > 0) {
-		memcpy(label, text, count);
-	}
-	label[count] = '\0';
 }
 
 /* Another thread may be creating a context that shares with this one. */
@@ -233,6 +194,12 @@ void gp_targets_allocated(
 	}
 }
 
+void gp_targets_renderbuffer_bound(GLuint name) {
+	if (gp_this_thread.targets) {
+		gp_this_thread.targets->renderbuffer = name;
+	}
+}
+
 static unsigned points_of(GLenum point) {
 	if (point - GL_COLOR_ATTACHMENT0 < POINT_DEPTH) {
 		return 1U << (point - GL_COLOR_ATTACHMENT0);
@@ -291,7 +258,8 @@ void gp_targets_labelled(
 		struct gp_framebuffer *framebuffer =
 			find_or_add_framebuffer(targets, name);
 		if (framebuffer) {
-			gp_label_copy(framebuffer->label, length, label);
+			gp_copy_plain(framebuffer->label, GP_LABEL_SIZE, label,
+				length);
 		}
 	}
 	if (!targets || (type != GL_TEXTURE && type != GL_RENDERBUFFER)) {
@@ -303,7 +271,8 @@ void gp_targets_labelled(
 		pthread_mutex_lock(&images->lock);
 		struct image *image = find_or_add_image(images, type, name);
 		if (image) {
-			gp_label_copy(image->label, length, label);
+			gp_copy_plain(
+				image->label, GP_LABEL_SIZE, label, length);
 		}
 		pthread_mutex_unlock(&images->lock);
 	}

@@ -10,6 +10,7 @@
  */
 struct gp_targets {
 	GLuint draw, read; /* the bound framebuffers */
+	GLuint renderbuffer; /* the bound one */
 	struct gp_framebuffer *framebuffers;
 	/* Its share group's textures and renderbuffers, once there are any. */
 	_Atomic(struct gp_images *) images;
@@ -31,14 +32,13 @@ struct gp_attachment {
 	GLenum face;
 };
 
-/* What to ask for the name bound there. 0 for what games do not draw to. */
-GLenum gp_binding_query(GLenum binding);
-
 /* For level 0, and with its name known. */
 void gp_targets_allocated(
 	struct gp_targets *targets, struct gp_allocation allocation);
 
 /* These follow the game's calls, in the thread's context if it has one. */
+
+void gp_targets_renderbuffer_bound(GLuint name);
 
 /* A `target` of 0 means the framebuffer called `name`. */
 void gp_targets_attached(GLenum target, GLuint name, GLenum point,
@@ -57,8 +57,5 @@ void gp_targets_describe(
 /* For a new context that shares its textures with `other`. */
 void gp_targets_share(struct gp_targets *targets, struct gp_targets *other);
 void gp_targets_finish(struct gp_targets *targets);
-
-/* A negative `length` means that the text ends in a zero. */
-void gp_label_copy(char label[GP_LABEL_SIZE], GLsizei length, const char *text);
 
 #endif

@@ -1,9 +1,8 @@
 #include <errno.h>
 
-#include "shim/gl/context.h"
+#include "shim/gl/ask.h"
 #include "shim/gl/pixels.h"
 #include "shim/gl/uploads.h"
-#include "shim/hooks/thread.h"
 
 /* No driver takes a larger side, and the product of three cannot overflow. */
 #define LONGEST_SIDE (1 << 18)
@@ -14,16 +13,6 @@
 static int64_t unknown_size(void) {
 	gp_tally_spoil(GP_TOTAL_UPLOAD_BYTES);
 	return 0;
-}
-
-struct gp_context *gp_context_to_ask(void) {
-	struct gp_context *context = gp_this_thread.context;
-	if (context && !context->described) {
-		int game_errno = errno;
-		gp_context_describe(context);
-		errno = game_errno;
-	}
-	return context && context->described ? context : NULL;
 }
 
 static bool has_unpack_buffers(const struct gp_gl *gl) {

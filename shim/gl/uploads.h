@@ -13,9 +13,6 @@ enum gp_buffer_naming {
 	GP_BUFFER_NAMED_EXT,
 };
 
-/* NULL if the current context cannot be asked anything. */
-struct gp_context *gp_context_to_ask(void);
-
 /* Returns `bytes`. */
 int64_t gp_uploaded(int64_t bytes);
 

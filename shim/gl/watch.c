@@ -1,8 +1,7 @@
 #include <errno.h>
 
 #include "counters/util/array.h"
-#include "shim/gl/context.h"
-#include "shim/gl/uploads.h"
+#include "shim/gl/ask.h"
 #include "shim/gl/watch.h"
 #include "shim/hooks/thread.h"
 #include "shim/session/session.h"
@@ -163,26 +162,28 @@ void gp_watch_work(struct gp_work work) {
 	}
 }
 
+static bool may_have_passes(const struct gp_context *context) {
+	const struct gp_session *session = gp_session_get();
+	uint32_t period =
+		session ? session->settings.passes : gp_settings_passes();
+	return gp_passes_are_on(period, &context->gl.driver);
+}
+
 /*
- * Asking for a binding waits for a driver's thread. So does making a name,
- * which comes first, and sending pixels from the game's memory.
+ * Asking for a texture's binding empties a threaded driver's queue. Mesa has
+ * just done that itself, in glTexImage or in making the new texture's name.
  */
 void gp_watch_allocation(struct gp_allocation allocation) {
-	const struct gp_session *session = gp_session_get();
-	if (allocation.level != 0 ||
-		(session && session->settings.passes == 0)) {
-		return;
-	}
-	struct gp_context *context = gp_context_to_ask();
-	if (!context) {
+	struct gp_context *context =
+		allocation.level == 0 ? gp_context_to_ask() : NULL;
+	if (!context || !may_have_passes(context)) {
 		return;
 	}
 	int game_errno = errno;
-	GLenum query = gp_binding_query(allocation.binding);
-	if (allocation.name == 0 && query != 0) {
-		GLint name = 0;
-		context->get_integer(query, &name);
-		allocation.name = (GLuint)name;
+	if (allocation.name == 0) {
+		allocation.name = allocation.binding == GL_RENDERBUFFER
+			? context->targets.renderbuffer
+			: gp_bound_name(context, allocation.binding);
 	}
 	gp_targets_allocated(&context->targets, allocation);
 	errno = game_errno;

@@ -5,6 +5,7 @@
 #include "counters/hitch/low.h"
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
+#include "counters/util/text.h"
 #include "shim/panel/tracker.h"
 
 #define REFRESH_NS (400 * GP_NS_PER_MS)
@@ -154,8 +155,8 @@ void gp_tracker_note_calls(struct gp_tracker *tracker,
 		worst->index = tracker->finder.added;
 		worst->ms = culprit.ms;
 		worst->kind = culprit.longest->event.kind;
-		gp_copy_plain(worst->text, sizeof(worst->text), culprit.text,
-			SIZE_MAX);
+		gp_copy_plain(
+			worst->text, sizeof(worst->text), culprit.text, -1);
 	}
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "counters/util/array.h"
+#include "counters/util/text.h"
 #include "shim/record/event.h"
 #include "shim/record/process.h"
 

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "counters/driver.h"
 #include "counters/util/control.h"
 #include "counters/util/fd.h"
 
@@ -66,6 +67,12 @@ bool gp_settings_may_show_overlay(void);
 bool gp_settings_vulkan_counters(void);
 
 bool gp_output_is_none(const char *output);
+
+/* Whether any frame on this driver is cut, given the setting `passes`. */
+static inline bool gp_passes_are_on(
+	uint32_t passes, const struct gp_driver *driver) {
+	return passes == GP_PASSES_UNASKED ? driver->cuts_freely : passes != 0;
+}
 
 /* As `passes`, for a front end that must know before the session starts. */
 uint32_t gp_settings_passes(void);

@@ -2,6 +2,7 @@
 #define GP_SHIM_SESSION_STREAM_H
 
 #include "counters/plan.h"
+#include "counters/util/clock.h"
 #include "shim/record/settings.h"
 #include "shim/record/writer.h"
 
@@ -75,6 +76,9 @@ bool gp_stream_breaks_soon(
 /* Gives this frame's passes on the window their size. */
 void gp_stream_size_window(
 	struct gp_stream *stream, uint32_t width, uint32_t height);
+
+/* How long the game may be kept waiting for its last results. */
+#define GP_DRAIN_NS GP_NS_PER_S
 
 /* Collects until no frame is held. What is later than that is given up. */
 void gp_stream_drain(struct gp_stream *stream, int64_t deadline_ns);

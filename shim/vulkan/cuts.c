@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "counters/event.h"
+#include "counters/util/text.h"
 #include "shim/vulkan/cuts.h"
 #include "shim/vulkan/targets.h"
 
@@ -71,7 +72,7 @@ void gp_vk_dispatch(struct gp_vk_commands *commands) {
 void gp_vk_push_label(struct gp_vk_commands *commands, const char *label) {
 	if (commands->cuts && commands->label_depth < GP_VK_LABEL_DEPTH) {
 		gp_copy_plain(commands->labels[commands->label_depth],
-			GP_LABEL_SIZE, label, strlen(label));
+			GP_LABEL_SIZE, label, -1);
 	}
 	commands->label_depth++;
 }

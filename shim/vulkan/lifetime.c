@@ -16,8 +16,6 @@
 #include "shim/vulkan/relay.h"
 #include "shim/vulkan/swapchain.h"
 
-#define DRAIN_NS GP_NS_PER_S
-
 #define CALIBRATION VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME
 #define CALIBRATION_KHR "VK_KHR_calibrated_timestamps"
 #define COUNTERS VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME
@@ -169,9 +167,8 @@ static bool follow(struct gp_vk_device *device,
 		device->vk.timestamp_bits = 0;
 	}
 	uint32_t period = gp_settings_passes();
-	device->has_passes = device->vk.timestamp_bits != 0 && period != 0 &&
-		(period != GP_PASSES_UNASKED ||
-			device->vk.info.driver.cuts_freely);
+	device->has_passes = device->vk.timestamp_bits != 0 &&
+		gp_passes_are_on(period, &device->vk.info.driver);
 	device->passes_due = period != GP_PASSES_UNASKED;
 	gp_vk_pass_supply_init(&device->pass_supply, &device->vk);
 	bool added = gp_vk_handles_add(
@@ -274,7 +271,7 @@ void gp_vk_device_destroy(struct gp_vk_device *device) {
 	pthread_mutex_lock(&registry.lock);
 	LL_DELETE(registry.devices, device);
 	pthread_mutex_unlock(&registry.lock);
-	drain_device(device, gp_now_ns() + DRAIN_NS);
+	drain_device(device, gp_now_ns() + GP_DRAIN_NS);
 	gp_vk_swapchains_finish(device);
 	for (size_t i = 0; i < device->stream_count; i++) {
 		gp_stream_close(&device->streams[i].stream);
@@ -296,7 +293,7 @@ static void drain_at_end(bool of_process) {
 	if (!of_process || gp_this_thread.in_hook) {
 		return;
 	}
-	int64_t deadline_ns = gp_now_ns() + DRAIN_NS;
+	int64_t deadline_ns = gp_now_ns() + GP_DRAIN_NS;
 	pthread_mutex_lock(&registry.lock);
 	for (struct gp_vk_device *device = registry.devices; device;
 		device = device->next) {

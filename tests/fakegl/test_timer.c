@@ -54,6 +54,16 @@ Test(timer, frames_that_wait_in_a_freeze_get_their_results_after_it) {
 	cr_expect_eq(frames_in("log.csv"), 10);
 }
 
+/* A question may make a threaded driver wait. This one answers with an error.
+ */
+Test(timer, a_driver_that_gets_no_passes_is_not_asked_about_textures) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "4", "texture@1", "texture@3"),
+		LIST(TIMER), &ended);
+	cr_expect_eq(log.rows, 4);
+	cr_expect_str_empty(ended.out);
+}
+
 Test(timer, a_36_bit_clock_wraps_unnoticed) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "8"),

@@ -80,7 +80,7 @@ Test(labels, come_from_the_group_round_all_of_the_pass_and_from_its_target) {
 	expect_cells(&capture.passes, 2, "label", "Bloom|Scene||");
 	expect_cells(&capture.passes, 3, "label", "Scene|Scene: Bloom|");
 	expect_cells(&capture.passes, 4, "label", "|");
-	expect_cells(&capture.passes, 5, "label", "'=Trees, \"far\"?|");
+	expect_cells(&capture.passes, 5, "label", "'=Trees, \"far\"\uFFFD|");
 }
 
 Test(boundaries, the_last_pass_stands_for_all_beyond_the_limit) {

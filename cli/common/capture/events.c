@@ -7,6 +7,7 @@
 #include "cli/common/memory.h"
 #include "counters/name.h"
 #include "counters/util/clock.h"
+#include "counters/util/text.h"
 
 #define CALL_NAME_SIZE 96
 
@@ -85,7 +86,7 @@ static void copy_text(
 	const char *text = text_of(reader, field);
 	bool guards_formula =
 		text[0] == '\'' && text[1] != '\0' && strchr("=+-@", text[1]);
-	gp_copy_plain(out, size, text + guards_formula, SIZE_MAX);
+	gp_copy_plain(out, size, text + guards_formula, -1);
 }
 
 static struct gp_object read_object(const struct reader *reader) {
