@@ -60,8 +60,8 @@ and each column. A process that never swaps writes and prints nothing.
 	that is harmless.
 
 *GPUPROF_MAX_MB*
-	Logging stops when the log and its tables reach this size together. The
-	default is 1024, and 0 is no limit.
+	Logging stops when the log, its tables and its call stacks reach this
+	many MiB together. The default is 1024, and 0 is no limit.
 
 *GPUPROF_PROGRAM*
 	A glob: only programs of this name are profiled.
