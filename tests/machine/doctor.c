@@ -235,6 +235,13 @@ Test(doctor, checks_lavapipe_with_only_vulkan_and_no_display) {
 	expect_results(
 		report, "vulkan", "pass", LIST(COUNTED, "slow_call_named"));
 }
+
+Test(doctor, finds_a_vulkan_stall_only_when_synced) {
+	struct json_object *report =
+		diagnose_new_vulkan("radeon", ON_RIG, NULL);
+	expect_stall_only_when_synced(report, "vulkan");
+	expect_costs(report, "/vulkan/cost", LIST("none", "default"));
+}
 #endif
 
 Test(doctor, says_why_it_cannot_check_and_names_nobody) {

@@ -52,7 +52,7 @@ int wait_cs(union drm_amdgpu_wait_cs *a);
 int wait_idle(union drm_amdgpu_gem_wait_idle *a);
 int syncobj_new(uint32_t *handle, uint64_t seq);
 int syncobj_wait(struct drm_syncobj_wait *a);
-int signalled_fd(void);
+int syncobj_export(struct drm_syncobj_handle *a);
 int syncobj_import(struct drm_syncobj_handle *a);
 int fence_to_handle(union drm_amdgpu_fence_to_handle *a);
 int context_op(union drm_amdgpu_ctx *a);

@@ -105,8 +105,7 @@ static int dispatch(int fd, ino_t file, unsigned int nr, void *arg) {
 		syncobj_destroy(((struct drm_syncobj_destroy *)arg)->handle);
 		return 0;
 	case NR(SYNCOBJ_HANDLE_TO_FD):
-		((struct drm_syncobj_handle *)arg)->fd = signalled_fd();
-		return 0;
+		return syncobj_export(arg);
 	case NR(SYNCOBJ_RESET):
 	case NR(SYNCOBJ_SIGNAL):
 	case NR(AMDGPU_VM):

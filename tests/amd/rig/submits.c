@@ -167,12 +167,31 @@ int syncobj_wait(struct drm_syncobj_wait *a) {
 }
 
 /* A fence that leaves as a file descriptor is always signalled. */
-int signalled_fd(void) {
+static int signalled_fd(void) {
 	return eventfd(1, EFD_CLOEXEC);
 }
 
+/*
+ * RADV copies a fence by an export and an import, as in vkQueueWaitIdle. So the
+ * last one to leave keeps its lag if it comes straight back.
+ */
+static struct {
+	int fd;
+	uint64_t seq;
+} exported;
+
+int syncobj_export(struct drm_syncobj_handle *a) {
+	a->fd = exported.fd = signalled_fd();
+	exported.seq = syncobjs[a->handle % MAX_HANDLES].seq;
+	return 0;
+}
+
 int syncobj_import(struct drm_syncobj_handle *a) {
+	uint64_t seq = a->fd == exported.fd ? exported.seq : 0;
+
+	exported.seq = 0;
 	if (a->flags & DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE) {
+		syncobjs[a->handle % MAX_HANDLES].seq = seq;
 		return 0;
 	}
 	return syncobj_new(&a->handle, 0);
