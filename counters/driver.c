@@ -33,6 +33,7 @@ static const struct gp_driver drivers[] = {
 		.timing = GP_TIMING_SOFTWARE,
 		.cuts_freely = true,
 		.polls_freely = true,
+		.vulkan_poll_waits = true,
 		.reads_clock_freely = true,
 		.statistics = GP_STATISTICS_FREE},
 	/* It does all of its work inside the game's calls. */

@@ -39,6 +39,7 @@ struct gp_driver {
 			   */
 	bool tiler; /* a query can end the render pass */
 	bool polls_freely; /* otherwise, only once a fence has passed */
+	bool vulkan_poll_waits; /* vkGetQueryPoolResults idles the device */
 	bool reads_clock_freely; /* otherwise, latency only on request */
 	bool blits_freely; /* a memcpy; elsewhere it can end the render pass */
 	enum gp_statistics_cost statistics;

@@ -50,8 +50,10 @@ core_files += files(
 	'util/text.c',
 	'util/thread.c',
 	'vulkan/breakdown.c',
+	'vulkan/buffer.c',
 	'vulkan/passes.c',
 	'vulkan/queue.c',
 	'vulkan/stamps.c',
 	'vulkan/timer.c',
+	'vulkan/timestamps.c',
 )

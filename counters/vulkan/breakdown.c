@@ -79,9 +79,8 @@ static double read_run(struct gp_vk_run *run, const struct gp_vk *vk,
 	uint64_t ticks[GP_VK_BUFFER_PASSES];
 	VkResult result = VK_NOT_READY;
 	if (run->passes->submits == run->submit) {
-		result = vk->GetQueryPoolResults(vk->handle,
-			run->passes->queries, 0, run->count, sizeof(ticks),
-			ticks, sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT);
+		result = gp_vk_timestamps_read(
+			&run->passes->timestamps, vk, 0, run->count, ticks);
 	}
 	/* Another thread may have submitted the buffer again meanwhile. */
 	bool valid =

@@ -15,8 +15,7 @@ void gp_vk_pass_supply_finish(struct gp_vk_pass_supply *supply) {
 	while (supply->spare) {
 		struct gp_vk_passes *passes = supply->spare;
 		supply->spare = passes->next_spare;
-		supply->vk->DestroyQueryPool(
-			supply->vk->handle, passes->queries, NULL);
+		gp_vk_timestamps_finish(&passes->timestamps, supply->vk);
 		free(passes);
 	}
 	pthread_mutex_destroy(&supply->lock);
@@ -24,17 +23,10 @@ void gp_vk_pass_supply_finish(struct gp_vk_pass_supply *supply) {
 
 static struct gp_vk_passes *create(struct gp_vk_pass_supply *supply) {
 	struct gp_vk_passes *passes = malloc(sizeof(*passes));
-	if (!passes) {
-		return NULL;
-	}
-	VkQueryPoolCreateInfo info = {
-		.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-		.queryType = VK_QUERY_TYPE_TIMESTAMP,
-		.queryCount = GP_VK_BUFFER_PASSES,
-	};
-	VkResult result = supply->vk->CreateQueryPool(
-		supply->vk->handle, &info, NULL, &passes->queries);
-	if (result != VK_SUCCESS) {
+	bool made = passes &&
+		gp_vk_timestamps_init(
+			&passes->timestamps, supply->vk, GP_VK_BUFFER_PASSES);
+	if (!made) {
 		free(passes);
 		return NULL;
 	}
@@ -81,10 +73,9 @@ void gp_vk_passes_cut(struct gp_vk_passes *passes, VkCommandBuffer buffer,
 		return;
 	}
 	if (passes->count % RESET_TOGETHER == 0) {
-		vk->CmdResetQueryPool(
-			buffer, passes->queries, passes->count, RESET_TOGETHER);
+		vk->CmdResetQueryPool(buffer, passes->timestamps.pool,
+			passes->count, RESET_TOGETHER);
 	}
-	vk->CmdWriteTimestamp(buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-		passes->queries, passes->count);
+	gp_vk_timestamps_write(&passes->timestamps, vk, buffer, passes->count);
 	passes->passes[passes->count++] = *next;
 }

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "counters/pass.h"
-#include "counters/vulkan/vulkan.h"
+#include "counters/vulkan/timestamps.h"
 
 /*
  * The passes of one recording of a game's command buffer, each with a timestamp
@@ -19,7 +19,7 @@ struct gp_vk_passes {
 	/* The buffer, and the frames that have yet to read its timestamps. */
 	_Atomic uint32_t users;
 	_Atomic uint32_t submits; /* each overwrites the timestamps */
-	VkQueryPool queries;
+	struct gp_vk_timestamps timestamps;
 	uint32_t count;
 	struct gp_pass passes[GP_VK_BUFFER_PASSES];
 	struct gp_vk_passes *next_spare;

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "counters/vulkan/stamps.h"
+#include "counters/vulkan/timestamps.h"
 
 /* Few, since a driver may give each command buffer 80 kB. */
 #define BLOCK_PAIRS 8
@@ -19,8 +20,9 @@
  * Until that is set, the queries hold old results or none, and are not read.
  */
 struct gp_vk_stamp_block {
-	VkQueryPool queries;
+	struct gp_vk_timestamps timestamps;
 	VkEvent reset;
+	VkEvent copied[BLOCK_PAIRS]; /* only where timestamps are copied */
 	bool is_reset;
 	VkCommandBuffer buffers[BLOCK_STAMPS];
 	uint32_t claimed, read;
@@ -38,13 +40,17 @@ static bool record(const struct gp_vk *vk,
 		return false;
 	}
 	if (stamp == 0) {
-		vk->CmdResetQueryPool(buffer, block->queries, 0, BLOCK_STAMPS);
+		vk->CmdResetQueryPool(
+			buffer, block->timestamps.pool, 0, BLOCK_STAMPS);
 		vk->CmdSetEvent(buffer, block->reset,
 			VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 	}
-	/* At the start too, so that the batch before is left out. */
-	vk->CmdWriteTimestamp(buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-		block->queries, stamp);
+	gp_vk_timestamps_write(&block->timestamps, vk, buffer, stamp);
+	VkEvent copied = block->copied[stamp / 2];
+	if (copied && stamp % 2 == 1) {
+		vk->CmdSetEvent(
+			buffer, copied, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+	}
 	return vk->EndCommandBuffer(buffer) == VK_SUCCESS;
 }
 
@@ -60,6 +66,26 @@ static bool create_pool(struct gp_vk_stamps *stamps) {
 	return result == VK_SUCCESS;
 }
 
+static bool create_event(const struct gp_vk *vk, VkEvent *event) {
+	VkEventCreateInfo info = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+	VkResult result = vk->CreateEvent(vk->handle, &info, NULL, event);
+	if (result != VK_SUCCESS) {
+		*event = VK_NULL_HANDLE;
+	}
+	return result == VK_SUCCESS;
+}
+
+/* Its command buffers go with their pool. */
+static void destroy_block(
+	const struct gp_vk *vk, struct gp_vk_stamp_block *block) {
+	vk->DestroyEvent(vk->handle, block->reset, NULL);
+	for (size_t i = 0; i < BLOCK_PAIRS; i++) {
+		vk->DestroyEvent(vk->handle, block->copied[i], NULL);
+	}
+	gp_vk_timestamps_finish(&block->timestamps, vk);
+	free(block);
+}
+
 static struct gp_vk_stamp_block *create_block(struct gp_vk_stamps *stamps) {
 	const struct gp_vk *vk = stamps->queue->vk;
 	bool has_pool = stamps->pool || create_pool(stamps);
@@ -68,42 +94,28 @@ static struct gp_vk_stamp_block *create_block(struct gp_vk_stamps *stamps) {
 	if (!block) {
 		return NULL;
 	}
-	VkQueryPoolCreateInfo queries = {
-		.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-		.queryType = VK_QUERY_TYPE_TIMESTAMP,
-		.queryCount = BLOCK_STAMPS,
-	};
-	VkResult result = vk->CreateQueryPool(
-		vk->handle, &queries, NULL, &block->queries);
-	if (result != VK_SUCCESS) {
-		goto free_block;
-	}
-	VkEventCreateInfo event = {
-		.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
-	result = vk->CreateEvent(vk->handle, &event, NULL, &block->reset);
-	if (result != VK_SUCCESS) {
-		goto destroy_queries;
-	}
 	VkCommandBufferAllocateInfo buffers = {
 		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
 		.commandPool = stamps->pool,
 		.commandBufferCount = BLOCK_STAMPS,
 	};
-	result = vk->AllocateCommandBuffers(
-		vk->handle, &buffers, block->buffers);
-	bool recorded = result == VK_SUCCESS;
-	for (uint32_t stamp = 0; recorded && stamp < BLOCK_STAMPS; stamp++) {
-		recorded = record(vk, block, stamp);
+	bool made =
+		gp_vk_timestamps_init(&block->timestamps, vk, BLOCK_STAMPS) &&
+		create_event(vk, &block->reset) &&
+		vk->AllocateCommandBuffers(
+			vk->handle, &buffers, block->buffers) == VK_SUCCESS;
+	for (size_t i = 0; block->timestamps.copies.handle && i < BLOCK_PAIRS;
+		i++) {
+		made = made && create_event(vk, &block->copied[i]);
 	}
-	if (recorded) {
-		return block;
+	for (uint32_t stamp = 0; made && stamp < BLOCK_STAMPS; stamp++) {
+		made = record(vk, block, stamp);
 	}
-	vk->DestroyEvent(vk->handle, block->reset, NULL);
-destroy_queries:
-	vk->DestroyQueryPool(vk->handle, block->queries, NULL);
-free_block:
-	free(block);
-	return NULL;
+	if (!made) {
+		destroy_block(vk, block);
+		return NULL;
+	}
+	return block;
 }
 
 /* The next block's event shows that this one's last buffer has ended. */
@@ -117,6 +129,11 @@ static struct gp_vk_stamp_block *reuse_oldest(struct gp_vk_stamps *stamps) {
 	const struct gp_vk *vk = stamps->queue->vk;
 	struct gp_vk_stamp_block *block = stamps->oldest;
 	VkResult result = vk->ResetEvent(vk->handle, block->reset);
+	for (size_t i = 0;
+		result == VK_SUCCESS && i < BLOCK_PAIRS && block->copied[i];
+		i++) {
+		result = vk->ResetEvent(vk->handle, block->copied[i]);
+	}
 	if (result != VK_SUCCESS) {
 		return NULL;
 	}
@@ -163,16 +180,18 @@ bool gp_vk_stamps_claim(struct gp_vk_stamps *stamps, uint64_t frame,
 VkResult gp_vk_stamps_read(const struct gp_vk *vk, struct gp_vk_stamp_pair pair,
 	uint64_t frame, uint64_t ticks[2]) {
 	struct gp_vk_stamp_block *block = pair.block;
-	if (!block->is_reset) {
-		VkResult status = vk->GetEventStatus(vk->handle, block->reset);
+	/* Either event shows that the block has been reset. */
+	VkEvent copied = block->copied[pair.index];
+	if (copied || !block->is_reset) {
+		VkResult status = vk->GetEventStatus(
+			vk->handle, copied ? copied : block->reset);
 		if (status != VK_EVENT_SET) {
 			return status == VK_EVENT_RESET ? VK_NOT_READY : status;
 		}
 		block->is_reset = true;
 	}
-	VkResult result = vk->GetQueryPoolResults(vk->handle, block->queries,
-		2 * pair.index, 2, 2 * sizeof(*ticks), ticks, sizeof(*ticks),
-		VK_QUERY_RESULT_64_BIT);
+	VkResult result = gp_vk_timestamps_read(
+		&block->timestamps, vk, 2 * pair.index, 2, ticks);
 	if (result == VK_SUCCESS) {
 		block->read++;
 		block->read_in_frame = frame;
@@ -186,8 +205,6 @@ void gp_vk_stamps_finish(struct gp_vk_stamps *stamps) {
 	while (stamps->oldest) {
 		struct gp_vk_stamp_block *block = stamps->oldest;
 		stamps->oldest = block->next;
-		vk->DestroyEvent(vk->handle, block->reset, NULL);
-		vk->DestroyQueryPool(vk->handle, block->queries, NULL);
-		free(block);
+		destroy_block(vk, block);
 	}
 }

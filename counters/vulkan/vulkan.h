@@ -17,6 +17,7 @@
 	X(BindBufferMemory) \
 	X(CmdBeginQuery) \
 	X(CmdCopyBufferToImage) \
+	X(CmdCopyQueryPoolResults) \
 	X(CmdEndQuery) \
 	X(CmdPipelineBarrier) \
 	X(CmdResetQueryPool) \
@@ -63,6 +64,7 @@ struct gp_vk {
 	struct gp_vk_monitor *monitor; /* NULL without hardware counters */
 
 	VkPhysicalDeviceProperties properties;
+	VkPhysicalDeviceMemoryProperties memory;
 	uint32_t timestamp_bits; /* the fewest that a timed queue has */
 	struct gp_gpu_info info;
 	char vendor[16];

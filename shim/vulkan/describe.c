@@ -146,6 +146,10 @@ void gp_vk_describe(struct gp_vk *vk, const struct gp_vk_physical *physical) {
 		GP_VK_INSTANCE_FUNCTION(
 			physical->instance, vkGetPhysicalDeviceProperties);
 	get_properties(physical->handle, &vk->properties);
+	PFN_vkGetPhysicalDeviceMemoryProperties get_memory =
+		GP_VK_INSTANCE_FUNCTION(physical->instance,
+			vkGetPhysicalDeviceMemoryProperties);
+	get_memory(physical->handle, &vk->memory);
 	name_vendor(vk);
 	name_driver(vk, physical);
 	vk->info = (struct gp_gpu_info){

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "counters/util/clock.h"
+#include "counters/vulkan/buffer.h"
 #include "shim/vulkan/overlay/painter.h"
 
 /* The CPU fills one while the GPU reads the other. */
@@ -10,10 +11,7 @@
 #define MAX_WAITS 64
 
 struct buffer {
-	VkBuffer handle;
-	VkDeviceMemory memory;
-	void *mapped;
-	VkDeviceSize size;
+	struct gp_vk_buffer pixels;
 	VkBufferImageCopy region;
 	uint32_t serial; /* new whenever the handle or the region is */
 };
@@ -38,7 +36,6 @@ struct image {
 struct gp_vk_painter {
 	const struct gp_vk *vk;
 	const struct gp_vk_packing *packing;
-	VkPhysicalDeviceMemoryProperties memory;
 	uint32_t family;
 	VkCommandPool pool;
 	struct buffer buffers[BUFFERS];
@@ -75,10 +72,6 @@ struct gp_vk_painter *gp_vk_painter_create(const struct gp_vk_stream *stream,
 	for (uint32_t i = 0; i < count; i++) {
 		painter->images[i].handle = images[i];
 	}
-	PFN_vkGetPhysicalDeviceMemoryProperties get_memory =
-		GP_VK_INSTANCE_FUNCTION(stream->device->instance,
-			vkGetPhysicalDeviceMemoryProperties);
-	get_memory(stream->device->physical, &painter->memory);
 	return painter;
 }
 
@@ -104,63 +97,12 @@ static bool is_read(
 	return false;
 }
 
-static void finish_buffer(const struct gp_vk *vk, struct buffer *buffer) {
-	vk->DestroyBuffer(vk->handle, buffer->handle, NULL);
-	vk->FreeMemory(vk->handle, buffer->memory, NULL);
-	*buffer = (struct buffer){.serial = buffer->serial + 1};
-}
-
-/* Vulkan promises such a type for every buffer. */
-static uint32_t find_mappable(
-	const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed) {
-	VkMemoryPropertyFlags wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-		VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-	for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
-		if ((allowed >> i & 1) &&
-			(memory->memoryTypes[i].propertyFlags & wanted) ==
-				wanted) {
-			return i;
-		}
-	}
-	return 0;
-}
-
-static VkResult grow_buffer(const struct gp_vk_painter *painter,
-	struct buffer *buffer, VkDeviceSize size) {
-	const struct gp_vk *vk = painter->vk;
-	finish_buffer(vk, buffer);
-	VkBufferCreateInfo info = {
-		.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-		.size = size,
-		.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
-	};
-	VkBuffer handle = VK_NULL_HANDLE;
-	VkResult result = vk->CreateBuffer(vk->handle, &info, NULL, &handle);
-	if (result != VK_SUCCESS) {
-		return result;
-	}
-	buffer->handle = handle;
-	VkMemoryRequirements needs;
-	vk->GetBufferMemoryRequirements(vk->handle, handle, &needs);
-	VkMemoryAllocateInfo allocation = {
-		.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-		.allocationSize = needs.size,
-		.memoryTypeIndex =
-			find_mappable(&painter->memory, needs.memoryTypeBits),
-	};
-	VkDeviceMemory memory = VK_NULL_HANDLE;
-	result = vk->AllocateMemory(vk->handle, &allocation, NULL, &memory);
-	if (result != VK_SUCCESS) {
-		return result;
-	}
-	buffer->memory = memory;
-	result = vk->BindBufferMemory(vk->handle, handle, memory, 0);
-	if (result == VK_SUCCESS) {
-		result = vk->MapMemory(vk->handle, memory, 0, VK_WHOLE_SIZE, 0,
-			&buffer->mapped);
-	}
-	buffer->size = result == VK_SUCCESS ? size : 0;
-	return result;
+static VkResult grow_buffer(
+	const struct gp_vk *vk, struct buffer *buffer, VkDeviceSize size) {
+	gp_vk_buffer_finish(&buffer->pixels, vk);
+	buffer->serial++;
+	return gp_vk_buffer_init(
+		&buffer->pixels, vk, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
 }
 
 static void set_region(struct buffer *buffer, struct gp_rect area, int stride) {
@@ -199,11 +141,12 @@ VkResult gp_vk_painter_load(struct gp_vk_painter *painter,
 	}
 	VkDeviceSize size = (VkDeviceSize)painter->packing->bytes *
 		(VkDeviceSize)(panel->image.width * panel->image.height);
-	VkResult result = size > buffer->size
-		? grow_buffer(painter, buffer, size)
+	VkResult result = size > buffer->pixels.size
+		? grow_buffer(painter->vk, buffer, size)
 		: VK_SUCCESS;
 	if (result == VK_SUCCESS) {
-		gp_vk_pack(painter->packing, &panel->image, buffer->mapped);
+		gp_vk_pack(
+			painter->packing, &panel->image, buffer->pixels.mapped);
 		set_region(buffer, area, panel->image.width);
 		painter->current = next;
 		painter->version = panel->version;
@@ -237,7 +180,7 @@ static VkResult record(const struct gp_vk *vk, VkCommandBuffer commands,
 	vk->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
 		VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1,
 		&barrier);
-	vk->CmdCopyBufferToImage(commands, buffer->handle, image,
+	vk->CmdCopyBufferToImage(commands, buffer->pixels.handle, image,
 		barrier.newLayout, 1, &buffer->region);
 	barrier.srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT;
 	barrier.dstAccessMask = 0;
@@ -366,7 +309,7 @@ void gp_vk_painter_destroy(struct gp_vk_painter *painter) {
 			}
 		}
 		for (size_t i = 0; i < BUFFERS; i++) {
-			finish_buffer(vk, &painter->buffers[i]);
+			gp_vk_buffer_finish(&painter->buffers[i].pixels, vk);
 		}
 	}
 	free(painter);
