@@ -25,7 +25,7 @@
 		gp_event_add(&(struct gp_event){.call = (name), \
 			.kind = (event_kind), \
 			.ns = ns, \
-			.object = {.type = GP_OBJECT_NONE, __VA_ARGS__}}); \
+			.object = {.hash = 0, __VA_ARGS__}}); \
 	}
 
 /* Part of each entry point of a draw, so that nothing moves its arguments. */
