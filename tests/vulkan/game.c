@@ -23,7 +23,7 @@
  *   pace=MS    sleeps after each frame
  *   steady=MS  moves the process's clock by that much a frame, and no more
  *   draws=N    has N draws in every frame
- *   abandon    exits without waiting or destroying anything
+ *   abandon    exits without destroying anything
  */
 #include <pthread.h>
 #include <semaphore.h>
@@ -376,6 +376,7 @@ static void submit(struct view *view, struct slot *slot,
 			.value = 1,
 		};
 		VK(SignalSemaphore, view->gpu->device, &signal);
+		VK(QueueWaitIdle, view->gpu->queue);
 	}
 }
 
@@ -485,6 +486,9 @@ static void play_through_worker(void) {
 		if (frame == 45) {
 			gp_sleep_ns(HITCH_NS);
 		}
+		if (option("steady") && (frame == 30 || frame == 45)) {
+			steady_clock_step(HITCH_NS / GP_NS_PER_MS);
+		}
 		sem_post(&wanted);
 		sem_wait(&shown);
 	}
@@ -512,6 +516,7 @@ int main(int argc, char **argv) {
 	}
 	steady_clock_release();
 	if (option("abandon")) {
+		VK(DeviceWaitIdle, gpus[0].device);
 		return 0;
 	}
 	for (uint32_t i = 0; i < view_count; i++) {

@@ -1,18 +1,24 @@
 /*
  * A layer for one device, which plays what no driver here does. LAYER_ACTS is:
  *
- *   lost     the device is lost at its tenth submit
+ *   lost     the device is lost at its tenth submit, and ran the others at once
  *   overlap  of each two batches, the first runs from tick 30,000 to 80,000
  *            and the second from 0 to 50,000
+ *   polls    each poll of a query is reported
+ *   slow     a pipeline takes 5 ms to make, and its handle is printed
  *   mali     the GPU is a Mali
+ *
+ * With LAYER_FORMAT, a window offers only the format of that number.
  *
  * It always reports a timestamp within a suspended pass, as validation does
  * not.
  */
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <vulkan/vk_layer.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -21,6 +27,7 @@
 static PFN_vkGetInstanceProcAddr next_of_instance;
 static PFN_vkGetDeviceProcAddr next_of_device;
 static PFN_vkGetPhysicalDeviceProperties next_get_properties;
+static PFN_vkGetPhysicalDeviceSurfaceFormatsKHR next_get_formats;
 static VkInstance the_instance;
 static VkDevice the_device;
 static int submits, reads;
@@ -50,6 +57,9 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
 	next_get_properties =
 		(PFN_vkGetPhysicalDeviceProperties)next_of_instance(
 			the_instance, "vkGetPhysicalDeviceProperties");
+	next_get_formats =
+		(PFN_vkGetPhysicalDeviceSurfaceFormatsKHR)next_of_instance(
+			the_instance, "vkGetPhysicalDeviceSurfaceFormatsKHR");
 	return result;
 }
 
@@ -78,16 +88,47 @@ static void get_properties(
 	}
 }
 
+static VkResult get_formats(VkPhysicalDevice physical, VkSurfaceKHR surface,
+	uint32_t *count, VkSurfaceFormatKHR *formats) {
+	VkResult result = next_get_formats(physical, surface, count, formats);
+	const char *only = getenv("LAYER_FORMAT");
+	for (uint32_t i = 0; only && formats && i < *count; i++) {
+		formats[i].format = (VkFormat)strtol(only, NULL, 10);
+	}
+	return result;
+}
+
 static VkResult submit(VkQueue queue, uint32_t count,
 	const VkSubmitInfo *batches, VkFence fence) {
 	submits++;
-	return is_lost() ? VK_ERROR_DEVICE_LOST
-			 : NEXT(QueueSubmit)(queue, count, batches, fence);
+	if (is_lost()) {
+		return VK_ERROR_DEVICE_LOST;
+	}
+	VkResult result = NEXT(QueueSubmit)(queue, count, batches, fence);
+	if (acts("lost")) {
+		NEXT(QueueWaitIdle)(queue);
+	}
+	return result;
+}
+
+static VkResult create_pipelines(VkDevice device, VkPipelineCache cache,
+	uint32_t count, const VkGraphicsPipelineCreateInfo *infos,
+	const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+	VkResult result = NEXT(CreateGraphicsPipelines)(
+		device, cache, count, infos, allocator, pipelines);
+	if (acts("slow")) {
+		usleep(5000);
+		printf("%" PRIu64 "\n", (uint64_t)pipelines[0]);
+	}
+	return result;
 }
 
 static VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first,
 	uint32_t count, size_t size, void *data, VkDeviceSize stride,
 	VkQueryResultFlags flags) {
+	if (acts("polls")) {
+		puts("a poll");
+	}
 	VkResult result = is_lost()
 		? VK_ERROR_DEVICE_LOST
 		: NEXT(GetQueryPoolResults)(device, pool, first, count, size,
@@ -124,11 +165,15 @@ static PFN_vkVoidFunction find_own(const char *name) {
 		{"vkCmdBeginRendering", (PFN_vkVoidFunction)begin_rendering},
 		{"vkCmdWriteTimestamp", (PFN_vkVoidFunction)write_timestamp},
 		{"vkCreateDevice", (PFN_vkVoidFunction)create_device},
+		{"vkCreateGraphicsPipelines",
+			(PFN_vkVoidFunction)create_pipelines},
 		{"vkCreateInstance", (PFN_vkVoidFunction)create_instance},
 		{"vkGetDeviceProcAddr",
 			(PFN_vkVoidFunction)vkGetDeviceProcAddr},
 		{"vkGetPhysicalDeviceProperties",
 			(PFN_vkVoidFunction)get_properties},
+		{"vkGetPhysicalDeviceSurfaceFormatsKHR",
+			(PFN_vkVoidFunction)get_formats},
 		{"vkGetQueryPoolResults", (PFN_vkVoidFunction)get_results},
 		{"vkQueueSubmit", (PFN_vkVoidFunction)submit},
 	};

@@ -6,6 +6,11 @@
 
 #define VULKAN_GAME BUILD_DIR "/tests/vulkan/vulkan-game"
 
+/* Variables that load layer.c, in place of validation. */
+#define LAYER \
+	"VK_LAYER_PATH=" BUILD_DIR "/tests/vulkan/layer.json", \
+		"VK_INSTANCE_LAYERS=VK_LAYER_GPUPROF_test"
+
 /* A run on lavapipe, or with `on_rig` on RADV, of the suite's Mesa. */
 struct play {
 	const char *program; /* VULKAN_GAME if not given */

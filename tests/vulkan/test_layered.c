@@ -1,9 +1,7 @@
 /* What only a stand-in can show. layer.c says what it plays. */
-#include "tests/vulkan/play.h"
+#include <stdlib.h>
 
-#define LAYER \
-	"VK_LAYER_PATH=" BUILD_DIR "/tests/vulkan/layer.json", \
-		"VK_INSTANCE_LAYERS=VK_LAYER_GPUPROF_test"
+#include "tests/vulkan/play.h"
 
 Test(layered, a_lost_device_keeps_its_error_and_its_rows) {
 	struct run ran = run(launch_of((struct play){
@@ -12,7 +10,33 @@ Test(layered, a_lost_device_keeps_its_error_and_its_rows) {
 	cr_expect_str_eq(ran.out, "vkQueueSubmit failed: -4\n");
 	struct table log = table_read("log.csv");
 	cr_expect_eq(log.rows, 9);
-	cr_expect_geq(table_filled(&log, "gpu_ms"), 7);
+	cr_expect_eq(table_filled(&log, "gpu_ms"), 8);
+}
+
+/* Its vkGetQueryPoolResults waits until the device is idle. */
+Test(layered, lavapipe_is_timed_without_a_poll) {
+	play((struct play){.unchecked = true,
+		.options = LIST("frames=60", "once"),
+		.env = LIST(LAYER, "LAYER_ACTS=polls", "GPUPROF_PASSES=1")});
+	struct table log = table_read("log.csv");
+	struct table passes = table_read("log.passes.csv");
+	cr_assert_eq(log.rows, 60);
+	cr_assert_eq(passes.rows, 59);
+	for (size_t row = 1; row < log.rows; row++) {
+		double pass_ms = table_number(&passes, row - 1, "gpu_ms");
+		cr_expect_gt(pass_ms, 0);
+		cr_expect_leq(pass_ms, table_number(&log, row, "gpu_ms"));
+	}
+}
+
+Test(layered, a_slow_pipeline_is_named_by_its_handle) {
+	struct run ran = run(launch_of((struct play){.unchecked = true,
+		.options = LIST("loads"),
+		.env = LIST(LAYER, "LAYER_ACTS=slow")}));
+	char *second = strchr(ran.out, '\n');
+	cr_assert_not_null(second);
+	EXPECT_IN(read_file("log.events.csv"),
+		format(",pipeline,%llu,", strtoull(second, NULL, 10)));
 }
 
 /* The rig's ticks are 10 ns. Added up, the two would be 1 ms. */

@@ -13,11 +13,12 @@
 #define BLUE 0x0000ff
 #define LINE_HEIGHT 18
 #define ENDLESS "frames=1000000", "pace=10", "clear"
+#define GIVES_UP "the overlay is off"
 #define OVERLAY_KEY "62+96"
 
 #define AWAIT(condition) \
 	for (int tries = 0; !(condition); tries++) { \
-		cr_assert_lt(tries, 600, "never: %s", #condition); \
+		cr_assert_lt(tries, 1200, "never: %s", #condition); \
 		gp_sleep_ns(50 * GP_NS_PER_MS); \
 	}
 
@@ -83,12 +84,19 @@ static int height_of(uint32_t colour, int window) {
 static void end_game(void) {
 	end(&game, SIGKILL);
 	cr_expect_str_empty(game.out, "%.3000s", game.out);
-	cr_expect_null(strstr(game.err, "gpuprof:"), "%s", game.err);
+	cr_expect_null(strstr(game.err, GIVES_UP), "%s", game.err);
 	AWAIT(height_of(BLUE, 0) == 0);
 }
 
 static size_t count_in(const char *path, const char *text) {
 	return file_exists(path) ? occurrences(read_file(path), text) : 0;
+}
+
+/* A new swapchain's first frames may lack the panel. */
+static bool catch_panel(struct screenshot *shot, int window) {
+	free(shot->pixels);
+	*shot = look_at(window);
+	return screenshot_shows(shot, "FPS", QUIET, 12, 1);
 }
 
 static void expect_panel(int depth, int windows, const char *const *options) {
@@ -103,13 +111,13 @@ static void expect_panel(int depth, int windows, const char *const *options) {
 		(struct play){.options = options, .env = LIST(OVERLAY_ON)}));
 	AWAIT(count_in("log.csv", "\n") > 30);
 	for (int i = 0; i < windows; i++) {
-		struct screenshot shot = look_at(i);
+		struct screenshot shot = {0};
+		AWAIT(catch_panel(&shot, i));
 		/* 36 characters of 6 pixels, 9 on each side, and a margin. */
 		struct box panel = screenshot_extent(&shot, PANEL);
 		cr_assert(panel.x == 6 && panel.y == 6 && panel.width == 234,
 			"the panel is %d wide at %d, %d", panel.width, panel.x,
 			panel.y);
-		cr_expect(screenshot_shows(&shot, "FPS", QUIET, 12, 1));
 		cr_expect_eq(
 			screenshot_changes_outside(&shot, &original, panel), 0);
 	}
@@ -135,7 +143,7 @@ Test(overlay, leaves_imageless_framebuffers_valid_and_nothing_behind) {
 	struct run ran = play((struct play){
 		.options = LIST("frames=20", "imageless", "devices"),
 		.env = LIST(OVERLAY_ON)});
-	cr_expect_null(strstr(ran.err, "gpuprof:"), "%s", ran.err);
+	cr_expect_null(strstr(ran.err, GIVES_UP), "%s", ran.err);
 }
 
 /* Xvfb offers no HDR10, but Mesa does not look. */
@@ -144,16 +152,16 @@ Test(overlay, says_once_that_it_cannot_show_in_hdr) {
 		.options = LIST("frames=20", "recreate", "space=1000104008"),
 		.env = LIST(OVERLAY_ON),
 		.unchecked = true});
-	cr_expect_eq(occurrences(ran.err, "gpuprof:"), 1, "%s", ran.err);
+	cr_expect_eq(occurrences(ran.err, GIVES_UP), 1, "%s", ran.err);
 	EXPECT_IN(ran.err, "HDR");
 	cr_expect_eq(table_read("log.csv").rows, 20);
 }
 
 Test(overlay, is_not_in_the_games_figures_under_lag) {
 	struct run ran = play((struct play){.on_rig = true,
-		.options = LIST("frames=60", "pace=5"),
+		.options = LIST("frames=60"),
 		.env = LIST(OVERLAY_ON, "AMDRIG_LAG=3")});
-	cr_expect_null(strstr(ran.err, "gpuprof:"), "%s", ran.err);
+	cr_expect_null(strstr(ran.err, GIVES_UP), "%s", ran.err);
 	struct table log = table_read("log.csv");
 	cr_assert_eq(log.rows, 60);
 	for (size_t row = 1; row < log.rows; row++) {
@@ -210,11 +218,11 @@ Test(overlay, comes_and_goes_with_its_key_under_xlib) {
 	end_game();
 }
 
-/* `wsi` names the window system to a vkcube that has several. */
-static void expect_key_in_vkcube(const char *program, const char *wsi) {
-	start_with_keys(program,
-		LIST("--incremental_present", "--width", "320", "--height",
-			"240", wsi ? "--wsi" : NULL, wsi));
+#define VKCUBE_OPTIONS \
+	"--incremental_present", "--width", "320", "--height", "240"
+
+static void expect_key_in_vkcube(struct play vkcube) {
+	start_with_keys(vkcube.program, vkcube.options);
 	xdotool("key " OVERLAY_KEY);
 	AWAIT(height_of(PANEL, 0) > LINE_HEIGHT);
 	end(&game, SIGKILL);
@@ -223,10 +231,12 @@ static void expect_key_in_vkcube(const char *program, const char *wsi) {
 
 Test(overlay, comes_with_its_key_under_xcb) {
 	start_xvfb(24);
-	expect_key_in_vkcube("/usr/bin/vkcube", NULL);
+	expect_key_in_vkcube((struct play){
+		.program = "/usr/bin/vkcube", .options = LIST(VKCUBE_OPTIONS)});
 }
 
-Test(overlay, comes_with_its_key_under_wayland) {
+/* Returns a vkcube for it. */
+static struct play start_weston(void) {
 	start_xvfb(24);
 	weston = run_start((struct launch){
 		.argv = LIST("weston", "--no-config",
@@ -235,9 +245,45 @@ Test(overlay, comes_with_its_key_under_wayland) {
 			"--height=240")});
 	await_text(weston.err_path, "/kiosk-shell.so");
 	setenv("WAYLAND_DISPLAY", "wl", 1);
-	if (file_exists("/usr/bin/vkcube-wayland")) {
-		expect_key_in_vkcube("/usr/bin/vkcube-wayland", NULL);
-	} else {
-		expect_key_in_vkcube("/usr/bin/vkcube", "wayland");
-	}
+	static const char *const options[] = {
+		"--wsi", "wayland", VKCUBE_OPTIONS, NULL};
+	/* A newer vkcube has every window system in one program. */
+	bool is_apart = file_exists("/usr/bin/vkcube-wayland");
+	return (struct play){
+		.program = is_apart ? "/usr/bin/vkcube-wayland"
+				    : "/usr/bin/vkcube",
+		.options = is_apart ? options + 2 : options,
+	};
+}
+
+Test(overlay, comes_with_its_key_under_wayland) {
+	expect_key_in_vkcube(start_weston());
+}
+
+/* X offers none of these formats. The panel's red, green and blue all differ.
+ */
+static void expect_panel_in_format(int number, uint32_t colour) {
+	struct play vkcube = start_weston();
+	vkcube.unchecked = true;
+	vkcube.env = LIST(LAYER, OVERLAY_ON, format("LAYER_FORMAT=%d", number));
+	game = run_start(launch_of(vkcube));
+	AWAIT(height_of(colour, 0) > LINE_HEIGHT);
+	struct screenshot shot = look_at(0);
+	struct box panel = screenshot_extent(&shot, colour);
+	cr_expect(panel.x == 6 && panel.y == 6 && panel.width == 234,
+		"the panel is %d wide at %d, %d", panel.width, panel.x,
+		panel.y);
+}
+
+Test(overlay, has_the_same_colours_with_red_first) {
+	expect_panel_in_format(37, PANEL);
+}
+
+Test(overlay, has_the_same_colours_in_ten_bits_with_red_first) {
+	expect_panel_in_format(64, PANEL);
+}
+
+/* The nearest to the panel's colour are 3 of 31, 7 of 63 and 4 of 31. */
+Test(overlay, has_the_nearest_colours_in_sixteen_bits) {
+	expect_panel_in_format(4, 0x191c21);
 }

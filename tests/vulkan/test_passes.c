@@ -51,9 +51,11 @@ Test(passes, are_exact_in_buffers_that_were_recorded_once) {
 }
 
 Test(passes, come_unasked_with_the_draws_of_secondary_buffers) {
-	play((struct play){.on_rig = true, .options = LIST("secondary")});
+	play((struct play){
+		.on_rig = true, .options = LIST("secondary", "steady=1")});
 	struct table passes = table_read("log.passes.csv");
 	cr_assert_geq(passes.rows, 1);
-	cr_expect_lt(passes.rows, 19);
+	/* The clock is steady only from the second frame. */
+	cr_expect_leq(passes.rows, 2);
 	expect_pass(&passes, 0, 2, "window 320x240", 3, true);
 }

@@ -1,5 +1,6 @@
 /* The real RADV on the rig, where a draw takes exactly 10 microseconds. */
 #include <signal.h>
+#include <stdio.h>
 
 #include "counters/util/clock.h"
 #include "tests/vulkan/play.h"
@@ -20,31 +21,85 @@ Test(rig, gives_each_frame_its_own_time_without_idle_time) {
 		.on_rig = true, .options = LIST("frames=60", "gap")});
 	struct table log = expect_exact_times(60);
 	cr_expect_geq(table_number(&log, 9, "frame_ms"), 50);
-	cr_expect_gt(table_filled(&log, "gpu_latency_ms"), 0);
-	cr_expect_gt(table_filled(&log, "gpu_busy_ms"), 0);
-	cr_expect_gt(table_filled(&log, "gpu_temp_c"), 0);
 }
 
-static char *rig_counts(bool bare) {
+static struct run start_endless_game(const char *option) {
+	struct run game = run_start(launch_of((struct play){.on_rig = true,
+		.unchecked = true,
+		.options = LIST("frames=100000000", option)}));
+	await_text("log.csv", "\n5,1,");
+	return game;
+}
+
+/* A running game's last line may be cut short. */
+static bool has_cell_in(const char *column) {
+	char *text = read_file("log.csv");
+	strrchr(text, '\n')[1] = '\0';
+	write_file("so-far.csv", text);
+	struct table log = table_read("so-far.csv");
+	return table_filled(&log, column) > 0;
+}
+
+Test(rig, has_latency_and_the_kernels_figures, .timeout = 120) {
+	struct run game = start_endless_game("pace=5");
+	while (!has_cell_in("gpu_latency_ms") || !has_cell_in("gpu_busy_ms") ||
+		!has_cell_in("gpu_temp_c")) {
+		gp_sleep_ns(200 * GP_NS_PER_MS);
+	}
+	kill(game.pid, SIGKILL);
+	run_wait(&game);
+}
+
+#define LAG 3
+#define LAGGED_FRAMES 60
+
+struct rig_counts {
+	unsigned submits, draws, waits, catch_ups;
+};
+
+static struct rig_counts count_under_lag(bool bare, const char *setting) {
 	struct run ran = play((struct play){
 		.on_rig = true,
 		.bare = bare,
 		.unchecked = true,
 		/* Under X, each present of a copied image waits for it. */
-		.options = LIST("frames=60", "submit2",
+		.options = LIST(format("frames=%d", LAGGED_FRAMES), "submit2",
 			has_new_mesa() ? "headless" : "x11"),
-		.env = LIST("AMDRIG_LAG=3", "AMDRIG_STATS=1"),
+		.env = LIST(format("AMDRIG_LAG=%d", LAG), "AMDRIG_STATS=1",
+			setting),
 	});
-	char *counts = strstr(ran.err, "amdrig: submits=");
-	cr_assert_not_null(counts, "%s", ran.err);
-	counts[strcspn(counts, "\n")] = '\0';
+	const char *line = strstr(ran.err, "amdrig: submits=");
+	cr_assert_not_null(line, "%s", ran.err);
+	struct rig_counts counts = {0};
+	int found = sscanf(line,
+		"amdrig: submits=%u draws=%u blocking_waits=%u throttle_waits=%*u catch_ups=%u",
+		&counts.submits, &counts.draws, &counts.waits,
+		&counts.catch_ups);
+	cr_assert_eq(found, 4, "%s", line);
 	return counts;
 }
 
+/* Returns how many submits the profiler added. */
+static unsigned expect_no_added_wait(const char *setting) {
+	struct rig_counts bare = count_under_lag(true, NULL);
+	struct rig_counts profiled = count_under_lag(false, setting);
+	unsigned added = profiled.submits - bare.submits;
+	/* RADV may make the overlay's copy with a draw. */
+	cr_expect_leq(profiled.draws - bare.draws, added);
+	/* The rig catches up with a game that stalls, which saves it waits. */
+	cr_expect_leq(profiled.waits, bare.waits + LAG * bare.catch_ups,
+		"%u waits, and %u without", profiled.waits, bare.waits);
+	expect_exact_times(LAGGED_FRAMES);
+	return added;
+}
+
 Test(rig, adds_no_submit_draw_or_wait_under_lag) {
-	char *bare = rig_counts(true);
-	cr_expect_str_eq(rig_counts(false), bare);
-	expect_exact_times(60);
+	cr_expect_eq(expect_no_added_wait(NULL), 0);
+}
+
+Test(rig, the_overlay_adds_its_one_submit_and_no_wait_under_lag) {
+	unsigned added = expect_no_added_wait("GPUPROF_OVERLAY=1");
+	cr_expect(added > 0 && added <= LAGGED_FRAMES, "%u submits", added);
 }
 
 Test(rig, times_a_second_queue_validly) {
@@ -54,11 +109,8 @@ Test(rig, times_a_second_queue_validly) {
 }
 
 Test(rig, gives_no_row_the_work_of_a_pause, .timeout = 120) {
-	struct run game = run_start(launch_of((struct play){.on_rig = true,
-		.unchecked = true,
-		.options = LIST("frames=1000000", "fast")}));
+	struct run game = start_endless_game("fast");
 	const char *pid = format("%d", game.pid);
-	await_text("log.csv", "\n5,1,");
 	/* It takes a stop that falls within a present. */
 	for (int i = 0; i < 8; i++) {
 		cr_expect_eq(COMMAND("stop", "--pid", pid).status, 0);
@@ -66,7 +118,7 @@ Test(rig, gives_no_row_the_work_of_a_pause, .timeout = 120) {
 		cr_expect_eq(COMMAND("start", "--pid", pid).status, 0);
 		gp_sleep_ns(20 * GP_NS_PER_MS);
 	}
-	size_t wanted = occurrences(read_file("log.csv"), "\n") + 20;
+	size_t wanted = occurrences(read_file("log.csv"), "\n") + 100;
 	while (occurrences(read_file("log.csv"), "\n") < wanted) {
 		gp_sleep_ns(100 * GP_NS_PER_MS);
 	}
