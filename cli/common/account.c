@@ -103,6 +103,18 @@ static void add_hitch(
 	gp_stall_scan_add(&account->stalls, hitch);
 }
 
+static void add_throttling(
+	struct gp_account *account, const struct gp_span *part) {
+	const struct gp_capture_column *flags =
+		gp_capture_find(part->capture, "gpu_throttled");
+	struct gp_range range =
+		flags ? gp_span_range(part, flags) : (struct gp_range){0};
+	if (range.count > 0) {
+		account->throttle_readings += range.count;
+		account->throttled += range.mean * (double)range.count;
+	}
+}
+
 struct gp_verdicts gp_account_add(
 	struct gp_account *account, const struct gp_span *part) {
 	account->stalls.episodes = &account->episodes;
@@ -113,6 +125,7 @@ struct gp_verdicts gp_account_add(
 		verdicts.hitches[i].index += account->rows;
 		add_hitch(account, &verdicts.hitches[i]);
 	}
+	add_throttling(account, part);
 	account->rows += part->count;
 	return verdicts;
 }

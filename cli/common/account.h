@@ -14,6 +14,8 @@ struct gp_account {
 	size_t frames; /* that have a frame_ms */
 	size_t all_limited[GP_LIMIT_COUNT];
 	size_t loading_hitch_count;
+	size_t throttle_readings;
+	double throttled; /* their sum */
 
 	/* The rest leave out loading. */
 	struct gp_budget_sum play;

@@ -346,7 +346,7 @@ static int compare_threads(const void *left, const void *right) {
 /* A sum of calls has no one interval, so it is an instant at the first. */
 static void write_slow_calls(
 	struct trace *trace, uint64_t parent, const struct gp_span *span) {
-	struct gp_events events = gp_events_read(span);
+	struct gp_events events = gp_events_read(span, NULL);
 	if (events.count > 0) {
 		qsort(events.calls, events.count, sizeof(*events.calls),
 			compare_threads);

@@ -31,6 +31,9 @@ static bool show(
 	}
 	struct gp_report report;
 	gp_report_init(&report, &span);
+	if (options->all || options->json || options->html_path) {
+		gp_report_summarise_counters(&report);
+	}
 	gp_report_read_passes(&report);
 	report.culprits = gp_culprits_find(&span, &report.account.episodes,
 		report.passes, report.verdicts.hitches,

@@ -170,9 +170,8 @@ static void blame_slow_calls(struct search *search,
 	}
 }
 
-static const struct gp_slow_call *find_calls(const struct gp_events *events,
-	const struct gp_span *span, const struct gp_hitch *hitch,
-	size_t *count) {
+/* The span's count if it has no such frame. */
+static size_t row_of(const struct gp_span *span, const struct gp_hitch *hitch) {
 	const double *time_s = gp_span_time_s(span);
 	size_t low = 0, high = span->count;
 	while (low < high) {
@@ -183,10 +182,20 @@ static const struct gp_slow_call *find_calls(const struct gp_events *events,
 			high = middle;
 		}
 	}
-	*count = 0;
 	return low < span->count && time_s[low] < hitch->time_s + 1e-7
-		? gp_events_of_row(events, low, count)
-		: NULL;
+		? low
+		: span->count;
+}
+
+static struct gp_events read_events(const struct gp_span *span,
+	const struct gp_hitch *hitches, size_t count) {
+	bool *is_hitch = gp_alloc(span->count + 1, sizeof(*is_hitch));
+	for (size_t i = 0; i < count; i++) {
+		is_hitch[row_of(span, &hitches[i])] = true;
+	}
+	struct gp_events events = gp_events_read(span, is_hitch);
+	free(is_hitch);
+	return events;
 }
 
 /* The stacks explain what the slow calls, which name an object, leave over. */
@@ -207,8 +216,8 @@ static struct gp_culprit_list judge(const struct gp_culprits *culprits,
 	double lost_ms = hitch->frame_ms - hitch->usual_ms -
 		hitch->excess_ms[GP_PART_CORE];
 	size_t call_count;
-	const struct gp_slow_call *calls =
-		find_calls(&culprits->events, span, hitch, &call_count);
+	const struct gp_slow_call *calls = gp_events_of_row(
+		&culprits->events, row_of(span, hitch), &call_count);
 	blame_slow_calls(&search, calls, call_count,
 		fmax(LEAST_CALL_MS, lost_ms * LEAST_CALL_SHARE));
 	if (search.explained) {
@@ -345,7 +354,7 @@ struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 	struct gp_culprits *culprits = gp_alloc(1, sizeof(*culprits));
 	*culprits = (struct gp_culprits){
 		.stacks = gp_stacks_read(span->capture, symbols),
-		.events = gp_events_read(span),
+		.events = read_events(span, hitches, count),
 		.hitches = hitches,
 		.lists = gp_alloc(count, sizeof(*culprits->lists)),
 		.hitch_count = count,

@@ -28,13 +28,8 @@ static void add_doubt(struct gp_report *report) {
 }
 
 static void add_throttling(struct gp_report *report) {
-	const struct gp_capture_column *flags =
-		gp_capture_find(report->span.capture, "gpu_throttled");
-	double share = flags
-		? report->counters[flags - report->span.capture->columns -
-				GP_FIRST_COUNTER]
-			  .range.mean
-		: 0;
+	const struct gp_account *account = &report->account;
+	double share = account->throttled / (double)account->throttle_readings;
 	if (share > 0) {
 		add(report,
 			gp_format(

@@ -77,7 +77,7 @@ static void split_by_slowness(
 	free(values);
 }
 
-static void summarise_counters(struct gp_report *report) {
+void gp_report_summarise_counters(struct gp_report *report) {
 	const struct gp_span *span = &report->span;
 	const double *frame_ms = gp_span_frame_ms(span);
 	report->counter_count = span->capture->column_count - GP_FIRST_COUNTER;
@@ -128,7 +128,6 @@ void gp_report_init(struct gp_report *report, const struct gp_span *span) {
 		.duration_s = gp_span_duration_s(span),
 	};
 	take_frame_times(report);
-	summarise_counters(report);
 	report->verdicts = gp_account_add(&report->account, span);
 	gp_account_end(&report->account, span, report->play_times.p50);
 	rank_hitches(report);

@@ -47,6 +47,9 @@ struct gp_report {
 void gp_report_init(struct gp_report *report, const struct gp_span *span);
 void gp_report_finish(struct gp_report *report);
 
+/* Fills `counters` and `movers`, which takes long and few forms need. */
+void gp_report_summarise_counters(struct gp_report *report);
+
 static inline bool gp_report_has_loading(const struct gp_report *report) {
 	return report->account.play.frames < report->account.frames;
 }

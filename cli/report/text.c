@@ -271,8 +271,7 @@ static void print_notes(const struct gp_report *report, FILE *out) {
 }
 
 /* The render thread's times are in the budget already. */
-static bool is_worth_a_glance(const struct gp_counter_summary *counter) {
-	const char *name = counter->column->name;
+static bool is_in_budget(const char *name) {
 	bool in_budget = false;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
 		in_budget |= strcmp(name, gp_fact_column(fact)) == 0 &&
@@ -281,18 +280,21 @@ static bool is_worth_a_glance(const struct gp_counter_summary *counter) {
 			fact != GP_FACT_VERTICES &&
 			fact != GP_FACT_UPLOAD_BYTES;
 	}
-	return !in_budget && !is_empty(&counter->range) &&
-		!is_zero(&counter->range);
+	return in_budget;
 }
 
 /* Two to a line, in the lines that the rest of the report has left. */
 static void print_means(
 	const struct gp_report *report, size_t lines, FILE *out) {
 	size_t shown = 0;
-	for (size_t i = 0; i < report->counter_count && shown < 2 * lines;
-		i++) {
-		const struct gp_counter_summary *counter = &report->counters[i];
-		if (!is_worth_a_glance(counter)) {
+	const struct gp_capture *capture = report->span.capture;
+	for (size_t i = GP_FIRST_COUNTER;
+		i < capture->column_count && shown < 2 * lines; i++) {
+		const struct gp_capture_column *column = &capture->columns[i];
+		struct gp_range range = is_in_budget(column->name)
+			? (struct gp_range){0}
+			: gp_span_range(&report->span, column);
+		if (is_empty(&range) || is_zero(&range)) {
 			continue;
 		}
 		if (shown == 0) {
@@ -300,8 +302,8 @@ static void print_means(
 				out);
 		}
 		fputs(shown++ % 2 == 0 ? "\n  " : "    ", out);
-		gp_print_cell(out, counter->column->name, NAME_WIDTH - 4);
-		fprintf(out, " %10s", gp_figure_of(counter->range.mean).text);
+		gp_print_cell(out, column->name, NAME_WIDTH - 4);
+		fprintf(out, " %10s", gp_figure_of(range.mean).text);
 	}
 	fputs(shown > 0 ? "\n" : "", out);
 }

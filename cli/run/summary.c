@@ -148,22 +148,6 @@ static void add_verdicts(struct summary *summary, const struct gp_span *span) {
 	free(part.hitches);
 }
 
-static void add_means(struct summary *summary, size_t end) {
-	for (size_t row = summary->judged; row < end; row++) {
-		const double *cells =
-			gp_rows_at(&summary->rows, row) + GP_FIRST_COUNTER;
-		for (size_t i = 0; i < summary->report.counter_count; i++) {
-			struct gp_range *range =
-				&summary->report.counters[i].range;
-			if (!isnan(cells[i])) {
-				range->count++;
-				range->mean += (cells[i] - range->mean) /
-					(double)range->count;
-			}
-		}
-	}
-}
-
 static void add_times(struct summary *summary, const struct gp_span *span) {
 	const struct gp_report *report = &summary->report;
 	double *frame_ms =
@@ -191,7 +175,6 @@ static void add_part(struct summary *summary, size_t end) {
 	};
 	add_verdicts(summary, &span);
 	summary->report.duration_s += fmax(gp_span_duration_s(&span), 0);
-	add_means(summary, end);
 	add_times(summary, &span);
 	summary->judged = end < CONTEXT_ROWS ? end : CONTEXT_ROWS;
 	gp_rows_forget_oldest(&summary->rows, end - summary->judged);
@@ -298,9 +281,6 @@ static bool sum_up(struct summary *summary, const char *path, FILE *out) {
 	struct gp_report *report = &summary->report;
 	report->span = gp_span_of_surface(
 		capture, &capture->timeline, &GP_SPAN_REQUEST_ALL);
-	report->counter_count = capture->column_count - GP_FIRST_COUNTER;
-	report->counters =
-		gp_alloc(report->counter_count, sizeof(*report->counters));
 	choose_timeline(summary);
 	add_all_parts(summary);
 	if (summary->times.sum_ms > 0) {

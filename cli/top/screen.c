@@ -177,6 +177,7 @@ void gp_screen_draw(
 	}
 	struct gp_report report;
 	gp_report_init(&report, &span);
+	gp_report_summarise_counters(&report);
 	put_line(&page, "Frame %.0f, at %.1f s; figures are of the last %.1f s",
 		gp_span_at(&span, GP_COLUMN_FRAME, span.count - 1),
 		report.until_s, report.duration_s);

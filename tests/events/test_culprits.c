@@ -14,7 +14,7 @@ static const char *culprits_in(const char *table) {
 	struct gp_span span = gp_span_of_surface(capture, &capture->timeline,
 		&(struct gp_span_request){
 			.from_s = -INFINITY, .until_s = INFINITY});
-	struct gp_events events = gp_events_read(&span);
+	struct gp_events events = gp_events_read(&span, NULL);
 	size_t count;
 	const struct gp_slow_call *calls = gp_events_of_row(&events, 1, &count);
 	struct gp_call_culprit culprits[3];

@@ -258,3 +258,19 @@ Test(report, a_mark_that_no_row_followed_has_no_frame) {
 	cr_expect_null(json_at(REPORT("log.csv"), "/marks/0/frame"));
 	EXPECT_IN(COMMAND("report", "log.csv").out, " -     2.00  late");
 }
+
+Test(report, throttling_is_a_share_of_the_readings) {
+	FILE *log = create_file("log.csv");
+	fputs("frame,surface,time_s,frame_ms,gpu_throttled\n", log);
+	for (int i = 1; i <= 80; i++) {
+		const char *flag = i % 8 == 0 ? "1" : i % 2 == 0 ? "0" : "";
+		fprintf(log, "%d,1,%.2f,10,%s\n", i, i / 100.0, flag);
+	}
+	fclose(log);
+	const char *note = "The GPU was throttled in 25% of its readings.";
+	EXPECT_IN(COMMAND("report", "log.csv").out, note);
+	FILE *out = create_file("out");
+	gp_report_summary(fopen("log.csv", "re"), "log.csv", out);
+	fclose(out);
+	EXPECT_IN(read_file("out"), note);
+}

@@ -21,10 +21,17 @@ Test(series, gives_back_exactly_what_it_took) {
 		size_t count = 1 + random_below(MOST);
 		double values[MOST], read[MOST];
 		struct gp_series series = {0};
+		/* Some columns hardly ever change. */
+		int run = seed % 3 == 0 ? 1000 : 1;
 		for (size_t i = 0; i < count; i++) {
-			values[i] = random_below(100) < unknown_percent
-				? NAN
-				: random_value(digits, decimals, seed % 2);
+			if (i > 0 && random_below(run) > 0) {
+				values[i] = values[i - 1];
+			} else if (random_below(100) < unknown_percent) {
+				values[i] = NAN;
+			} else {
+				values[i] = random_value(
+					digits, decimals, seed % 2);
+			}
 			gp_series_append(&series, values[i]);
 		}
 		size_t first = random_below(count);

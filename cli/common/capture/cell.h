@@ -17,6 +17,17 @@ bool gp_cell_date(const char *text, double *seconds);
 /* A double holds any whole number of this many digits. */
 #define GP_EXACT_DIGITS 15
 
+/* Appends the digits at `text` to `digits`, and returns their end. */
+static inline const char *gp_cell_digits(const char *text, uint64_t *digits) {
+	for (;; text++) {
+		uint64_t digit = (uint64_t)(unsigned char)*text - '0';
+		if (digit > 9) {
+			return text;
+		}
+		*digits = *digits * 10 + digit;
+	}
+}
+
 /*
  * Reads a number such as "-12.5" and returns its end, or `text` if there is
  * none or it is too long.
@@ -29,21 +40,21 @@ static inline const char *gp_cell_scan(
 	static const double tens[GP_EXACT_DIGITS + 1] = {1, 1e1, 1e2, 1e3, 1e4,
 		1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 	uint64_t digits = 0;
-	const char *start = text + (*text == '-'), *next = start;
-	for (; *next >= '0' && *next <= '9'; next++) {
-		digits = digits * 10 + (uint64_t)(*next - '0');
-	}
+	const char *start = text + (*text == '-');
+	const char *next = gp_cell_digits(start, &digits);
 	size_t count = (size_t)(next - start), decimals = 0;
 	if (*next == mark && mark != '\0') {
-		for (start = ++next; *next >= '0' && *next <= '9'; next++) {
-			digits = digits * 10 + (uint64_t)(*next - '0');
-		}
+		start = next + 1;
+		next = gp_cell_digits(start, &digits);
 		decimals = (size_t)(next - start);
 	}
 	if (count + decimals == 0 || count + decimals > GP_EXACT_DIGITS) {
 		return text;
 	}
-	double size = (double)(int64_t)digits / tens[decimals];
+	double size = (double)(int64_t)digits;
+	if (decimals > 0) {
+		size /= tens[decimals];
+	}
 	*value = *text == '-' ? -size : size;
 	return next;
 }

@@ -11,6 +11,8 @@
 
 /* The longest line and its CRLF. */
 #define BUFFER_SIZE (GP_CSV_LINE_MAX + 2)
+/* So much text stays in the cache while it is read. */
+#define USUAL_READ (1 << 16)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool gp_csv_fail(struct gp_csv *csv, size_t line, const char *format, ...) {
@@ -25,11 +27,12 @@ bool gp_csv_fail(struct gp_csv *csv, size_t line, const char *format, ...) {
 	return false;
 }
 
-static void refill(struct gp_csv *csv) {
+static void refill(struct gp_csv *csv, size_t most) {
 	size_t kept = (size_t)(csv->end - csv->next);
 	memmove(csv->buffer, csv->next, kept);
-	size_t got =
-		fread(csv->buffer + kept, 1, BUFFER_SIZE - kept, csv->file);
+	size_t room = BUFFER_SIZE - kept;
+	size_t got = fread(
+		csv->buffer + kept, 1, room < most ? room : most, csv->file);
 	if (ferror(csv->file)) {
 		gp_csv_fail(csv, csv->line_number + 1, "cannot read: %s",
 			strerror(errno));
@@ -56,7 +59,7 @@ struct gp_csv *gp_csv_create(FILE *file, const char *path) {
 		gp_resize(NULL, BUFFER_SIZE + 1, 1);
 	csv->cell_text = gp_resize(NULL, BUFFER_SIZE, 1);
 	csv_init(&csv->parser, CSV_STRICT | CSV_STRICT_FINI);
-	refill(csv);
+	refill(csv, BUFFER_SIZE);
 	if (strncmp(csv->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
 		csv->next += strlen(BYTE_ORDER_MARK);
 	}
@@ -71,12 +74,26 @@ void gp_csv_destroy(struct gp_csv *csv) {
 	free(csv);
 }
 
+/* Up to a CR, an LF or a NUL. strcspn takes several times as long. */
+static size_t measure_line(const struct gp_csv *csv) {
+	const char *end = strchrnul(csv->next, csv->ends_in_cr ? '\r' : '\n');
+	const char *other = memchr(csv->next, csv->ends_in_cr ? '\n' : '\r',
+		(size_t)(end - csv->next));
+	return (size_t)((other ? other : end) - csv->next);
+}
+
+/* The line may go on, or its CR may have an LF still to come. */
+static bool may_go_on(const struct gp_csv *csv, size_t length) {
+	return !csv->failed &&
+		(csv->next + length + 1 >= csv->end ||
+			csv->next[length] == '\0');
+}
+
 bool gp_csv_next_line(struct gp_csv *csv) {
-	size_t length = strcspn(csv->next, "\r\n");
-	/* The line may go on, or its CR may have an LF still to come. */
-	if (csv->next + length + 1 >= csv->end || csv->next[length] == '\0') {
-		refill(csv);
-		length = strcspn(csv->next, "\r\n");
+	size_t length = measure_line(csv);
+	for (int try = 0; try < 2 && may_go_on(csv, length); try++) {
+		refill(csv, try == 0 ? USUAL_READ : BUFFER_SIZE);
+		length = measure_line(csv);
 	}
 	if (csv->failed || csv->next == csv->end) {
 		return false;
@@ -97,6 +114,7 @@ bool gp_csv_next_line(struct gp_csv *csv) {
 			"a NUL byte: the file is binary or UTF-16; save it as CSV in UTF-8");
 	}
 	csv->next += csv->next[0] == '\r' && csv->next[1] == '\n' ? 2 : 1;
+	csv->ends_in_cr = csv->next[-1] == '\r';
 	return true;
 }
 

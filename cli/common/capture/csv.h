@@ -29,6 +29,7 @@ struct gp_csv {
 	char *buffer, *next, *end;
 	const char *line;
 	size_t line_length;
+	bool ends_in_cr; /* the last line did, with no LF */
 	struct csv_parser parser;
 	char *cell_text, *cell_text_end;
 };

@@ -83,10 +83,7 @@ static uint64_t identifier_of(
 
 static void copy_text(
 	char *out, size_t size, const struct reader *reader, enum field field) {
-	const char *text = text_of(reader, field);
-	bool guards_formula =
-		text[0] == '\'' && text[1] != '\0' && strchr("=+-@", text[1]);
-	gp_copy_plain(out, size, text + guards_formula, -1);
+	gp_copy_plain(out, size, text_of(reader, field), -1);
 }
 
 static struct gp_object read_object(const struct reader *reader) {
@@ -162,7 +159,8 @@ static struct gp_events put_in_order(struct placed_call *placed, size_t count) {
 	return events;
 }
 
-struct gp_events gp_events_read(const struct gp_span *span) {
+struct gp_events gp_events_read(
+	const struct gp_span *span, const bool *wanted) {
 	struct reader reader = {
 		.table = gp_table_open(span, GP_FILE_EVENTS, "call")};
 	if (!reader.table) {
@@ -180,9 +178,12 @@ struct gp_events gp_events_read(const struct gp_span *span) {
 	}
 	uint16_t *frame_counts = gp_alloc(span->count, sizeof(*frame_counts));
 	struct placed_call *placed = NULL;
-	size_t count = 0, room = 0;
+	size_t count = 0;
 	while (gp_table_next(reader.table)) {
 		size_t row = reader.table->span_row;
+		if (wanted && !wanted[row]) {
+			continue;
+		}
 		frame_counts[row]++;
 		if (frame_counts[row] > MOST_PER_FRAME) {
 			gp_csv_fail(reader.table->csv,
@@ -190,11 +191,7 @@ struct gp_events gp_events_read(const struct gp_span *span) {
 				"one frame has more than %d rows",
 				MOST_PER_FRAME);
 		}
-		if (count == room) {
-			room = 2 * room + 64;
-			placed = gp_resize(placed, room, sizeof(*placed));
-		}
-		placed[count++] = read_call(&reader);
+		GP_PUSH(placed, count, read_call(&reader));
 	}
 	struct gp_events events = put_in_order(placed, count);
 	free(placed);

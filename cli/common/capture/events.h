@@ -12,8 +12,11 @@ struct gp_events {
 	char **names; /* which the calls point to */
 };
 
-/* Empty if the capture has none, and after a message if they are damaged. */
-struct gp_events gp_events_read(const struct gp_span *span);
+/*
+ * Of the span's rows that are `wanted`, or of all if that is NULL. Empty if the
+ * capture has none, and after a message if they are damaged.
+ */
+struct gp_events gp_events_read(const struct gp_span *span, const bool *wanted);
 void gp_events_finish(struct gp_events *events);
 
 /* Those of the frame in that row of the span, for gp_call_culprits. */

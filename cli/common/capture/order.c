@@ -132,7 +132,35 @@ static size_t number_frames(struct gp_capture *capture, bool numbered) {
 	return repeated;
 }
 
+/* As gpuprof writes one window's log: every row has a number, and they rise. */
+static bool is_in_order(const struct gp_capture *capture) {
+	double surfaces[GP_SERIES_BLOCK], frames[GP_SERIES_BLOCK];
+	double surface = -1, frame = -1;
+	for (size_t row = 0; row < capture->row_count; row += GP_SERIES_BLOCK) {
+		size_t left = capture->row_count - row;
+		size_t count = left < GP_SERIES_BLOCK ? left : GP_SERIES_BLOCK;
+		gp_column_read(&capture->columns[GP_COLUMN_SURFACE], row, count,
+			surfaces);
+		gp_column_read(
+			&capture->columns[GP_COLUMN_FRAME], row, count, frames);
+		for (size_t i = 0; i < count; i++) {
+			if (surfaces[i] < surface ||
+				!(frames[i] > (surfaces[i] == surface ? frame
+								      : -1))) {
+				return false;
+			}
+			surface = surfaces[i];
+			frame = frames[i];
+		}
+	}
+	return true;
+}
+
 bool gp_capture_order(struct gp_capture *capture, size_t *repeated_row) {
+	if (is_in_order(capture)) {
+		list_surfaces(capture);
+		return true;
+	}
 	bool numbered = is_full(capture, GP_COLUMN_FRAME);
 	size_t *rows = sort(capture, numbered);
 	list_surfaces(capture);

@@ -31,7 +31,6 @@ struct named_surface {
 
 /* A column is either numbers or, like a spreadsheet's notes, text alone. */
 struct column_content {
-	bool has_number;
 	size_t text_line;
 	char *text;
 };
@@ -48,6 +47,7 @@ struct reader {
 	double frame_ms_sum;
 	bool has_places; /* some row had a frame, a surface or a time */
 	bool only_numbers; /* every field is wanted, and has held no text */
+	bool converts; /* some field has a divisor */
 	char decimal_mark;
 	size_t decimal_mark_line;
 	struct named_surface *named_surfaces;
@@ -78,6 +78,16 @@ static bool refuse_text(struct reader *reader, size_t column) {
 		heading_of(reader, column), content->text);
 }
 
+static bool has_number(const struct reader *reader, size_t column) {
+	for (size_t row = 0; row < reader->capture->row_count; row++) {
+		if (!isnan(gp_column_at(
+			    &reader->capture->columns[column], row))) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static bool take_text(
 	struct reader *reader, const struct gp_field *field, const char *text) {
 	struct column_content *content = &reader->contents[field->column];
@@ -85,13 +95,14 @@ static bool take_text(
 		return true;
 	}
 	reader->only_numbers = false;
-	if (!content->text) {
-		content->text = gp_format("%.40s", text);
-		content->text_line = reader->csv->line_number;
+	if (content->text) {
+		return true;
 	}
+	content->text = gp_format("%.40s", text);
+	content->text_line = reader->csv->line_number;
 	/* "1 234" and "5 ms" are numbers gone wrong, not notes. */
-	bool is_note = !content->has_number && !field->rule &&
-		!strchr("0123456789+-", content->text[0]);
+	bool is_note = !field->rule && !strchr("0123456789+-", text[0]) &&
+		!has_number(reader, field->column);
 	return is_note || refuse_text(reader, field->column);
 }
 
@@ -131,9 +142,7 @@ static bool read_cell(struct reader *reader, const struct gp_field *field,
 		return true;
 	}
 	*value = convert(field, *value);
-	struct column_content *content = &reader->contents[field->column];
-	content->has_number = true;
-	if (content->text) {
+	if (reader->contents[field->column].text) {
 		return refuse_text(reader, field->column);
 	}
 	return !mark || mark == reader->decimal_mark ||
@@ -224,13 +233,18 @@ static bool add_row(struct reader *reader) {
 	if (capture->row_count == reader->capacity) {
 		grow(reader);
 	}
-	for (size_t i = 0; i < capture->column_count; i++) {
-		struct gp_capture_column *column = &capture->columns[i];
-		if (column->plain) {
-			column->plain[capture->row_count] = reader->row[i];
-		} else {
-			gp_series_append(&column->packed, reader->row[i]);
-		}
+	struct gp_capture_column *columns = capture->columns;
+	const double *row = reader->row;
+	gp_series_append(
+		&columns[GP_COLUMN_FRAME].packed, row[GP_COLUMN_FRAME]);
+	gp_series_append(
+		&columns[GP_COLUMN_SURFACE].packed, row[GP_COLUMN_SURFACE]);
+	gp_capture_time_s(capture)[capture->row_count] = row[GP_COLUMN_TIME_S];
+	gp_capture_frame_ms(capture)[capture->row_count] =
+		row[GP_COLUMN_FRAME_MS];
+	for (size_t i = GP_FIRST_COUNTER, end = capture->column_count; i < end;
+		i++) {
+		gp_series_append(&columns[i].packed, row[i]);
 	}
 	reader->frame_ms_sum += fmax(reader->row[GP_COLUMN_FRAME_MS], 0);
 	capture->row_count++;
@@ -247,17 +261,25 @@ static bool scan_numbers(struct reader *reader) {
 	if (mark == separator) {
 		return false;
 	}
-	for (size_t i = 0; i < header->field_count; i++) {
-		const struct gp_field *field = &header->fields[i];
+	const struct gp_field *last = &header->fields[header->field_count - 1];
+	for (const struct gp_field *field = header->fields;; field++) {
 		double value = NAN;
 		next = gp_cell_scan(next, mark, &value);
-		if (i + 1 < header->field_count ? *next != separator
-						: next != end) {
+		reader->row[field->column] = value;
+		if (field == last) {
+			break;
+		}
+		if (*next != separator) {
 			return false;
 		}
 		next++;
-		reader->row[field->column] = convert(field, value);
-		reader->contents[field->column].has_number |= !isnan(value);
+	}
+	if (next != end) {
+		return false;
+	}
+	for (size_t i = 0; reader->converts && i < header->field_count; i++) {
+		double *value = &reader->row[header->fields[i].column];
+		*value = convert(&header->fields[i], *value);
 	}
 	return !isnan(reader->row[GP_COLUMN_FRAME_MS]);
 }
@@ -435,6 +457,7 @@ static void start_rows(struct reader *reader) {
 	reader->only_numbers = !header->format->only_ruled_columns;
 	for (size_t i = 0; i < header->field_count; i++) {
 		reader->only_numbers &= header->fields[i].wanted;
+		reader->converts |= convert(&header->fields[i], 1) != 1;
 	}
 }
 

@@ -12,87 +12,115 @@
 #define WHOLE_MAX 1e15
 #define SCALE_MAX 1e15
 
+/* Adding it rounds such a number, in a way that compilers can vectorise. */
+#define ROUNDER 0x1.8p52
+
+/* A scale is tried on this many values at a time. */
+#define CHUNK 32
+
 /* A value is (offset + code) / scale, and code 0 is NaN. */
 struct gp_series_block {
 	double scale; /* a power of ten; 0 if `bytes` holds plain doubles */
 	int64_t offset;
 	uint64_t mask;
-	unsigned code_bits;
+	unsigned code_bits; /* of plain doubles 64, or 0 if all are alike */
 	unsigned char bytes[];
 };
 
-static struct gp_series_block *create_block(size_t size) {
+static struct gp_series_block *create_block(unsigned code_bits) {
 	/* The last code is loaded and stored as a whole word too. */
-	return gp_resize(NULL,
-		sizeof(struct gp_series_block) + size + sizeof(uint64_t), 1);
+	struct gp_series_block *block = gp_resize(NULL,
+		sizeof(*block) + (size_t)code_bits * GP_SERIES_BLOCK / 8 +
+			sizeof(uint64_t),
+		1);
+	*block = (struct gp_series_block){.code_bits = code_bits};
+	return block;
 }
 
-/* False if some value is not a whole number of 1 / `scale`. */
-static bool scale_up(const double *values, double scale, int64_t *wholes) {
-	for (size_t i = 0; i < GP_SERIES_BLOCK; i++) {
-		double scaled = values[i] * scale;
-		if (fabs(scaled) <= WHOLE_MAX) {
-			wholes[i] = (int64_t)(scaled + copysign(0.5, scaled));
-			if ((double)wholes[i] / scale != values[i]) {
-				return false;
-			}
-		} else if (isnan(scaled)) {
-			wholes[i] = INT64_MIN;
+static bool are_same(const double *a, const double *b, size_t count) {
+	return memcmp((const char *)a, (const char *)b, count * sizeof(*a)) ==
+		0;
+}
+
+/* False if some value of the chunk is not a whole number of 1 / `scale`. */
+static bool scale_up(
+	double *restrict values, double scale, double *restrict wholes) {
+	double back[CHUNK];
+	for (size_t i = 0; i < CHUNK; i++) {
+		values[i] += 0; /* -0 has no code of its own */
+		double shifted = values[i] * scale + ROUNDER;
+		wholes[i] = shifted - ROUNDER;
+		back[i] = wholes[i] / scale;
+	}
+	return are_same(back, values, CHUNK);
+}
+
+/* The least that makes all values whole, or 0 if there is none. */
+static double find_scale(double *values, double *wholes) {
+	double scale = 1;
+	/* After a failure, it goes round again from the chunk that failed. */
+	for (size_t at = 0, done = 0; done < GP_SERIES_BLOCK;) {
+		if (scale_up(values + at, scale, wholes + at)) {
+			at = (at + CHUNK) % GP_SERIES_BLOCK;
+			done += CHUNK;
+		} else if (scale < SCALE_MAX) {
+			scale *= 10;
+			done = 0;
 		} else {
-			return false;
+			return 0;
 		}
 	}
-	return true;
+	return scale;
 }
 
-static struct gp_series_block *pack_wholes(
-	const int64_t *wholes, double scale) {
-	int64_t least = (int64_t)WHOLE_MAX + 1, most = INT64_MIN;
+/* NULL if they are too large. Comparisons pass over NaN. */
+static struct gp_series_block *pack_wholes(const double *wholes, double scale) {
+	double least = INFINITY, most = -INFINITY;
 	for (size_t i = 0; i < GP_SERIES_BLOCK; i++) {
-		bool known = wholes[i] != INT64_MIN;
-		least = known && wholes[i] < least ? wholes[i] : least;
-		most = wholes[i] > most ? wholes[i] : most;
+		least = least > wholes[i] ? wholes[i] : least;
+		most = most < wholes[i] ? wholes[i] : most;
 	}
-	int64_t offset = least - 1;
-	unsigned bits = most < least
-		? 0
-		: 64 - (unsigned)__builtin_clzll((uint64_t)(most - offset));
-	struct gp_series_block *block =
-		create_block((size_t)bits * GP_SERIES_BLOCK / 8);
+	if (fabs(least) > WHOLE_MAX || fabs(most) > WHOLE_MAX) {
+		return NULL;
+	}
+	double offset = least - 1;
+	unsigned bits =
+		64 - (unsigned)__builtin_clzll((uint64_t)(most - offset));
+	struct gp_series_block *block = create_block(bits);
 	block->scale = scale;
-	block->offset = offset;
-	block->code_bits = bits;
+	block->offset = (int64_t)offset;
 	block->mask = (UINT64_C(1) << bits) - 1;
 
 	unsigned char *next = block->bytes;
 	uint64_t pending = 0;
 	unsigned pending_bits = 0;
 	for (size_t i = 0; i < GP_SERIES_BLOCK; i++) {
-		uint64_t code = wholes[i] == INT64_MIN
-			? 0
-			: (uint64_t)(wholes[i] - offset);
+		double whole = wholes[i] > offset ? wholes[i] : offset;
+		uint64_t code = (uint64_t)(int64_t)(whole - offset);
 		pending |= code << pending_bits;
 		pending_bits += bits;
-		uint64_t word = htole64(pending);
-		memcpy(next, &word, sizeof(word));
-		next += pending_bits / 8;
-		pending >>= pending_bits & ~7U;
-		pending_bits %= 8;
+		if (pending_bits >= 64) {
+			uint64_t word = htole64(pending);
+			next = mempcpy(next, &word, sizeof(word));
+			pending_bits -= 64;
+			pending = code >> (bits - pending_bits);
+		}
 	}
+	memset(next, 0, sizeof(uint64_t));
 	return block;
 }
 
-static struct gp_series_block *pack(const double *values) {
-	int64_t wholes[GP_SERIES_BLOCK];
-	for (int64_t scale = 1; scale <= (int64_t)SCALE_MAX; scale *= 10) {
-		if (scale_up(values, (double)scale, wholes)) {
-			return pack_wholes(wholes, (double)scale);
-		}
+static struct gp_series_block *pack(double *values) {
+	bool alike = are_same(values, values + 1, GP_SERIES_BLOCK - 1);
+	double wholes[GP_SERIES_BLOCK];
+	double scale = alike ? 0 : find_scale(values, wholes);
+	struct gp_series_block *block =
+		scale > 0 ? pack_wholes(wholes, scale) : NULL;
+	if (!block) {
+		block = create_block(alike ? 0 : 64);
+		memcpy(block->bytes, values,
+			(alike ? 1 : GP_SERIES_BLOCK) * sizeof(*values));
 	}
-	size_t size = GP_SERIES_BLOCK * sizeof(*values);
-	struct gp_series_block *block = create_block(size);
-	block->scale = 0;
-	memcpy(block->bytes, values, size);
 	return block;
 }
 
@@ -123,22 +151,43 @@ void gp_series_finish(struct gp_series *series) {
 	*series = (struct gp_series){0};
 }
 
-static inline double unpack(const struct gp_series_block *block, size_t index) {
+static inline double plain_at(
+	const struct gp_series_block *block, size_t index) {
 	double value;
-	if (block->scale == 0) {
-		memcpy(&value, block->bytes + index * sizeof(value),
-			sizeof(value));
-		return value;
-	}
+	memcpy(&value, block->bytes + index * block->code_bits / 8,
+		sizeof(value));
+	return value;
+}
+
+static inline double whole_at(
+	const struct gp_series_block *block, size_t index) {
 	size_t bit = index * block->code_bits;
 	uint64_t word;
 	memcpy(&word, block->bytes + bit / 8, sizeof(word));
 	uint64_t code = le64toh(word) >> bit % 8 & block->mask;
-	value = (double)(block->offset + (int64_t)code);
-	if (block->scale != 1) {
-		value /= block->scale;
+	return code == 0 ? NAN : (double)(block->offset + (int64_t)code);
+}
+
+static inline void unpack(const struct gp_series_block *block, size_t first,
+	size_t count, double *restrict values) {
+	if (block->scale == 0) {
+		for (size_t i = 0; i < count; i++) {
+			values[i] = plain_at(block, first + i);
+		}
+		return;
 	}
-	return code == 0 ? NAN : value;
+	for (size_t i = 0; i < count; i++) {
+		values[i] = whole_at(block, first + i);
+	}
+	/* Division is slow, and takes as long for a pair as for one. */
+	double scale = block->scale;
+	for (size_t i = 1; scale != 1 && i < count; i += 2) {
+		values[i - 1] /= scale;
+		values[i] /= scale;
+	}
+	if (count % 2 == 1) {
+		values[count - 1] /= scale;
+	}
 }
 
 void gp_series_read(const struct gp_series *series, size_t first, size_t count,
@@ -149,11 +198,7 @@ void gp_series_read(const struct gp_series *series, size_t first, size_t count,
 		size_t part = GP_SERIES_BLOCK - start;
 		part = part < count ? part : count;
 		if (block < packed_blocks(series)) {
-			const struct gp_series_block *packed =
-				series->blocks[block];
-			for (size_t i = 0; i < part; i++) {
-				values[i] = unpack(packed, start + i);
-			}
+			unpack(series->blocks[block], start, part, values);
 		} else {
 			memcpy(values, series->tail + start,
 				part * sizeof(*values));
@@ -166,7 +211,10 @@ void gp_series_read(const struct gp_series *series, size_t first, size_t count,
 
 double gp_series_at(const struct gp_series *series, size_t index) {
 	size_t block = index / GP_SERIES_BLOCK;
-	return block < packed_blocks(series)
-		? unpack(series->blocks[block], index % GP_SERIES_BLOCK)
-		: series->tail[index % GP_SERIES_BLOCK];
+	double value = series->tail[index % GP_SERIES_BLOCK];
+	if (block < packed_blocks(series)) {
+		unpack(series->blocks[block], index % GP_SERIES_BLOCK, 1,
+			&value);
+	}
+	return value;
 }

@@ -22,10 +22,12 @@ void gp_series_finish(struct gp_series *series);
 void gp_series_start_block(struct gp_series *series);
 
 static inline void gp_series_append(struct gp_series *series, double value) {
-	if (series->count % GP_SERIES_BLOCK == 0) {
+	size_t count = series->count;
+	if (count % GP_SERIES_BLOCK == 0) {
 		gp_series_start_block(series);
 	}
-	series->tail[series->count++ % GP_SERIES_BLOCK] = value;
+	series->tail[count % GP_SERIES_BLOCK] = value;
+	series->count = count + 1;
 }
 
 double gp_series_at(const struct gp_series *series, size_t index);

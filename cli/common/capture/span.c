@@ -4,7 +4,6 @@
 
 #include "cli/common/capture/span.h"
 #include "cli/common/memory.h"
-#include "cli/common/statistics.h"
 #include "counters/util/log.h"
 
 #define LABELS_SHOWN 8
@@ -134,6 +133,12 @@ bool gp_span_find_frame(
 		return false;
 	}
 	size_t low = rows->first, high = rows->first + rows->count - 1;
+	/* Unless rows are missing, the number gives the place. */
+	double steps = frame - gp_column_at(frames, low);
+	if (steps >= 0 && steps < (double)rows->count &&
+		gp_column_at(frames, low + (size_t)steps) == frame) {
+		low = high = low + (size_t)steps;
+	}
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 		if (gp_column_at(frames, middle) < frame) {
@@ -192,6 +197,14 @@ double gp_span_duration_s(const struct gp_span *span) {
 		}
 	}
 	return (ms.mean * (double)ms.count + slowed_ms) / 1e3;
+}
+
+struct gp_range gp_span_range(
+	const struct gp_span *span, const struct gp_capture_column *column) {
+	double *values = gp_column_copy(column, span->first, span->count);
+	struct gp_range range = gp_range_of(values, span->count);
+	free(values);
+	return range;
 }
 
 const char *gp_span_noun(const struct gp_span *span) {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "cli/common/capture/capture.h"
+#include "cli/common/statistics.h"
 
 /* The part of a capture that the user asked for. */
 struct gp_span_request {
@@ -71,5 +72,8 @@ static inline double gp_span_at(
 	const struct gp_span *span, size_t column, size_t row) {
 	return gp_column_at(&span->capture->columns[column], span->first + row);
 }
+
+struct gp_range gp_span_range(
+	const struct gp_span *span, const struct gp_capture_column *column);
 
 #endif

@@ -25,6 +25,7 @@
 #define SLOW_FACTOR 1.5
 #define SLOW_DEPTH 4
 #define BEHIND_STRIDE 5
+#define BEHIND (AHEAD * BEHIND_STRIDE)
 
 /* Of the last frames, so many swings begin an uneven pace, and end it. */
 #define SWING_FRAMES 24
@@ -43,6 +44,8 @@ struct gp_frame_scan {
 	struct gp_scanned_frame frames[KEPT_FRAMES];
 	size_t added, judged;
 	double elapsed_ms;
+	/* Of the judged frames in this run of BEHIND rows, and in the last. */
+	double quickest_ms[2];
 	struct gp_episodes found;
 
 	size_t play_from; /* the first row after the latest loading */
@@ -118,17 +121,23 @@ static double pace_left_at(const struct gp_frame_scan *scan, size_t row) {
 	if (behind < SLOW_FRAMES || row + SLOW_FRAMES > scan->added) {
 		return NAN;
 	}
+	/* This settles most frames at once. */
+	double own_ms = at(scan, row)->ms;
+	if (!is_slower(own_ms, scan->quickest_ms[0]) &&
+		!is_slower(own_ms, scan->quickest_ms[1])) {
+		return NAN;
+	}
 	double least_ms = INFINITY;
 	for (size_t i = row; i < row + SLOW_FRAMES; i++) {
 		double ms = at(scan, i)->ms;
-		if (ms <= GP_LEAST_HITCH_MS || (i == row && isnan(ms))) {
+		if (ms <= GP_LEAST_HITCH_MS) {
 			return NAN;
 		}
 		least_ms = ms < least_ms ? ms : least_ms;
 	}
 	/* Far enough back to see a slope. An odd stride meets both of a pair.
 	 */
-	size_t stride = behind >= AHEAD * BEHIND_STRIDE ? BEHIND_STRIDE : 1;
+	size_t stride = behind >= BEHIND ? BEHIND_STRIDE : 1;
 	size_t count = behind < AHEAD ? behind : AHEAD, as_slow = 0;
 	double before[AHEAD];
 	for (size_t i = 0; i < count; i++) {
@@ -336,6 +345,10 @@ static void judge_next(struct gp_frame_scan *scan) {
 		follow_slow_stretches(scan, row);
 		follow_uneven_pace(scan, row);
 	}
+	double *quickest_ms = &scan->quickest_ms[row / BEHIND % 2];
+	double ms = at(scan, row)->ms;
+	*quickest_ms = row % BEHIND == 0 ? INFINITY : *quickest_ms;
+	*quickest_ms = ms < *quickest_ms ? ms : *quickest_ms;
 }
 
 struct gp_frame_scan *gp_frame_scan_create(void) {
