@@ -112,7 +112,7 @@ Test(culprits, a_slow_call_and_its_stacks_make_one_line) {
 	CAPTURE({51, PNG_ROW, 79}, {51, UPLOAD, 118});
 	write_file("x.events.csv",
 		"frame,surface,call,kind,time_s,ms,object,id,width,height,format\n"
-		"51,1,glTexImage2D,upload,1.079,118,texture,7,2048,2048,RGB8\n");
+		"51,1,glTexImage2D,upload,1.079,118,texture,7.0,2048,2048,RGB8\n");
 	struct json_object *list = json_at(JSON_REPORT, "/hitches/0/culprits");
 	cr_assert_eq(json_object_array_length(list), 2);
 	EXPECT_IN(text_at(list, "/0/text"), "glTexImage2D 2048x2048 RGB8");

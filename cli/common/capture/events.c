@@ -78,6 +78,10 @@ static uint64_t identifier_of(
 	const struct reader *reader, enum field field, int base) {
 	char *end = NULL;
 	uint64_t value = strtoull(text_of(reader, field), &end, base);
+	/* pandas saves 13 as 13.0 in a column that has empty cells. */
+	if (*end == '.' || *end == ',') {
+		end += 1 + strspn(end + 1, "0");
+	}
 	return *end == '\0' ? value : 0;
 }
 
