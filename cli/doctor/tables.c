@@ -78,7 +78,7 @@ static void add_budget(struct gp_capture *log, const struct gp_span *span) {
 static void add_slow_calls(struct gp_capture *log, const struct gp_span *span,
 	const struct planted_call *planted) {
 	double *named = gp_alloc(log->row_count, sizeof(*named));
-	struct gp_events events = gp_events_read(span);
+	struct gp_events events = gp_events_read(span, NULL);
 	for (size_t i = 0; i < events.count; i++) {
 		const struct gp_event *event = &events.calls[i].event;
 		if (event->kind == planted->kind &&
