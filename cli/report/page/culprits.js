@@ -43,7 +43,7 @@ function showCulprits() {
 		const row = add(byId("culprits"), "tr", "", "link");
 		add(row, "td", group.lost_ms.toFixed(0), "number");
 		add(row, "td", group.hitches, "number");
-		add(row, "td", group.cause);
+		addKey(add(row, "td"), group.cause, group.cause);
 		add(add(row, "td"), "button", group.text, "culprit");
 		row.onclick = () => {
 			jumpTo(group.worst_time_s);

@@ -25,6 +25,7 @@ function showAnswer() {
 	report.findings.slice(report.answer_count).forEach((finding) => add(byId("findings"), "li", finding));
 }
 
+// Like the answer, they leave out loading.
 function showTiles() {
 	const hasLoading = report.play.frames < report.timed_frames;
 	for (const [label, valueOf, decimals, unit] of [
@@ -37,10 +38,10 @@ function showTiles() {
 	]) {
 		const tile = add(byId("tiles"), "div", "", "tile");
 		add(tile, "p", label, "quiet");
-		add(tile, "b", valueOf(report)?.toFixed(decimals) ?? "–");
+		add(tile, "b", valueOf(report.play)?.toFixed(decimals) ?? "–");
 		add(tile, "span", unit, "quiet");
 		if (hasLoading) {
-			add(tile, "p", `${valueOf(report.play)?.toFixed(decimals) ?? "–"} without loading`, "quiet");
+			add(tile, "p", `${valueOf(report)?.toFixed(decimals) ?? "–"} with loading`, "quiet");
 		}
 	}
 }

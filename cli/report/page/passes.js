@@ -37,7 +37,7 @@ function showPassTable({ lines, unit, column }) {
 				row.cells[0].textContent = pass.name;
 				return Object.assign(row, { className: "step quiet", hidden: true });
 			});
-			add(cell, "button", "each").onclick = () => rows.forEach((row) => (row.hidden = !row.hidden));
+			add(cell, "button", "show each").onclick = () => rows.forEach((row) => (row.hidden = !row.hidden));
 		}
 	}
 }
