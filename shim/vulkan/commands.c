@@ -15,11 +15,9 @@ struct gp_vk_pool {
 
 void gp_vk_pool_created(struct gp_vk_device *device, VkCommandPool handle,
 	const VkCommandPoolCreateInfo *info) {
-	struct gp_vk_pool *pool = calloc(1, sizeof(*pool));
-	bool added = pool &&
-		gp_vk_handles_add(&device->pools, (uint64_t)handle, pool);
-	if (!added) {
-		free(pool);
+	struct gp_vk_pool *pool = gp_vk_handles_create(
+		&device->pools, (uint64_t)handle, sizeof(*pool));
+	if (!pool) {
 		return;
 	}
 	pool->family = info->queueFamilyIndex;
@@ -37,12 +35,10 @@ void gp_vk_commands_allocated(struct gp_vk_device *device,
 	struct gp_vk_pool *pool =
 		gp_vk_handles_find(&device->pools, (uint64_t)info->commandPool);
 	for (uint32_t i = 0; pool && i < info->commandBufferCount; i++) {
-		struct gp_vk_commands *commands = malloc(sizeof(*commands));
-		bool added = commands &&
-			gp_vk_handles_add(&gp_vk_dispatchable,
-				(uintptr_t)handles[i], commands);
-		if (!added) {
-			free(commands);
+		struct gp_vk_commands *commands =
+			gp_vk_handles_create(&gp_vk_dispatchable,
+				(uintptr_t)handles[i], sizeof(*commands));
+		if (!commands) {
 			return;
 		}
 		*commands = (struct gp_vk_commands){

@@ -31,6 +31,17 @@ bool gp_vk_handles_add(
 	return true;
 }
 
+void *gp_vk_handles_create(
+	struct gp_vk_handles *handles, uint64_t key, size_t size) {
+	void *value = calloc(1, size);
+	bool added = value && gp_vk_handles_add(handles, key, value);
+	if (!added) {
+		free(value);
+		return NULL;
+	}
+	return value;
+}
+
 void *gp_vk_handles_remove(struct gp_vk_handles *handles, uint64_t key) {
 	struct gp_vk_entry *entry =
 		key != 0 ? gp_vk_handles_entry(handles, key) : NULL;

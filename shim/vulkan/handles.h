@@ -52,6 +52,11 @@ static inline void *gp_vk_handles_find(
 bool gp_vk_handles_add(
 	struct gp_vk_handles *handles, uint64_t key, void *value);
 
+/* Adds a value of `size` zero bytes, to be freed. NULL if there is no memory.
+ */
+void *gp_vk_handles_create(
+	struct gp_vk_handles *handles, uint64_t key, size_t size);
+
 /* Returns its value, or NULL. */
 void *gp_vk_handles_remove(struct gp_vk_handles *handles, uint64_t key);
 

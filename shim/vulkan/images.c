@@ -1,8 +1,6 @@
-#include <stdlib.h>
-
+#include "shim/vulkan/images.h"
 #include "counters/util/array.h"
 #include "shim/vulkan/device.h"
-#include "shim/vulkan/images.h"
 
 static const struct gp_vk_format formats[] = {
 #include "vulkan_formats.h"
@@ -19,11 +17,9 @@ const struct gp_vk_format *gp_vk_format_find(VkFormat format) {
 
 void gp_vk_image_created(struct gp_vk_device *device, VkImage handle,
 	const VkImageCreateInfo *info) {
-	struct gp_vk_image *image = malloc(sizeof(*image));
-	bool added = image &&
-		gp_vk_handles_add(&device->images, (uint64_t)handle, image);
-	if (!added) {
-		free(image);
+	struct gp_vk_image *image = gp_vk_handles_create(
+		&device->images, (uint64_t)handle, sizeof(*image));
+	if (!image) {
 		return;
 	}
 	*image = (struct gp_vk_image){

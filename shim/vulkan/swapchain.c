@@ -5,7 +5,8 @@
 
 void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
 	const VkSwapchainCreateInfoKHR *info, struct gp_vk_overlay overlay) {
-	struct gp_vk_swapchain *swapchain = malloc(sizeof(*swapchain));
+	struct gp_vk_swapchain *swapchain = gp_vk_handles_create(
+		&device->swapchains, (uint64_t)handle, sizeof(*swapchain));
 	if (!swapchain) {
 		return;
 	}
@@ -16,13 +17,7 @@ void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
 		.extent = info->imageExtent,
 		.overlay = overlay,
 	};
-	bool added = gp_vk_handles_add(
-		&device->swapchains, (uint64_t)handle, swapchain);
-	if (added) {
-		gp_vk_overlay_attach(&swapchain->overlay, handle);
-	} else {
-		free(swapchain);
-	}
+	gp_vk_overlay_attach(&swapchain->overlay, handle);
 }
 
 static void destroy(void *value) {

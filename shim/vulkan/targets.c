@@ -1,5 +1,4 @@
 /* Views, framebuffers and render passes are each kept as a part of a shape. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "shim/vulkan/images.h"
@@ -7,12 +6,10 @@
 
 static void keep(
 	struct gp_vk_handles *table, uint64_t key, struct gp_pass_shape shape) {
-	struct gp_pass_shape *copy = malloc(sizeof(*copy));
-	bool added = copy && gp_vk_handles_add(table, key, copy);
-	if (added) {
+	struct gp_pass_shape *copy =
+		gp_vk_handles_create(table, key, sizeof(*copy));
+	if (copy) {
 		*copy = shape;
-	} else {
-		free(copy);
 	}
 }
 

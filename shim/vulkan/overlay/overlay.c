@@ -49,14 +49,11 @@ struct gp_vk_overlay gp_vk_overlay_plan(
 }
 
 static void note_widened(const struct gp_vk_overlay *overlay, VkImage image) {
-	VkImageUsageFlags *usage = malloc(sizeof(*usage));
-	bool added = usage &&
-		gp_vk_handles_add(&overlay->device->widened_images,
-			(uint64_t)image, usage);
-	if (added) {
+	VkImageUsageFlags *usage =
+		gp_vk_handles_create(&overlay->device->widened_images,
+			(uint64_t)image, sizeof(*usage));
+	if (usage) {
 		*usage = overlay->game_usage;
-	} else {
-		free(usage);
 	}
 }
 
