@@ -5,7 +5,7 @@
 
 #define OVERLAP "overlap_percent"
 
-/* Under Vulkan, `light` measures all that `default` does on the GPU. */
+/* Under Vulkan `light` makes the same queries as `default`. */
 static const struct presets {
 	size_t count;
 	const char *names[GP_COST_SETTINGS];

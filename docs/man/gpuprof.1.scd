@@ -32,8 +32,9 @@ and reads those logs. *gpuprof* _command_ *--help* lists a command's options.
 	counter sources work.
 
 *doctor* [*-o*|*--output* _file_] [*--json*] [*--no-cost*] [*--device* _node_]
-	Draws known workloads, checks each source against them, measures what
-	logging costs, and writes a file to attach to a report.
+	Draws known workloads with OpenGL and Vulkan, checks each source against
+	them, measures what logging costs and whether it stalls, and writes a file
+	to attach to a report.
 
 *top* [*--once* | *--csv*] [*-p*|*--pid* _game_ | _log_]
 	Live figures of a running game. *--csv* prints its rows instead. _game_
@@ -79,7 +80,7 @@ standard output.
 *1*
 	*compare* with *--fail-above*: a figure grew by more, or a run after
 	froze, crashed or was much shorter.
-	*doctor*: a check failed, or none could be made. *list*: nothing
+	*doctor*: a check failed, or nothing could be drawn. *list*: nothing
 	matches.
 
 *2*
