@@ -14,12 +14,6 @@ struct listing {
 	size_t count;
 };
 
-static void append(struct listing *listing, const struct gp_counter *counter) {
-	listing->counters = gp_resize(listing->counters, listing->count + 1,
-		sizeof(*listing->counters));
-	listing->counters[listing->count++] = counter;
-}
-
 static bool is_plain_name(const char *wanted) {
 	return !gp_name_is_glob(wanted) && !gp_preset_by_name(wanted);
 }
@@ -31,12 +25,12 @@ static struct listing collect(
 	if (is_plain_name(wanted)) {
 		counter = gp_catalogue_find(catalogue, wanted);
 		if (counter) {
-			append(&listing, counter);
+			GP_PUSH(listing.counters, listing.count, counter);
 		}
 		return listing;
 	}
 	while ((counter = gp_catalogue_next(catalogue, wanted, counter))) {
-		append(&listing, counter);
+		GP_PUSH(listing.counters, listing.count, counter);
 	}
 	return listing;
 }

@@ -55,7 +55,7 @@ uint64_t gp_process_clock(void) {
 		(GP_NS_PER_S / sysconf(_SC_CLK_TCK)));
 }
 
-bool gp_process_is_descendant(pid_t pid) {
+static bool is_descendant(pid_t pid) {
 	struct gp_process_info process;
 	for (; gp_process_read(&process, pid); pid = process.parent) {
 		if (process.parent == getpid()) {
@@ -75,10 +75,8 @@ struct gp_process_info *gp_process_descendants(uint64_t since, size_t *count) {
 	for (struct dirent *entry; (entry = readdir(folder));) {
 		pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
 		if (pid > 0 && gp_process_read(&process, pid) &&
-			process.started >= since &&
-			gp_process_is_descendant(pid)) {
-			list = gp_resize(list, *count + 1, sizeof(*list));
-			list[(*count)++] = process;
+			process.started >= since && is_descendant(pid)) {
+			GP_PUSH(list, *count, process);
 		}
 	}
 	closedir(folder);
@@ -133,8 +131,7 @@ pid_t gp_process_find_thread(pid_t pid, pid_t id) {
 }
 
 size_t gp_process_copy(pid_t pid, uint64_t address, void *out, size_t size) {
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed here
-	 */
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is not followed */
 	struct iovec from = {(void *)(uintptr_t)address, size};
 	ssize_t length = process_vm_readv(
 		pid, &(struct iovec){out, size}, 1, &from, 1, 0);

@@ -21,16 +21,13 @@ bool gp_process_lives(pid_t pid, uint64_t started);
 /* Now, on the clock of `started`. */
 uint64_t gp_process_clock(void);
 
-bool gp_process_is_descendant(pid_t pid);
-
 /* Our living descendants that started at `since` or later. Free the list. */
 struct gp_process_info *gp_process_descendants(uint64_t since, size_t *count);
 
 /* Our id for the thread that the process knows as `id`; negative if none. */
 pid_t gp_process_find_thread(pid_t pid, pid_t id);
 
-/* Reads its memory, up to the first page that is not there. Returns how much.
- */
+/* Reads its memory up to the first missing page, and returns how much. */
 size_t gp_process_copy(pid_t pid, uint64_t address, void *out, size_t size);
 
 struct gp_libraries {

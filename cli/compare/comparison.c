@@ -5,8 +5,7 @@
 #include "counters/name.h"
 #include "counters/util/log.h"
 
-/* Runs that differ in length by less than this have their hitches as counted.
- */
+/* Runs that are closer in length than this have their hitches as counted. */
 #define LIKE_LENGTH 1.1
 
 /*
@@ -200,9 +199,7 @@ bool gp_comparison_init(struct gp_comparison *comparison) {
 }
 
 void gp_sentences_add(struct gp_sentences *sentences, char *sentence) {
-	sentences->items = gp_resize(sentences->items, sentences->count + 1,
-		sizeof(*sentences->items));
-	sentences->items[sentences->count++] = sentence;
+	GP_PUSH(sentences->items, sentences->count, sentence);
 }
 
 static void free_sentences(struct gp_sentences *sentences) {

@@ -133,17 +133,17 @@ static bool receive(struct gp_roster *roster, int socket) {
 	const struct gp_control_reply *status = &packet.status;
 	struct gp_process_info process = {0};
 	bool lives = gp_process_read(&process, sender.pid);
-	roster->games = gp_resize(
-		roster->games, roster->count + 1, sizeof(*roster->games));
-	roster->games[roster->count++] = (struct gp_run_game){
-		.pid = sender.pid,
-		.started = process.started,
-		.ended = !lives,
-		.program = gp_format(
-			"%.*s", (int)sizeof(status->program), status->program),
-		.log = gp_format("%.*s", (int)sizeof(status->log), status->log),
-		.log_fd = log_fd,
-	};
+	GP_PUSH(roster->games, roster->count,
+		(struct gp_run_game){
+			.pid = sender.pid,
+			.started = process.started,
+			.ended = !lives,
+			.program = gp_format("%.*s",
+				(int)sizeof(status->program), status->program),
+			.log = gp_format(
+				"%.*s", (int)sizeof(status->log), status->log),
+			.log_fd = log_fd,
+		});
 	return true;
 }
 
