@@ -64,8 +64,7 @@ struct gp_groups {
 	struct gp_monitor_api api; /* of the context that lists them */
 	/* Mesa on a Radeon: slots and modes are all that it holds us to. */
 	bool radeon;
-	/* Mesa on Intel: a group keeps the hardware until its result is read.
-	 */
+	/* Mesa on Intel: a group keeps the hardware until it is read. */
 	bool intel;
 	bool loaded;
 	struct gp_group *all;

@@ -17,8 +17,7 @@ struct monitor_source {
 	struct gp_source base;
 	struct gp_groups groups;
 	struct gp_radeon_chip chip;
-	/* The one sampler that may have monitors, where contexts cannot share.
-	 */
+	/* Where contexts cannot share, the sampler that may have monitors. */
 	_Atomic(struct gp_sampler *) owner;
 };
 

@@ -139,8 +139,7 @@ static void read_shape(struct gp_radeon_chip *chip, struct gp_groups *groups) {
 	chip->shape_read = true;
 	chip->compute_units = read_gpin(groups, GPIN_COMPUTE_UNITS);
 	chip->shader_engines = read_gpin(groups, GPIN_SHADER_ENGINES);
-	/* GPIN counts an engine that is fused off, as one of an RX 6800's is.
-	 */
+	/* GPIN also counts an engine that is fused off, as on an RX 6800. */
 	if (chip->generation == GP_GFX10_3 &&
 		chip->compute_units + RDNA2_ENGINE_UNITS <=
 			chip->shader_engines * RDNA2_ENGINE_UNITS) {

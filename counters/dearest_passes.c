@@ -66,8 +66,7 @@ static void note_groups(struct gp_pass_watch *watch,
 	}
 }
 
-/* The lower of two middle values, so that a frame that loads is soon forgotten.
- */
+/* The lower of two middle values, so that a slow load is soon forgotten. */
 static float median_of(const float *values, size_t count) {
 	float median = INFINITY;
 	for (size_t i = 0; i < count; i++) {

@@ -12,8 +12,7 @@ struct gp_dearest_passes {
 	uint32_t count;
 	struct gp_dear_pass {
 		float gpu_ms;
-		char title[GP_PASS_TITLE_SIZE]; /* it may hold the game's text
-						 */
+		char title[GP_PASS_TITLE_SIZE]; /* may hold the game's text */
 	} passes[GP_DEAREST_PASSES];
 };
 

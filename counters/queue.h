@@ -16,8 +16,7 @@ struct gp_render_thread {
 	struct gp_tally *tally;
 };
 
-/* Where a game's work goes to the GPU, in any API: a GL context or a VkQueue.
- */
+/* Where a game's work goes to the GPU: a GL context or a VkQueue. */
 struct gp_queue {
 	const struct gp_queue_impl *impl;
 	/*
@@ -61,8 +60,7 @@ struct gp_queue_impl {
 	 * the work is done already, or the queue cannot tell when it will be.
 	 */
 	uint64_t (*place_fence)(struct gp_queue *queue);
-	/* On any thread. It may end early, but holds up none of the game's
-	 * calls. */
+	/* On any thread. It may end early, and never holds the game up. */
 	enum gp_fence_result (*wait_fence)(
 		struct gp_queue *queue, uint64_t fence, int64_t timeout_ns);
 	/* On any thread. */

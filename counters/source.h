@@ -68,8 +68,7 @@ struct gp_source {
 
 struct gp_sampler {
 	const struct gp_source_impl *impl;
-	bool is_cut; /* it has a counter that can be; the caller sets this too
-		      */
+	bool is_cut; /* it has a counter that can be; set by the caller */
 };
 
 /* What it takes to measure each pass of a frame by itself. */
@@ -103,8 +102,7 @@ struct gp_source_impl {
 	/* Its counters mean the same on whatever GPU a later context has. */
 	bool any_gpu;
 
-	/* GL performance monitors slow the GPU, so the capture tells of them.
-	 */
+	/* Performance monitors slow the GPU, so the capture tells of them. */
 	bool runs_monitors;
 
 	/* NULL if it cannot work here. Fills `status`; prints nothing. */

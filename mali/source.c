@@ -179,8 +179,7 @@ static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 			});
 		return;
 	}
-	/* Before the swap, it would store a depth buffer that the swap drops.
-	 */
+	/* Any earlier, it would store a depth buffer that the swap drops. */
 	finish_pass(sampler, sampler->last_pass);
 	sampler->cut_ns = 0;
 	const struct gp_request *request = sampler->worker->request;

@@ -131,8 +131,7 @@ static bool is_pid(const char *text) {
 /* A game that does not answer is still one of the running games. */
 static bool is_wanted(struct gp_game *game, const char *wanted) {
 	if (is_pid(wanted)) {
-		/* Without a question, so that no other game keeps us waiting.
-		 */
+		/* With no question, so no other game keeps us waiting. */
 		int fd = connect_to(game);
 		if (fd >= 0) {
 			close(fd);
@@ -179,8 +178,7 @@ bool gp_game_find(struct gp_game *game, const char *wanted) {
 		gp_log("several games are running: %s; pick one with --pid",
 			names);
 	} else if (game->status.error[0] != '\0') {
-		/* A request sent now would take effect whenever the game woke.
-		 */
+		/* A request would take effect whenever the game woke. */
 		gp_log("cannot reach %s: %s", names, game->status.error);
 	}
 	free(names);

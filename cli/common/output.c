@@ -51,8 +51,7 @@ FILE *gp_output_open(const char *path, const char *log_path) {
 }
 
 FILE *gp_output_open_page(const char *path, const char *log_path) {
-	/* Another tool's log, as 'gpuprof report --html *.csv' would name it.
-	 */
+	/* 'gpuprof report --html *.csv' may name another tool's log. */
 	if (fnmatch("*.csv", path, FNM_CASEFOLD) == 0 &&
 		gp_is_regular_file(path) && !gp_is_same_file(path, log_path)) {
 		gp_log("%s is a log; choose another name for the output", path);

@@ -14,8 +14,7 @@ FILE *gp_output_open(const char *path, const char *log_path);
 /* The same for HTML, which replaces no CSV file at all. */
 FILE *gp_output_open_page(const char *path, const char *log_path);
 
-/* The check of gp_output_open alone, for an output that is made from several
- * logs. */
+/* The check of gp_output_open alone, for an output made from several logs. */
 bool gp_output_is_allowed(const char *path, const char *log_path);
 
 /* False, after a message, if any write failed. */

@@ -117,8 +117,10 @@ struct gp_estimate gp_estimate_percentile(
 	return estimate;
 }
 
-/* The chance that Student's t lies within `t` of 0 (Abramowitz and
- * Stegun 26.7.3). */
+/*
+ * The chance that Student's t lies within `t` of 0 (Abramowitz and Stegun
+ * 26.7.3).
+ */
 static double student_within(double t, int freedom) {
 	double angle = atan(t / sqrt(freedom));
 	double cosine = cos(angle);
@@ -154,8 +156,7 @@ bool gp_runs_show_noise(size_t count) {
 }
 
 static double mean_of(struct gp_sample sample) {
-	/* Measured from the first, so that equal runs have exactly their value.
-	 */
+	/* From the first, so that equal runs have exactly their value. */
 	double sum = 0;
 	for (size_t i = 0; i < sample.count; i++) {
 		sum += sample.runs[i].value - sample.runs[0].value;

@@ -140,8 +140,7 @@ static void add_budget(struct gp_comparison *comparison) {
 	if (!mean->significant || unknown_ms > LEAST_SHARE * mean->before) {
 		return;
 	}
-	/* Without this column, a wait for the GPU in a draw looks like a sleep.
-	 */
+	/* Without it, a wait for the GPU in a draw looks like a sleep. */
 	const char *sleeps = gp_fact_column(GP_FACT_SLEEP_MS);
 	if (gp_order_parts(along_ms).parts[0] == GP_PART_SLEEP &&
 		!(gp_run_find(comparison->before.runs, sleeps) &&
@@ -155,8 +154,7 @@ static void add_budget(struct gp_comparison *comparison) {
 	free(parts);
 }
 
-/* From the whole to its details: where the time went, then what work changed.
- */
+/* From the whole to its details: where time went, then what work changed. */
 void gp_comparison_explain(struct gp_comparison *comparison) {
 	if (comparison->verdict != GP_CONCLUSION_SLOWER &&
 		comparison->verdict != GP_CONCLUSION_FASTER) {

@@ -71,8 +71,7 @@ const struct gp_check gp_checks[] = {
 		EXACTLY(3 * (TRIANGLES + 1))},
 	{"primitives", "twice the mesh", GP_MEASURE_EACH, GP_SCENE_MESH_TWICE,
 		EXACTLY(2 * TRIANGLES + 1)},
-	/* Drivers may count whole blocks of pixels, so the count is not known.
-	 */
+	/* Drivers may count whole blocks of pixels, so no count is exact. */
 	{"fragment_invocations", "twice the pixels", GP_MEASURE_GROWTH,
 		GP_SCENE_FILL, ABOUT(2)},
 

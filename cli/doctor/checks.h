@@ -13,8 +13,7 @@ enum gp_measure {
 	GP_MEASURE_MEDIAN,
 	GP_MEASURE_ADDED, /* the median, less the base scene's */
 	GP_MEASURE_GROWTH, /* what the larger scene adds, over what this does */
-	GP_MEASURE_SLOWDOWN, /* the larger scene's lower quartile, over this
-				one's */
+	GP_MEASURE_SLOWDOWN, /* the larger scene's lower quartile over ours */
 	GP_MEASURE_SHARE, /* the sum of both scenes, over that of `whole` */
 	GP_MEASURE_HIGHEST, /* of all frames */
 	GP_MEASURE_GIVEN, /* it comes from no log */

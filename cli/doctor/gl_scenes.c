@@ -189,8 +189,7 @@ static void upload_slowly(const struct scenes *scenes) {
 	free(pixels);
 }
 
-/* Nothing is cleared: a driver may clear with draws, which some counters see.
- */
+/* Nothing is cleared: a driver may clear with draws, which counters see. */
 static void draw(struct gp_painter *painter, const struct gp_work *work) {
 	const struct scenes *scenes = scenes_of(painter);
 	for (int i = 0; i < work->passes; i++) {

@@ -12,8 +12,7 @@
 #include "counters/util/clock.h"
 #include "counters/util/log.h"
 
-/* On a fast GPU the load must still last for several of the kernel's samples.
- */
+/* Even on a fast GPU, the load must last for several kernel samples. */
 #define SHORTEST_FRAME_NS (3 * GP_NS_PER_MS)
 #define PATIENCE_S 90
 #define HEAT_MS 12

@@ -21,8 +21,7 @@ struct gp_mark_column {
 	const struct gp_span *span;
 	bool present;
 	size_t next; /* the first of the capture's marks that is not written */
-	size_t last_row; /* with a frame time; it takes the marks that are left
-			  */
+	size_t last_row; /* with a frame time; it takes the last marks */
 };
 
 struct gp_mark_column gp_mark_column_of(const struct gp_span *span);

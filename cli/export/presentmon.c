@@ -52,8 +52,7 @@ static void write_row(const struct gp_export *job,
 	write_time(job->out, &span->capture->columns[GP_COLUMN_FRAME_MS], row);
 	write_time(job->out, columns->display_change_ms, row);
 
-	/* There, a present call lengthens the frame of the row after its own.
-	 */
+	/* There, a present call lengthens the next row's frame. */
 	bool has_next = row + 1 < span->surface->first + span->surface->count;
 	write_time(job->out, has_next ? columns->swap_ms : NULL, row + 1);
 

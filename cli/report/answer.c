@@ -8,8 +8,7 @@
 #include "cli/report/episodes.h"
 #include "cli/report/passes.h"
 
-/* Stutter that costs less of the time is advised on only if all else is well.
- */
+/* Stutter that costs less time gets advice only if all else is well. */
 #define ADVISED_SHARE 0.01
 
 /* Of the time that stutter lost. */

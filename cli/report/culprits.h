@@ -30,8 +30,10 @@ struct gp_culprits {
 	struct gp_profile profile; /* of the other frames */
 };
 
-/* The hitches must outlast it, but not the span. `passes` and `symbols` may be
- * NULL. */
+/*
+ * The hitches must outlast it, but not the span. `passes` and `symbols` may be
+ * NULL.
+ */
 struct gp_culprits *gp_culprits_find(const struct gp_span *span,
 	const struct gp_episodes *episodes, const struct gp_passes *passes,
 	const struct gp_hitch *hitches, size_t count, const char *symbols);

@@ -16,8 +16,7 @@ struct gp_watch {
 	/* What started before the latest game drew is taken for a service. */
 	uint64_t newcomers_since;
 	uint64_t newcomers_cpu_time;
-	int64_t idle_since_ns; /* when the program and the games had all ended
-				*/
+	int64_t idle_since_ns; /* when the program and all games had ended */
 	int64_t loading_ns; /* when a newcomer last looked like a game */
 	int64_t next_look_ns, look_period_ns;
 	bool interrupted;

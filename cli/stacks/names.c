@@ -38,8 +38,7 @@ static void drop_template_parts(char *name) {
 }
 
 char *gp_name_for_people(const char *symbol) {
-	/* The compiler's copies of a function end in .cold, .isra.0 and such.
-	 */
+	/* A compiler's copies of a function end in .cold, .isra.0 and so on. */
 	bool is_mangled = strncmp(symbol, "_Z", 2) == 0;
 	const char *copy = strchr(symbol, '.');
 	bool is_copy = copy &&

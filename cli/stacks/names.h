@@ -8,8 +8,7 @@
 /* Demangled, with no parameters: "Terrain::draw". Free it. */
 char *gp_name_for_people(const char *symbol);
 
-/* A GL or Vulkan library, a driver behind one, or our own, which leads there.
- */
+/* A GL or Vulkan library, a driver behind one, or libgpuprof.so. */
 bool gp_is_driver_module(const char *module);
 
 /* Whether this code, if a driver called it, is its shader compiler. */

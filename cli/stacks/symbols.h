@@ -15,8 +15,7 @@ struct gp_symbols {
 /* In hexadecimal; "" if it has none. Free it. */
 char *gp_build_id(Elf *elf);
 
-/* For Dwfl_Callbacks. Its own search would ask the servers in DEBUGINFOD_URLS.
- */
+/* For Dwfl_Callbacks, whose own search would ask DEBUGINFOD_URLS' servers. */
 int gp_find_no_debug_file(Dwfl_Module *module, void **data, const char *name,
 	Dwarf_Addr base, const char *file, const char *link, GElf_Word checksum,
 	char **found);

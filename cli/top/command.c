@@ -54,8 +54,7 @@ static const char *read_header(struct top *top) {
 	return readable ? header : NULL;
 }
 
-/* Keeps what is shown, and the rows before it that its hitches are judged by.
- */
+/* Keeps what is shown, and the earlier rows that its hitches are judged by. */
 static void forget_old_rows(struct gp_rows *rows) {
 	size_t old = 0, context = 2 * GP_HITCH_REACH;
 	while (old + context < rows->count &&

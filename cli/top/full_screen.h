@@ -3,8 +3,7 @@
 
 #include <stdbool.h>
 
-/* The terminal's second screen. It is left at any signal that ends or stops us.
- */
+/* The terminal's second screen. Any signal that ends or stops us leaves it. */
 void gp_full_screen_enter(void);
 
 /* Puts the terminal back as it was, if the screen was entered. */

@@ -21,8 +21,7 @@ enum gp_place {
 
 /* A call this long may have waited, and can afford a system call. */
 #define GP_LAP_CALL_NS 250000
-/* A call after this long starts a lap, so that no sleep is taken for its wait.
- */
+/* A call after this long starts a lap, so no sleep is taken for its wait. */
 #define GP_LAP_NS 1000000
 
 /* These only grow. */

@@ -132,8 +132,7 @@ static bool thread_list(struct gp_source *source,
 	bool is_relayed =
 		GP_CONTAINER_OF(source, struct thread_source, base)->is_relayed;
 	for (enum key key = 0; key < KEY_COUNT; key++) {
-		/* Only a thread itself can read its faults and keep a ledger.
-		 */
+		/* Only a thread itself can read its faults and its laps. */
 		if (is_relayed && key >= KEY_MAJOR_FAULTS && key <= KEY_SLEEP) {
 			continue;
 		}
@@ -278,8 +277,7 @@ static void thread_presenting(struct gp_sampler *base, struct gp_frame *frame) {
 	int64_t now_ns = ledger ? gp_now_ns() : frame->swap_called_ns;
 	sampler_of(base)->presenting_ns = now_ns;
 	if (ledger) {
-		/* `thread_end` may have counted another sampler's wait already.
-		 */
+		/* `thread_end` may have counted another sampler's wait. */
 		if (now_ns - frame->swap_called_ns >= GP_LAP_CALL_NS) {
 			ledger->times_blocked = -1;
 		}
@@ -303,8 +301,7 @@ static void set_places(const struct thread_sampler *sampler,
 	}
 	game_ns += running_ns[GP_PLACE_GAME];
 	draw_ns += running_ns[GP_PLACE_DRAW];
-	/* Waits that do not fit between the calls were short ones inside them.
-	 */
+	/* Waits that do not fit between the calls were inside them. */
 	int64_t sleep_ns = end->sleep_ns - start->sleep_ns;
 	int64_t inside_ns = game_ns < 0 ? -game_ns : 0;
 	int64_t short_waits_ns = inside_ns < sleep_ns ? inside_ns : sleep_ns;

@@ -27,8 +27,7 @@ enum gp_game_call_kind {
 	GP_GAME_RUNS_NEW_LIST, /* opens one with GL_COMPILE_AND_EXECUTE */
 	GP_GAME_BEGINS_MONITOR, /* the one in `names` */
 	GP_GAME_SUBMITS, /* or waits, so the GPU may go idle after it */
-	/* Its first draw or the like since a swap, a submit or a timer query.
-	 */
+	/* Its first work since a swap, a submit or a timer query. */
 	GP_GAME_WORKS,
 
 	/* Told after the driver has answered. */

@@ -160,8 +160,10 @@ void gp_query_ring_end_frame(
 /* Asking for an unfinished result would stall the game on the GPU. */
 static bool read_query(
 	const struct gp_query_ring *ring, GLuint name, GLuint64 *result) {
-	/* One call in place of two. It came with query buffers, and leaves an
-	 * unfinished result as it was. */
+	/*
+	 * One call in place of two. It came with query buffers, and leaves an
+	 * unfinished result as it was.
+	 */
 	*result = NO_RESULT;
 	if (ring->bind_buffer && ring->get_uint64) {
 		ring->get_uint64(name, GL_QUERY_RESULT_NO_WAIT, result);

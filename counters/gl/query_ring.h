@@ -80,8 +80,10 @@ bool gp_query_ring_init(
 /* Releases the frames that it holds. */
 void gp_query_ring_finish(struct gp_query_ring *ring);
 
-/* Starts a stretch. NULL if the GPU is a whole ring behind, or the game's
- * display lists hold queries. */
+/*
+ * Starts a stretch. NULL if the GPU is a whole ring behind, or the game's
+ * display lists hold queries.
+ */
 struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring);
 
 /* Begins the column's query, unless the game has its target, or stamps it. */

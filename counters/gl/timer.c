@@ -87,8 +87,7 @@ static int timer_bits(const struct gp_gl *gl) {
 	return bits < 64 ? bits : 64;
 }
 
-/* Mesa answers a GLES 2.0 context with an error, whatever the extension says.
- */
+/* Mesa gives a GLES 2.0 context an error, whatever the extension says. */
 static bool has_latency(const struct gp_gl *gl) {
 	return (!gl->es || gl->version >= 30) &&
 		gl->driver.timing != GP_TIMING_ELAPSED;

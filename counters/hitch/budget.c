@@ -26,8 +26,7 @@ struct division {
 	struct gp_history *history;
 	double *ms;
 	double frame_ms;
-	double wait_ms; /* blocked in the driver, for a reason yet to be found
-			 */
+	double wait_ms; /* blocked in the driver, for a reason not yet found */
 	double display_bound_ms; /* the part of that outside upload calls */
 	double shader_calls_ms;
 	double work_growth; /* of the drawing asked for; at least 1 */
@@ -104,8 +103,7 @@ static void divide_measured(struct division *division) {
 static void divide_roughly(struct division *division) {
 	const double *value = division->value;
 	double *ms = division->ms, left_ms = division->frame_ms;
-	/* A translator swaps beside the game, which waits for it only if idle.
-	 */
+	/* A translator swaps beside the game, which waits only if idle. */
 	double relayed_ms = value[GP_FACT_TRANSLATOR_WAIT_MS];
 	division->wait_ms =
 		take(&left_ms, isnan(relayed_ms) ? value[GP_FACT_SWAP_MS] : 0);
@@ -280,8 +278,7 @@ static double smooth_busy_ms(struct division *division, double kept) {
 		: NAN;
 }
 
-/* For how long the GPU can have kept the thread waiting. Infinite if unknown.
- */
+/* How long the GPU can have kept the thread waiting. Infinite if unknown. */
 static double gpu_hold_ms(struct division *division, double busy_ms) {
 	const double *value = division->value;
 	struct gp_history *history = division->history;
@@ -321,8 +318,7 @@ static bool find_gpu_waits(struct division *division, double busy_ms) {
 	ms[GP_PART_DISPLAY] =
 		take(&division->wait_ms, division->display_bound_ms);
 	ms[GP_PART_UPLOAD] += division->wait_ms;
-	/* A driver's thread passes its waits on, to calls that are not hooked.
-	 */
+	/* A driver's thread passes its waits on to unhooked calls. */
 	if (value[GP_FACT_DRIVER_THREADS_MS] > 0) {
 		double awake_ms = division->frame_ms - ms[GP_PART_SLEEP];
 		ms[GP_PART_GPU] += take(&ms[GP_PART_SLEEP],
@@ -331,8 +327,7 @@ static bool find_gpu_waits(struct division *division, double busy_ms) {
 	return hold_ms < INFINITY;
 }
 
-/* A limiter that sleeps after the swap evens out the times at which it wakes.
- */
+/* A limiter that sleeps after the swap evens out the times that it wakes. */
 static void follow_pace(const struct division *division) {
 	struct gp_history *history = division->history;
 	double frame_ms = division->frame_ms;

@@ -20,8 +20,7 @@ typedef struct nvml_device *nvml_handle;
 #define NVML_CLOCK_MEMORY 2
 #define NVML_TEMPERATURE_GPU 0
 
-/* Bits of the reasons for a lowered clock. The others are idleness or choice.
- */
+/* Bits of the reasons for a lowered clock. The rest are idleness or choice. */
 #define NVML_POWER_CAP 0x04U
 #define NVML_HARDWARE_SLOWDOWN 0x08U
 #define NVML_SOFTWARE_THERMAL 0x20U

@@ -218,8 +218,7 @@ static double busiest_ms(const struct gp_usage_span *span, unsigned engines) {
 			!gp_usage_has(span->end, GP_USAGE_BUSY_NS, engine) ||
 			span->end->values[GP_USAGE_BUSY_NS][engine] > 0;
 	}
-	/* A game that has never used the GPU has a kernel that cannot see it.
-	 */
+	/* If a game seems never to use the GPU, the kernel cannot see it. */
 	return counting ? most : NAN;
 }
 

@@ -21,8 +21,7 @@ static inline int64_t gp_now_ns(void) {
 	return gp_clock_ns(CLOCK_MONOTONIC);
 }
 
-/* Of a thread of this process, or of the caller for 0. Negative if it has
- * ended. */
+/* Of a thread of this process, or the caller for 0. Negative if it ended. */
 static inline int64_t gp_thread_cpu_ns(pid_t id) {
 	/* The clock's number is made as in pthread_getcpuclockid. */
 	return gp_clock_ns(id == 0 ? CLOCK_THREAD_CPUTIME_ID

@@ -5,14 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* All text from a game, a driver or a file is judged here before it is shown.
- */
+/* Text from a game, a driver or a file is judged here before it is shown. */
 
 #define GP_REPLACEMENT_CHARACTER 0xfffd
 
 struct gp_character {
-	uint32_t code; /* the replacement character for a byte that is not UTF-8
-			*/
+	uint32_t code; /* the replacement character if it is not valid */
 	size_t length; /* in bytes */
 	bool is_valid;
 	bool is_plain; /* valid, and no control that could steer a terminal */

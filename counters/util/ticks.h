@@ -3,8 +3,7 @@
 
 #include "counters/util/clock.h"
 
-/* The cheapest steady clock. Only a comparison with gp_now_ns gives its rate.
- */
+/* The cheapest steady clock. Its rate is found by comparing with gp_now_ns. */
 static inline uint64_t gp_ticks(void) {
 #if defined(__x86_64__) || defined(__i386__)
 	return __builtin_ia32_rdtsc();

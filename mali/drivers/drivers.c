@@ -10,8 +10,7 @@
 
 #define KBASE_NODE "/dev/mali0"
 
-/* kbase counts whatever GL_RENDERER says: gl4es, ANGLE and Zink hide the GPU.
- */
+/* kbase counts whatever GL_RENDERER says, as layers like gl4es hide the GPU. */
 static const struct gp_mali_driver drivers[] = {
 	{
 		.name = "kbase",

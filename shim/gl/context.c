@@ -206,8 +206,10 @@ static void drain(struct gp_context *context, int64_t deadline_ns) {
 	bool was_measuring = context->stream.measuring;
 	stop_measuring(context);
 	gp_stream_collect(&context->stream);
-	/* Ending a query is work too, and llvmpipe can hang if its display
-	 * closes with work queued. */
+	/*
+	 * Ending a query is work too, and llvmpipe can hang if its display
+	 * closes with work queued.
+	 */
 	if (was_measuring || context->stream.holds_frames) {
 		wait_for_gpu(&context->gl, deadline_ns);
 	}
@@ -298,8 +300,10 @@ static bool drain_idle(struct gp_context *context, int64_t deadline_ns) {
 		drain_between_bindings(context, deadline_ns);
 		return true;
 	}
-	/* The game's binding cannot always be put back: its window or context
-	 * may live on only because it is current. */
+	/*
+	 * The game's binding cannot always be put back: its window or context
+	 * may live on only because it is current.
+	 */
 	return drain_on_another_thread(context, deadline_ns);
 }
 
@@ -343,8 +347,10 @@ static void leave(struct gp_context *context) {
 	if (!has_work_left(context) || !is_current(context)) {
 		return;
 	}
-	/* There may be no other chance, and Mesa crashes when it destroys a
-	 * context with a monitor running. */
+	/*
+	 * There may be no other chance, and Mesa crashes when it destroys a
+	 * context with a monitor running.
+	 */
 	if (!context->can_bind_alone) {
 		stop_measuring(context);
 	}
@@ -513,8 +519,10 @@ static void drain_all_idle(int64_t deadline_ns) {
 
 static void drain_at_end(bool of_process) {
 	const struct gp_context *current = gp_this_thread.context;
-	/* A thread that is cancelled in a hook may hold the driver's locks, and
-	 * another may have closed the display under a destroyed context. */
+	/*
+	 * A thread that is cancelled in a hook may hold the driver's locks, and
+	 * another may have closed the display under a destroyed context.
+	 */
 	if (gp_this_thread.in_hook ||
 		(!of_process && (!current || current->destroyed))) {
 		return;

@@ -9,8 +9,7 @@
 
 #define FLAG_COUNT (1U << 18)
 
-/* The places of the GL_..._SHADER_BIT constants, NV's mesh and task included.
- */
+/* The places of the GL_..._SHADER_BIT constants, with NV's mesh and task. */
 #define STAGE_COUNT 8
 #define COMPUTE_STAGE 5
 

@@ -64,7 +64,8 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 		return false;
 	}
 	if (query->handle == RTLD_NEXT) {
-		/* From behind us it never meets our export; from before, it is
+		/*
+		 * From behind us it never meets our export; from before, it is
 		 * right to meet it if there is a real function to pass on to.
 		 */
 		*answer = NULL;
@@ -77,13 +78,11 @@ bool gp_lookup_symbol(const struct gp_symbol_query *query, void **answer) {
 	if (real == exported) {
 		real = find_behind_us(query);
 		if (real && !gp_routes[hook][0].real) {
-			/* So that the answer equals the linked function's
-			 * address. */
+			/* So that it equals the linked function's address. */
 			gp_route_link(hook, query->caller);
 		}
 	}
-	/* Vulkan's loader looks its layers up by the same names, inside a hook.
-	 */
+	/* Vulkan's loader looks up its layers by these names, in a hook. */
 	bool is_below = query->name[0] == 'v' && gp_this_thread.in_hook;
 	if (real && !is_below && !gp_elf_is_variable((uintptr_t)real)) {
 		bool made_up =

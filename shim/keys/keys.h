@@ -14,8 +14,7 @@ enum gp_window_system {
 
 struct gp_native_window {
 	enum gp_window_system system;
-	void *connection; /* a Display, xcb_connection_t or wl_display, or NULL
-			   */
+	void *connection; /* a Display, xcb_connection_t, wl_display or NULL */
 	uint32_t id; /* under X */
 };
 
@@ -33,8 +32,7 @@ void gp_keys_forget(uintptr_t display, uintptr_t surface);
 struct gp_sink *gp_keys_start(
 	struct gp_settings *settings, struct gp_logger *logger);
 
-/* After each swap, once started. It makes no request that has to be answered.
- */
+/* After each swap, once started. It makes no request that needs an answer. */
 void gp_keys_poll(uintptr_t display, uintptr_t surface);
 
 /* In a forked child, where the windows are the parent's. */

@@ -14,8 +14,7 @@
 #define REDRAW_NS (100 * GP_NS_PER_MS)
 #define MARK_SHOWN_NS (2 * GP_NS_PER_S)
 
-/* The writer is stuck once this much time and these frames pass with no tick.
- */
+/* The writer is stuck once this time and these frames pass with no tick. */
 #define STALLED_NS (3 * GP_NS_PER_S)
 #define STALLED_FRAMES 40
 
@@ -223,8 +222,7 @@ static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 		panel->rows.count);
 }
 
-/* One pass alone would only repeat the GPU's time. Returns whether they
- * changed. */
+/* Returns whether they changed. One pass alone would only repeat gpu_ms. */
 static bool update_passes(
 	const struct gp_panel *panel, struct view *view, int64_t now_ns) {
 	const struct gp_pass_watch *watch = &panel->pass_watch;

@@ -18,8 +18,7 @@
 #define LEAST_HEADROOM 1.5
 #define MOST_HEADROOM 4.5
 
-/* A slow call stands in for the evidence if it is this much of the time lost.
- */
+/* A slow call stands in for the evidence if it is this share of the loss. */
 #define TELLING_SHARE 0.25
 
 static void mean_add(struct gp_mean *mean, double value) {

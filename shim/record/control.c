@@ -68,8 +68,7 @@ static void start_listening(struct control *control) {
 		bind(listener->number, (struct sockaddr *)&address, length) !=
 			0 ||
 		listen(listener->number, MAX_CLIENTS) != 0) {
-		/* The game may have closed this one too, or a child hold the
-		 * last. */
+		/* The game may have closed it, or a child hold the name. */
 		control->cannot_listen = errno != EBADF && errno != EADDRINUSE;
 		gp_fd_close(listener);
 	}

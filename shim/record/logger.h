@@ -16,8 +16,7 @@ struct gp_sink *gp_logger_sink(struct gp_logger *logger);
 /* Before the writer starts, and once for each kind. NULL is ignored. */
 void gp_logger_add_table(struct gp_logger *logger, struct gp_table *table);
 
-/* The rest run on the writer thread. Those with a text return NULL, or why not.
- */
+/* The rest run on the writer thread. A text is NULL, or the reason why not. */
 const char *gp_logger_start(struct gp_logger *logger);
 void gp_logger_stop(struct gp_logger *logger);
 const char *gp_logger_mark(struct gp_logger *logger, const char *label);

@@ -5,8 +5,7 @@
 
 #include "counters/frame.h"
 
-/* A frame or a pass with its cells, on its way from a render thread to the
- * writer. */
+/* A frame or a pass, on its way from a render thread to the writer. */
 struct gp_row {
 	struct gp_frame frame;
 	struct gp_pass pass; /* unused in a frame's */

@@ -14,8 +14,7 @@ struct gp_process {
 const struct gp_process *gp_process(void);
 void gp_process_forked(void);
 
-/* The program's name with no folder, be that Unix's or, under Wine, Windows'.
- */
+/* The program's name with no folder, Unix's or, under Wine, Windows'. */
 const char *gp_process_name(void);
 
 /* The calling thread's number. Unlike its id, it is never used again. */

@@ -40,8 +40,7 @@ struct gp_sidecar {
 	const struct gp_settings *settings;
 	struct gp_mark *marks;
 	size_t mark_count;
-	size_t current_marks; /* the first ones, which the file has as they are
-			       */
+	size_t current_marks; /* the first ones, which the file has right */
 	uint64_t dropped_rows;
 	char cut_short[128]; /* what ended the log early, if anything did */
 	bool finished; /* the game has exited */

@@ -10,8 +10,7 @@
 /* Each line that is wanted stands near the top of its file. */
 #define READ_BYTES 2048
 
-/* Unless `value` is known, takes the rest of the line that begins with `key`.
- */
+/* Unless `value` is known, takes what follows `key` at the start of a line. */
 static void read_value(
 	char value[GP_SYSTEM_TEXT_MAX], const char *path, const char *key) {
 	struct gp_fd file;

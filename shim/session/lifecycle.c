@@ -61,8 +61,7 @@ static void drain(bool of_process) {
 	}
 }
 
-/* The folder has a link for each thread, the dead main one too, and two more.
- */
+/* The folder has a link for each thread, even a dead main one, and two more. */
 static bool only_ours_are_left(void) {
 	struct stat tasks;
 	return stat("/proc/self/task", &tasks) == 0 &&
@@ -79,8 +78,7 @@ static void exit_after_the_game(struct gp_thread *thread) {
 		times = only_ours_are_left() ? times + 1 : 0) {
 		gp_sleep_ns(POLL_NS);
 	}
-	/* The game's exit handlers would have run on a thread that takes
-	 * signals. */
+	/* The game's exit handlers expect a thread that takes signals. */
 	sigset_t none;
 	sigemptyset(&none);
 	pthread_sigmask(SIG_SETMASK, &none, NULL);
@@ -197,8 +195,7 @@ void gp_lifecycle_watch_process(void) {
 	}
 }
 
-/* The game's exit handlers may have swapped since the last frames were saved.
- */
+/* The game's exit handlers may have swapped since the frames were saved. */
 __attribute__((destructor)) static void end_process(void) {
 	struct gp_session *session = gp_session_get();
 	if (session) {

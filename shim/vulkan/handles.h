@@ -64,8 +64,7 @@ void *gp_vk_handles_remove(struct gp_vk_handles *handles, uint64_t key);
 void gp_vk_handles_finish(
 	struct gp_vk_handles *handles, void (*destroy)(void *value));
 
-/* Instances, devices, queues and command buffers, whose handles are pointers.
- */
+/* Instances, devices, queues and command buffers: handles that are pointers. */
 extern __attribute__((
 	visibility("hidden"))) struct gp_vk_handles gp_vk_dispatchable;
 

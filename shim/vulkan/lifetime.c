@@ -105,8 +105,7 @@ static void add_queues(struct gp_vk_device *device,
 	struct gp_vk *vk = &device->vk;
 	bool runs_shaders = family->queueFlags &
 		(VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
-	/* A newer flag lets threads submit at once, in an order unknown to us.
-	 */
+	/* A newer flag lets threads submit at once, in an unknown order. */
 	bool ordered = info->flags <= VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT;
 	uint32_t bits =
 		runs_shaders && ordered ? family->timestampValidBits : 0;

@@ -53,8 +53,7 @@ struct gp_capture {
 	bool sampled; /* rows are taken at intervals, not one a frame */
 	bool unfinished; /* the game did not exit, or has not yet */
 
-	/* By gpuprof, to count each pass. They have no frame_ms, unless kept.
-	 */
+	/* By gpuprof, to count passes. They have no frame_ms, unless kept. */
 	size_t slowed_frames;
 	bool keeps_slowed; /* since nearly all are */
 
@@ -136,8 +135,7 @@ void gp_column_replace(
 /* Part of reading: takes frame_ms from the frames that gpuprof slowed. */
 void gp_capture_leave_out_slowed(struct gp_capture *capture);
 
-/* How long the row's frame took by the clock, even if slowed. NaN if unknown.
- */
+/* How long the row's frame took, even if it was slowed. NaN if unknown. */
 double gp_capture_elapsed_ms(const struct gp_capture *capture, size_t row);
 
 /* These move the columns. */

@@ -19,8 +19,7 @@
 struct entry {
 	struct gp_pass_summary summary;
 	size_t number, place; /* in the file's order, and in the frame's */
-	size_t label_lead; /* of its label over all others, for a majority vote
-			    */
+	size_t label_lead; /* of its label, in a majority vote */
 	size_t last_span_row;
 	struct entry *next; /* in the frame */
 	UT_hash_handle hh;

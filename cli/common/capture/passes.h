@@ -21,8 +21,7 @@ struct gp_pass_summary {
 	char name[GP_PASS_NAME_SIZE];
 	struct gp_pass pass; /* with its usual label and draw calls */
 	size_t frames;
-	double presence; /* the share of all frames that have it, as estimated
-			  */
+	double presence; /* the estimated share of frames that have it */
 	double *medians; /* for each column */
 };
 
@@ -74,8 +73,7 @@ static inline double gp_passes_value_at(
 	return gp_series_at(&passes->columns[column].values, row);
 }
 
-/* A column's values, pass by pass: `frames` of each, in order of time. Free it.
- */
+/* A column's values by pass: `frames` of each, in order of time. Free it. */
 double *gp_passes_by_item(const struct gp_passes *passes, size_t column);
 
 /* Whether it is too rare to be part of the usual frame, as loading is. */

@@ -103,8 +103,7 @@ static double clock_rate(const struct gp_capture *capture, bool at_start) {
 static double clock_factor(
 	const struct gp_capture *capture, const char *heading, bool at_start) {
 	double rate = clock_rate(capture, at_start);
-	/* The capture application writes seconds, and the console milliseconds.
-	 */
+	/* The capture application writes seconds, and the console ms. */
 	if (strcmp(heading, "CPUStartTime") == 0) {
 		return rate < sqrt(1e-3) ? 1e3 : 1;
 	}

@@ -339,8 +339,7 @@ static void run(const struct job *job) {
 		overlay->callee.uc_link = &overlay->caller;
 		makecontext(&overlay->callee, (void (*)(void))run_from_halves,
 			2, (unsigned)(address >> 32), (unsigned)address);
-		/* Calls from that stack are inside this hook, wherever it lies.
-		 */
+		/* Calls from that stack are inside this hook too. */
 		uintptr_t hook_stack = gp_this_thread.hook_stack;
 		gp_this_thread.hook_stack = UINTPTR_MAX;
 		swapcontext(&overlay->caller, &overlay->callee);

@@ -421,8 +421,7 @@ static bool draw_quad(const struct gp_texture *texture,
 	}
 	api->glBindTexture(GL_TEXTURE_2D, texture->name);
 	api->glUseProgram(renderer->program);
-	/* Setting a uniform costs hundreds of instructions, even to its value.
-	 */
+	/* Setting a uniform costs hundreds of instructions, even unchanged. */
 	GLfloat up = state->upside_down == texture->copied ? 1 : -1;
 	if (up != renderer->up || texture->copied != renderer->copied) {
 		api->glUniform1f(renderer->up_location, up);

@@ -50,8 +50,7 @@ void gp_vk_pack(const struct gp_vk_packing *packing,
 		memcpy(out, image->pixels, count * sizeof(*image->pixels));
 		return;
 	}
-	/* Most pixels repeat the one before. No pixel is 0, as all are opaque.
-	 */
+	/* Most pixels repeat the one before. None is 0, as all are opaque. */
 	uint32_t last = 0, packed = 0;
 	for (size_t i = 0; i < count; i++) {
 		if (image->pixels[i] != last) {
