@@ -203,8 +203,15 @@ static double margin_within_runs(struct gp_sample before,
 	return margin_of(variance, variance * variance / doubt, standard.risk);
 }
 
-static void set_significance(
-	struct gp_change *change, struct gp_standard standard) {
+static void set_interval(
+	struct gp_change *change, double margin, struct gp_standard standard) {
+	change->low = change->after - change->before - margin;
+	change->high = change->after - change->before + margin;
+	/* A time or a count cannot lose more than it had. */
+	if (change->before >= 0 && change->after >= 0 &&
+		change->low < -change->before) {
+		change->low = 0 - change->before;
+	}
 	change->significant = (change->low > 0 || change->high < 0) &&
 		fabs(change->after - change->before) >=
 			standard.least_share * fabs(change->before);
@@ -217,9 +224,7 @@ struct gp_change gp_change_of(struct gp_sample before, struct gp_sample after,
 		: margin_within_runs(before, after, standard);
 	struct gp_change change = {
 		.before = mean_of(before), .after = mean_of(after)};
-	change.low = change.after - change.before - margin;
-	change.high = change.after - change.before + margin;
-	set_significance(&change, standard);
+	set_interval(&change, margin, standard);
 	return change;
 }
 
@@ -243,9 +248,7 @@ struct gp_change gp_change_of_counts(struct gp_sample before,
 		margin = fmax(margin,
 			margin_between_runs(before, after, standard.risk));
 	}
-	change.low = change.after - change.before - margin;
-	change.high = change.after - change.before + margin;
-	set_significance(&change, standard);
+	set_interval(&change, margin, standard);
 	return change;
 }
 

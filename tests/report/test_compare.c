@@ -294,3 +294,12 @@ Test(compare, warns_of_other_settings_and_keeps_the_two_gpu_times_apart) {
 	cr_expect_null(strstr(ran.out, "gpu_ms"));
 	EXPECT_IN(COMMAND("compare", "a.csv", "a.csv").out, "gpu_ms");
 }
+
+Test(compare, a_time_or_a_count_cannot_fall_below_nothing) {
+	const struct gp_estimate runs[] = {
+		{.value = 1}, {.value = 9}, {.value = 0}, {.value = 2}};
+	struct gp_sample before = {runs, 2}, after = {runs + 2, 2};
+	struct gp_standard standard = {.risk = 0.05};
+	cr_expect_eq(gp_change_of(before, after, standard).low, -5);
+	cr_expect_eq(gp_change_of_counts(before, after, standard).low, -5);
+}
