@@ -5,9 +5,7 @@
 #include "cli/report/answer.h"
 
 static void add(struct gp_report *report, char *finding) {
-	report->findings = gp_resize(report->findings,
-		report->finding_count + 1, sizeof(*report->findings));
-	report->findings[report->finding_count++] = finding;
+	GP_PUSH(report->findings, report->finding_count, finding);
 }
 
 static void add_doubt(struct gp_report *report) {

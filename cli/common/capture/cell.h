@@ -40,23 +40,28 @@ static inline const char *gp_cell_scan(
 	static const double tens[GP_EXACT_DIGITS + 1] = {1, 1e1, 1e2, 1e3, 1e4,
 		1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 	uint64_t digits = 0;
-	const char *start = text + (*text == '-');
-	const char *next = gp_cell_digits(start, &digits);
-	size_t count = (size_t)(next - start), decimals = 0;
-	if (*next == mark && mark != '\0') {
-		start = next + 1;
-		next = gp_cell_digits(start, &digits);
-		decimals = (size_t)(next - start);
+	const char *next = gp_cell_digits(text, &digits);
+	size_t count = (size_t)(next - text);
+	double sign = 1;
+	if (count == 0 && *text == '-') {
+		next = gp_cell_digits(text + 1, &digits);
+		count = (size_t)(next - text) - 1;
+		sign = -1;
 	}
+	if (*next != mark || mark == '\0') {
+		if (count == 0 || count > GP_EXACT_DIGITS) {
+			return text;
+		}
+		*value = (double)(int64_t)digits * sign;
+		return next;
+	}
+	const char *end = gp_cell_digits(next + 1, &digits);
+	size_t decimals = (size_t)(end - next) - 1;
 	if (count + decimals == 0 || count + decimals > GP_EXACT_DIGITS) {
 		return text;
 	}
-	double size = (double)(int64_t)digits;
-	if (decimals > 0) {
-		size /= tens[decimals];
-	}
-	*value = *text == '-' ? -size : size;
-	return next;
+	*value = (double)(int64_t)digits * sign / tens[decimals];
+	return end;
 }
 
 #endif

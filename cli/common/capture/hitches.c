@@ -17,7 +17,6 @@ struct gp_judge {
 	struct gp_facts facts;
 	struct gp_hitch_finder finder;
 	struct gp_verdicts verdicts;
-	size_t capacity;
 };
 
 static bool contains(const struct gp_span *span, size_t row) {
@@ -32,14 +31,9 @@ static void collect(struct gp_judge *judge) {
 		if (!contains(judge->span, row)) {
 			continue;
 		}
-		if (verdicts->hitch_count == judge->capacity) {
-			judge->capacity = judge->capacity * 2 + 16;
-			verdicts->hitches = gp_resize(verdicts->hitches,
-				judge->capacity, sizeof(hitch));
-		}
 		hitch.index = row - judge->span->first;
 		hitch.time_s = gp_span_time_s(judge->span)[hitch.index];
-		verdicts->hitches[verdicts->hitch_count++] = hitch;
+		GP_PUSH(verdicts->hitches, verdicts->hitch_count, hitch);
 	}
 }
 

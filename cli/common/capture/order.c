@@ -86,19 +86,14 @@ static uint64_t surface_id(const struct gp_capture *capture, size_t row) {
 }
 
 static void list_surfaces(struct gp_capture *capture) {
-	size_t capacity = 0;
 	struct gp_capture_surface *last = NULL;
 	for (size_t row = 0; row < capture->row_count; row++) {
 		uint64_t id = surface_id(capture, row);
 		if (!last || last->id != id) {
-			if (capture->surface_count == capacity) {
-				capacity = capacity * 2 + 1;
-				capture->surfaces = gp_resize(capture->surfaces,
-					capacity, sizeof(*last));
-			}
-			last = &capture->surfaces[capture->surface_count++];
-			*last = (struct gp_capture_surface){
-				.id = id, .first = row};
+			GP_PUSH(capture->surfaces, capture->surface_count,
+				(struct gp_capture_surface){
+					.id = id, .first = row});
+			last = &capture->surfaces[capture->surface_count - 1];
 		}
 		last->count++;
 	}

@@ -134,12 +134,7 @@ void gp_series_start_block(struct gp_series *series) {
 		return;
 	}
 	size_t index = packed_blocks(series);
-	bool is_full = (index & (index + 1)) == 0;
-	if (is_full) {
-		series->blocks = gp_resize(series->blocks, 2 * index + 1,
-			sizeof(struct gp_series_block *));
-	}
-	series->blocks[index] = pack(series->tail);
+	GP_PUSH(series->blocks, index, pack(series->tail));
 }
 
 void gp_series_finish(struct gp_series *series) {

@@ -16,12 +16,7 @@ const char *gp_episode_kind_name(enum gp_episode_kind kind) {
 
 void gp_episode_list_add(
 	struct gp_episode_list *list, const struct gp_episode *episode) {
-	/* It doubles whenever its length is a power of two. */
-	if ((list->count & (list->count - 1)) == 0) {
-		list->items = gp_resize(
-			list->items, 2 * list->count + 1, sizeof(*episode));
-	}
-	list->items[list->count++] = *episode;
+	GP_PUSH(list->items, list->count, *episode);
 }
 
 void gp_episodes_finish(struct gp_episodes *episodes) {
