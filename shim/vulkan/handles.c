@@ -69,3 +69,12 @@ void gp_vk_handles_finish(
 		}
 	}
 }
+
+/* To take the address of free itself would make every process look it up. */
+static void free_value(void *value) {
+	free(value);
+}
+
+void gp_vk_handles_free_all(struct gp_vk_handles *handles) {
+	gp_vk_handles_finish(handles, free_value);
+}

@@ -64,6 +64,9 @@ void *gp_vk_handles_remove(struct gp_vk_handles *handles, uint64_t key);
 void gp_vk_handles_finish(
 	struct gp_vk_handles *handles, void (*destroy)(void *value));
 
+/* The same, for values that need only be freed. */
+void gp_vk_handles_free_all(struct gp_vk_handles *handles);
+
 /* Instances, devices, queues and command buffers: handles that are pointers. */
 extern __attribute__((
 	visibility("hidden"))) struct gp_vk_handles gp_vk_dispatchable;

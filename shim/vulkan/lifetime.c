@@ -279,10 +279,10 @@ void gp_vk_device_destroy(struct gp_vk_device *device) {
 	gp_vk_pools_finish(device);
 	gp_vk_monitor_destroy(device->vk.monitor);
 	gp_vk_pass_supply_finish(&device->pass_supply);
-	gp_vk_handles_finish(&device->images, free);
-	gp_vk_handles_finish(&device->views, free);
-	gp_vk_handles_finish(&device->framebuffers, free);
-	gp_vk_handles_finish(&device->render_passes, free);
+	gp_vk_handles_free_all(&device->images);
+	gp_vk_handles_free_all(&device->views);
+	gp_vk_handles_free_all(&device->framebuffers);
+	gp_vk_handles_free_all(&device->render_passes);
 	forget(device);
 	errno = saved_errno;
 }

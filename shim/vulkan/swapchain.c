@@ -39,5 +39,5 @@ void gp_vk_swapchain_destroyed(
 
 void gp_vk_swapchains_finish(struct gp_vk_device *device) {
 	gp_vk_handles_finish(&device->swapchains, destroy);
-	gp_vk_handles_finish(&device->widened_images, free);
+	gp_vk_handles_free_all(&device->widened_images);
 }
