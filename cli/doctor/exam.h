@@ -11,7 +11,6 @@ enum gp_verdict {
 	GP_VERDICT_PASS,
 	GP_VERDICT_FAIL,
 	GP_VERDICT_UNAVAILABLE,
-	GP_VERDICT_COUNT,
 };
 
 struct gp_finding {

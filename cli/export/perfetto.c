@@ -287,8 +287,7 @@ static void write_pass(struct trace *trace, uint64_t track,
 	write_slice(trace, track, interval);
 }
 
-/* Only their lengths are known, so a frame's stand end to end from its start.
- */
+/* Only their lengths are known, so they stand end to end in their frame. */
 static void write_passes(struct trace *trace, uint64_t parent,
 	const struct gp_span *span, const struct interval *frames) {
 	struct gp_passes *passes = gp_passes_read(span);

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/report/culprits.h"
 
@@ -173,17 +174,10 @@ static void blame_slow_calls(struct search *search,
 /* The span's count if it has no such frame. */
 static size_t row_of(const struct gp_span *span, const struct gp_hitch *hitch) {
 	const double *time_s = gp_span_time_s(span);
-	size_t low = 0, high = span->count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (time_s[middle] < hitch->time_s - 1e-7) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
-	return low < span->count && time_s[low] < hitch->time_s + 1e-7
-		? low
+	size_t row =
+		GP_BISECT(i, 0, span->count, time_s[i] < hitch->time_s - 1e-7);
+	return row < span->count && time_s[row] < hitch->time_s + 1e-7
+		? row
 		: span->count;
 }
 

@@ -6,6 +6,7 @@
 #include "cli/common/capture/rows.h"
 #include "cli/common/capture/sidecar.h"
 #include "cli/common/episodes/frames.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/report/report.h"
 #include "cli/run/summary.h"
@@ -292,12 +293,7 @@ static bool sum_up(struct summary *summary, const char *path, FILE *out) {
 bool gp_report_summary(FILE *log, const char *path, FILE *out) {
 	struct summary summary = {.log = log};
 	bool printed = sum_up(&summary, path, out);
-	struct window *window = summary.windows, *next;
-	HASH_CLEAR(hh, summary.windows);
-	for (; window; window = next) {
-		next = window->hh.next;
-		free(window);
-	}
+	GP_TABLE_FREE(summary.windows);
 	gp_report_finish(&summary.report);
 	gp_rows_finish(&summary.rows);
 	free(summary.times.slowest_first);

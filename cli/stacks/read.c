@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/common/capture/csv.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/stacks/names.h"
 #include "cli/stacks/read.h"
@@ -55,12 +56,7 @@ static bool number(struct numbering *numbering, const void *key, size_t size,
 }
 
 static void finish_numbering(struct numbering *numbering) {
-	struct known *known = numbering->known, *next;
-	HASH_CLEAR(hh, numbering->known);
-	for (; known; known = next) {
-		next = known->hh.next;
-		free(known);
-	}
+	GP_TABLE_FREE(numbering->known);
 	free(numbering->items);
 }
 
@@ -360,19 +356,12 @@ void gp_stacks_destroy(struct gp_stacks *stacks) {
 
 const struct gp_stack_batch *gp_stacks_of_frame(
 	const struct gp_stacks *stacks, uint64_t frame, double time_s) {
-	size_t low = 0, high = stacks->batch_count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (stacks->batches[middle].time_s < time_s - SAME_TIME_S) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
-	for (; low < stacks->batch_count &&
-		stacks->batches[low].time_s <= time_s + SAME_TIME_S;
-		low++) {
-		const struct gp_stack_batch *batch = &stacks->batches[low];
+	size_t at = GP_BISECT(i, 0, stacks->batch_count,
+		stacks->batches[i].time_s < time_s - SAME_TIME_S);
+	for (; at < stacks->batch_count &&
+		stacks->batches[at].time_s <= time_s + SAME_TIME_S;
+		at++) {
+		const struct gp_stack_batch *batch = &stacks->batches[at];
 		if (batch->frame_count == 1 && batch->first_frame == frame) {
 			return batch;
 		}

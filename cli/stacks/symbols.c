@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/stacks/symbols.h"
 #include "counters/util/log.h"
@@ -202,19 +203,12 @@ void gp_symbols_finish(struct gp_symbols *symbols) {
 
 const char *gp_symbols_find(
 	const struct gp_symbols *symbols, uint64_t address) {
-	size_t low = 0, high = symbols->count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (symbols->list[middle].start <= address) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
-	if (low == 0) {
+	size_t after = GP_BISECT(
+		i, 0, symbols->count, symbols->list[i].start <= address);
+	if (after == 0) {
 		return NULL;
 	}
-	const struct gp_symbol *symbol = &symbols->list[low - 1];
+	const struct gp_symbol *symbol = &symbols->list[after - 1];
 	while (symbol > symbols->list && symbol[-1].start == symbol->start) {
 		symbol--;
 	}

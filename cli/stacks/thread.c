@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/common/process.h"
 #include "cli/stacks/thread.h"
@@ -127,16 +128,7 @@ void gp_sampled_thread_step(struct gp_sampled_thread *thread,
 
 size_t gp_sampled_thread_find(
 	const struct gp_sampled_thread *thread, int64_t ns) {
-	size_t low = 0, high = thread->count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (thread->samples[middle].ns <= ns) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
-	return low;
+	return GP_BISECT(i, 0, thread->count, thread->samples[i].ns <= ns);
 }
 
 void gp_sampled_thread_forget(

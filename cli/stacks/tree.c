@@ -1,6 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/stacks/tree.h"
 
@@ -15,22 +16,15 @@
 #define WAITS_MAX 20000
 
 static void free_functions(struct gp_tree_function *table) {
-	struct gp_tree_function *function = table, *next;
-	HASH_CLEAR(hh, table);
-	for (; function; function = next) {
-		next = function->hh.next;
-		free(function->wait);
-		free(function);
+	for (struct gp_tree_function *each = table; each;
+		each = each->hh.next) {
+		free(each->wait);
 	}
+	GP_TABLE_FREE(table);
 }
 
 void gp_tree_finish(struct gp_tree *tree) {
-	struct gp_tree_node *node = tree->nodes, *next;
-	HASH_CLEAR(hh, tree->nodes);
-	for (; node; node = next) {
-		next = node->hh.next;
-		free(node);
-	}
+	GP_TABLE_FREE(tree->nodes);
 	free_functions(tree->functions);
 	free_functions(tree->waits);
 	while (tree->modules) {

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/stacks/maps.h"
 #include "cli/stacks/unwind.h"
@@ -85,15 +86,6 @@ static bool set_registers(Dwfl_Thread *thread, void *data) {
 			  thread, unwinder->sp_register, 1, &snapshot->sp);
 }
 
-static void forget_places(struct gp_unwinder *unwinder) {
-	struct place *place = unwinder->places, *next;
-	HASH_CLEAR(hh, unwinder->places);
-	for (; place; place = next) {
-		next = place->hh.next;
-		free(place);
-	}
-}
-
 static void note_machine(struct gp_unwinder *unwinder, Elf *elf) {
 	GElf_Ehdr header = {0};
 	gelf_getehdr(elf, &header);
@@ -114,7 +106,7 @@ static void start_libdw(struct gp_unwinder *unwinder) {
 		.memory_read = read_word,
 		.set_initial_registers = set_registers,
 	};
-	forget_places(unwinder);
+	GP_TABLE_FREE(unwinder->places);
 	dwfl_end(unwinder->dwfl);
 	unwinder->dwfl = dwfl_begin(&files);
 	const struct gp_maps *maps = &unwinder->maps;
@@ -166,7 +158,7 @@ struct gp_unwinder *gp_unwinder_create(pid_t pid, struct gp_tree *tree) {
 }
 
 void gp_unwinder_destroy(struct gp_unwinder *unwinder) {
-	forget_places(unwinder);
+	GP_TABLE_FREE(unwinder->places);
 	dwfl_end(unwinder->dwfl);
 	free(unwinder->maps.list);
 	free(unwinder);
@@ -262,7 +254,7 @@ static struct place find_place(struct gp_unwinder *unwinder, uint64_t address) {
 				: NULL};
 	}
 	if (HASH_COUNT(unwinder->places) >= PLACES_MAX) {
-		forget_places(unwinder);
+		GP_TABLE_FREE(unwinder->places);
 	}
 	place = gp_alloc(1, sizeof(*place));
 	place->address = address;

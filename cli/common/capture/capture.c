@@ -144,12 +144,11 @@ double gp_capture_elapsed_ms(const struct gp_capture *capture, size_t row) {
 
 void gp_capture_add_column(
 	struct gp_capture *capture, const char *name, const char *unit) {
-	capture->columns = gp_resize(capture->columns,
-		capture->column_count + 1, sizeof(*capture->columns));
-	capture->columns[capture->column_count++] = (struct gp_capture_column){
-		.name = gp_format("%s", name),
-		.unit = gp_format("%s", unit),
-	};
+	GP_PUSH(capture->columns, capture->column_count,
+		(struct gp_capture_column){
+			.name = gp_format("%s", name),
+			.unit = gp_format("%s", unit),
+		});
 }
 
 void gp_capture_remove_column(struct gp_capture *capture, size_t index) {

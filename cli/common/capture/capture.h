@@ -130,8 +130,6 @@ double *gp_column_copy(
 void gp_column_replace(
 	struct gp_capture_column *column, const double *values, size_t count);
 
-#define GP_SLOWED_COLUMN "slowed"
-
 /* Part of reading: takes frame_ms from the frames that gpuprof slowed. */
 void gp_capture_leave_out_slowed(struct gp_capture *capture);
 

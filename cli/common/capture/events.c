@@ -4,6 +4,7 @@
 
 #include "cli/common/capture/events.h"
 #include "cli/common/capture/table.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
 #include "counters/util/clock.h"
@@ -218,15 +219,7 @@ void gp_events_finish(struct gp_events *events) {
 
 const struct gp_slow_call *gp_events_of_row(
 	const struct gp_events *events, size_t row, size_t *count) {
-	size_t first = 0;
-	for (size_t after = events->count; first < after;) {
-		size_t middle = first + (after - first) / 2;
-		if (events->rows[middle] < row) {
-			first = middle + 1;
-		} else {
-			after = middle;
-		}
-	}
+	size_t first = GP_BISECT(i, 0, events->count, events->rows[i] < row);
 	*count = 0;
 	while (first + *count < events->count &&
 		events->rows[first + *count] == row) {

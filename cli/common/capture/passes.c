@@ -3,6 +3,7 @@
 
 #include "cli/common/capture/passes.h"
 #include "cli/common/capture/table.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "cli/common/statistics.h"
 #include "counters/name.h"
@@ -430,16 +431,9 @@ bool gp_passes_next_frame(
 
 struct gp_pass_rows gp_passes_of_frame(
 	const struct gp_passes *passes, size_t span_row) {
-	size_t low = 0, high = passes->row_count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (span_row_at(passes, middle) < span_row) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
-	return rows_from(passes, low, span_row);
+	size_t first = GP_BISECT(
+		i, 0, passes->row_count, span_row_at(passes, i) < span_row);
+	return rows_from(passes, first, span_row);
 }
 
 bool gp_pass_is_rare(

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/common/capture/span.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "counters/util/log.h"
 
@@ -48,8 +49,7 @@ static void refuse_label(
 	free(labels);
 }
 
-/* Takes the time of the first such mark after `after_s`, if there is a label.
- */
+/* Takes the time of the first such mark after `after_s`, given a label. */
 static bool find_mark(const struct gp_capture *capture, const char *label,
 	double after_s, double *time_s) {
 	if (!label) {
@@ -139,14 +139,7 @@ bool gp_span_find_frame(
 		gp_column_at(frames, low + (size_t)steps) == frame) {
 		low = high = low + (size_t)steps;
 	}
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (gp_column_at(frames, middle) < frame) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
+	low = GP_BISECT(i, low, high, gp_column_at(frames, i) < frame);
 	*row = low - span->first;
 	return low >= span->first && *row < span->count &&
 		gp_column_at(frames, low) == frame;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/common/capture/order.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
 #include "counters/util/array.h"
@@ -62,16 +63,7 @@ static int compare_ends(const void *left, const void *right) {
 
 static size_t count_ended(
 	const struct gp_timeline_link *links, size_t count, double by_s) {
-	size_t low = 0;
-	while (low < count) {
-		size_t middle = (low + count) / 2;
-		if (links[middle].end_s < by_s) {
-			low = middle + 1;
-		} else {
-			count = middle;
-		}
-	}
-	return low;
+	return GP_BISECT(i, 0, count, links[i].end_s < by_s);
 }
 
 static size_t best_rows(const struct gp_timeline_link *links, size_t count) {

@@ -135,8 +135,7 @@ static double pace_left_at(const struct gp_frame_scan *scan, size_t row) {
 		}
 		least_ms = ms < least_ms ? ms : least_ms;
 	}
-	/* Far enough back to see a slope. An odd stride meets both of a pair.
-	 */
+	/* Far enough to see a slope. An odd stride meets both of a pair. */
 	size_t stride = behind >= BEHIND ? BEHIND_STRIDE : 1;
 	size_t count = behind < AHEAD ? behind : AHEAD, as_slow = 0;
 	double before[AHEAD];

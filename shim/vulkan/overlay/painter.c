@@ -16,8 +16,7 @@ struct buffer {
 	uint32_t serial; /* new whenever the handle or the region is */
 };
 
-/* Recording costs more than all the rest, so each buffer's commands are kept.
- */
+/* Recording costs more than all the rest, so the commands are kept. */
 struct copy {
 	VkFence fence;
 	const struct buffer *reading; /* NULL unless it may be pending */
@@ -27,8 +26,7 @@ struct copy {
 
 struct image {
 	VkImage handle;
-	/* Only acquiring the image again shows that a present is done with it.
-	 */
+	/* Only acquiring the image again shows that its present is done. */
 	VkSemaphore painted;
 	struct copy copies[COPIES_PER_IMAGE];
 };
@@ -175,8 +173,7 @@ static VkResult record(const struct gp_vk *vk, VkCommandBuffer commands,
 			.levelCount = 1,
 			.layerCount = 1},
 	};
-	/* A game may order its present by the queue alone, with no semaphore.
-	 */
+	/* A game may order its present by the queue, with no semaphore. */
 	vk->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
 		VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1,
 		&barrier);
