@@ -37,7 +37,7 @@ struct gp_vk_timer {
 	const struct gp_vk *vk;
 	bool wants_latency;
 	struct gp_gpu_clock clock;
-	struct span ended; /* until its present returns */
+	bool has_presented; /* and `collect` has yet to follow */
 
 	/* For all below. It is never held across one of the game's calls. */
 	pthread_mutex_t lock;
@@ -46,6 +46,7 @@ struct gp_vk_timer {
 	bool lacks_passes; /* in the open frame */
 	struct gp_vk_breakdown breakdown;
 	const struct gp_vk_queue *first_queue; /* of the open frame */
+	struct span ended; /* until its present returns */
 	uint64_t presents;
 	/* Batches' numbers only grow. */
 	uint64_t open_from, claimed, read;
@@ -245,17 +246,20 @@ static void timer_end(struct gp_sampler *sampler, struct gp_frame *frame) {
 	pthread_mutex_unlock(&timer->lock);
 }
 
+/* The rest is left to `collect`, which takes the lock anyway. */
 static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
-	struct gp_vk_timer *timer = timer_of(sampler);
-	pthread_mutex_lock(&timer->lock);
+	timer_of(sampler)->has_presented = true;
+}
+
+static void hold_ended_frame(struct gp_vk_timer *timer) {
 	if (timer->ended.frame &&
 		timer->spans_begun - timer->spans_filled < FRAMES_IN_FLIGHT) {
-		gp_frame_hold(frame);
+		gp_frame_hold(timer->ended.frame);
 		timer->spans[timer->spans_begun++ % FRAMES_IN_FLIGHT] =
 			timer->ended;
 	}
 	timer->ended = (struct span){.first = timer->open_from};
-	pthread_mutex_unlock(&timer->lock);
+	timer->has_presented = false;
 }
 
 static int64_t ticks_between(
@@ -379,6 +383,9 @@ static bool release_frames(struct gp_vk_timer *timer) {
 static bool timer_collect(struct gp_sampler *sampler) {
 	struct gp_vk_timer *timer = timer_of(sampler);
 	pthread_mutex_lock(&timer->lock);
+	if (timer->has_presented) {
+		hold_ended_frame(timer);
+	}
 	read_batches(timer);
 	bool holds_frames = release_frames(timer);
 	pthread_mutex_unlock(&timer->lock);

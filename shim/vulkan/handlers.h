@@ -28,15 +28,20 @@
 			.object = {.hash = 0, __VA_ARGS__}}); \
 	}
 
-/* Part of each entry point of a draw, so that nothing moves its arguments. */
-static inline bool gp_vk_plain_draw(VkCommandBuffer handle, uintptr_t stack) {
+/*
+ * Part of each entry point of a command that is only counted, so that nothing
+ * moves its arguments. `is_draw` is false for the binding of a pipeline.
+ */
+static inline bool gp_vk_plain_command(
+	VkCommandBuffer handle, bool is_draw, uintptr_t stack) {
 	const struct gp_vk_entry *entry =
 		gp_vk_handles_entry(&gp_vk_dispatchable, (uintptr_t)handle);
 	if (__builtin_expect(!entry || gp_this_thread.in_hook, 0)) {
 		return false;
 	}
 	struct gp_vk_commands *commands = entry->value;
-	commands->counts.draws++;
+	commands->counts.draws += is_draw;
+	commands->counts.pipeline_binds += !is_draw;
 	gp_this_thread.in_hook = UINTPTR_MAX;
 	gp_this_thread.hook_stack = stack;
 	return true;
