@@ -3,6 +3,7 @@
 if not get_option('cli')
 	fixtures = []
 	suites = []
+	subdir('steady')
 	subdir('drivers')
 	subdir('mali')
 	subdir('stacks')
@@ -12,6 +13,7 @@ endif
 criterion = dependency('criterion')
 
 subdir('support')
+subdir('steady')
 subdir('bench')
 subdir('fuzz')
 subdir('games')

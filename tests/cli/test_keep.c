@@ -8,10 +8,10 @@
 
 #define KEEP_S 0.4
 
-static struct run start_game(const char *setting) {
+static struct run start_game(double keep_s, const char *setting) {
 	struct run game = run_start(
 		(struct launch){LIST(GAME("triangles"), "glx", "1000000", "5"),
-			LIST(format("GPUPROF_KEEP=%g", KEEP_S),
+			LIST(format("GPUPROF_KEEP=%g", keep_s),
 				"GPUPROF_PASSES=1", setting),
 			.preload = SHIM});
 	await_text("/proc/net/unix", format("/%d/", game.pid));
@@ -33,7 +33,7 @@ static struct table end_game(struct run *game) {
 
 /* With so short a duration, all that is logged came before the start. */
 Test(keep, a_start_logs_the_last_seconds_first) {
-	struct run game = start_game("GPUPROF_DURATION=0.000001");
+	struct run game = start_game(KEEP_S, "GPUPROF_DURATION=0.000001");
 	gp_sleep_ns(2 * GP_NS_PER_S);
 	cr_expect_eq(table_read("log.csv").rows, 0);
 	ask(&game, "start");
@@ -63,20 +63,18 @@ Test(keep, a_start_logs_the_last_seconds_first) {
 }
 
 Test(keep, goes_on_after_a_stop_and_logs_no_frame_twice) {
-	struct run game = start_game(NULL);
+	struct run game = start_game(600, NULL);
 	for (int i = 0; i < 3; i++) {
 		ask(&game, "start");
 		ask(&game, "stop");
 		gp_sleep_ns(50 * GP_NS_PER_MS);
 	}
+	size_t rows = occurrences(read_file("log.csv"), "\n");
+	ask(&game, "start");
+	await_text("log.csv", format("\n%zu,1,", rows + 20));
 	struct table log = end_game(&game);
-	size_t gaps = 0;
-	for (size_t row = 1; row < log.rows; row++) {
-		double step = table_number(&log, row, "frame") -
-			table_number(&log, row - 1, "frame");
-		cr_assert_geq(step, 1);
-		gaps += step > 1;
+	cr_assert_gt(log.rows, 0);
+	for (size_t row = 0; row < log.rows; row++) {
+		cr_assert_eq(table_number(&log, row, "frame"), row + 1);
 	}
-	/* A loaded machine may stretch one pause beyond what is kept. */
-	cr_expect_leq(gaps, 1);
 }

@@ -15,6 +15,8 @@
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
 
+#define UNRULY BUILD_DIR "/tests/shim/unruly"
+
 static struct run ask(
 	const struct run *game, const char *command, const char *argument) {
 	return run((struct launch){.argv = LIST(GPUPROF, command, "--pid",
@@ -47,43 +49,46 @@ static void await_more_rows(void) {
 	}
 }
 
+static void let_it_draw(void) {
+	unlink("waiting");
+	await_text("waiting", "");
+}
+
 Test(live, only_the_started_stretches_are_logged_with_their_marks) {
-	struct run game = start_game("GPUPROF_HOLD=1");
-	gp_sleep_ns(200 * GP_NS_PER_MS);
-	cr_expect_eq(table_read("log.csv").rows, 0);
-
-	cr_expect(strstr(ask(&game, "start", NULL).out, "): logging to "));
-	await_more_rows();
+	struct run game = run_start((struct launch){
+		.argv = LIST(UNRULY, "10", "await-test", "10", "await-test",
+			"10", "await-test", "10", "await-test", "10"),
+		.env = LIST("GPUPROF_HOLD=1"),
+		.preload = SHIM,
+	});
+	await_text("waiting", "");
+	EXPECT_IN(ask(&game, "start", NULL).out, "): logging to ");
+	let_it_draw();
 	cr_expect_eq(ask(&game, "mark", "the \"boss\" <b>").status, 0);
-	await_more_rows();
-	cr_expect(strstr(ask(&game, "stop", NULL).out, "not logging"));
-	gp_sleep_ns(300 * GP_NS_PER_MS);
-	size_t first_stretch = table_read("log.csv").rows;
-	gp_sleep_ns(300 * GP_NS_PER_MS);
-	cr_expect_eq(table_read("log.csv").rows, first_stretch);
+	let_it_draw();
+	EXPECT_IN(ask(&game, "stop", NULL).out, "not logging");
+	let_it_draw();
 	ask(&game, "start", NULL);
-	await_more_rows();
-	end_game(&game);
+	unlink("waiting");
+	run_wait(&game);
 
+	/* Frames 11 to 30, and 41 to 50. */
 	struct table log = table_read("log.csv");
-	double first = table_number(&log, 0, "frame"),
-	       last = table_number(&log, first_stretch - 1, "frame");
-	cr_expect_gt(first, 1);
-	cr_expect_eq(last - first + 1, first_stretch);
-	cr_expect_gt(table_number(&log, first_stretch, "frame"), last + 1);
+	cr_assert_eq(log.rows, 30);
 	for (size_t row = 0; row < log.rows; row++) {
+		cr_expect_eq(table_number(&log, row, "frame"),
+			row + (row < 20 ? 11 : 21));
 		const char *cell = table_text(&log, row, "primitives");
-		cr_expect(cell[0] == '\0' ||
-			atoi(cell) ==
-				(int)table_number(&log, row, "frame") % 97);
+		cr_expect(strcmp(cell, "1") == 0 ||
+				(row % 20 == 0 && cell[0] == '\0'),
+			"row %zu: %s", row, cell);
 	}
 
 	struct json_object *frame = NULL, *label = NULL,
 			   *sidecar = json_object_from_file("log.json");
 	json_pointer_get(sidecar, "/marks/0/frame", &frame);
 	json_pointer_get(sidecar, "/marks/0/label", &label);
-	cr_expect(json_object_get_int(frame) >= first + 10 &&
-		json_object_get_int(frame) < last);
+	cr_expect_eq(json_object_get_int(frame), 21);
 	cr_expect_str_eq(json_object_get_string(label), "the \"boss\" <b>");
 	cr_expect(strstr(
 		run((struct launch){.argv = LIST(GPUPROF, "report", "log.csv")})
@@ -229,12 +234,11 @@ Test(live, a_request_that_failed_does_not_happen_later) {
 /* It draws, waits for the test, and then takes the steps. */
 static struct run start_waiting_game(const char *step) {
 	struct run game = run_start(
-		(struct launch){.argv = LIST(BUILD_DIR "/tests/shim/unruly",
-					"5", "await-test", step, "play-on"),
+		(struct launch){.argv = LIST(UNRULY, "5", "pause", "await-test",
+					step, "play-on"),
 			.preload = SHIM});
 	await_text("waiting", "");
 	await_text("/proc/net/unix", format("/%d/", game.pid));
-	gp_sleep_ns(100 * GP_NS_PER_MS);
 	return game;
 }
 

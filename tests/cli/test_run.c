@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "cli/run/summary.h"
-#include "counters/util/clock.h"
 #include "tests/support/outcome.h"
 #include "tests/support/table.h"
 
@@ -55,8 +54,7 @@ Test(run, ends_as_the_program_did) {
 	cr_expect_eq(
 		gpuprof(LIST(GPUPROF, "run", "sh", "-c", "exit 42")).status,
 		42);
-	/* By the signal itself: a shell's loop stops for that, not for a
-	 * status. */
+	/* By the signal itself, since only that stops a shell's loop. */
 	struct run killed = run_start((struct launch){
 		LIST(GPUPROF, "run", "sh", "-c", "kill -USR1 $$")});
 	int status = 0;
@@ -179,7 +177,6 @@ Test(run, reports_a_log_that_was_deleted_or_cut) {
 		.argv = LIST(GPUPROF, "run", UNRULY, "20", "await-test", "5")});
 	await_text("log.csv", "\n10,");
 	await_text("waiting", "");
-	gp_sleep_ns(200 * GP_NS_PER_MS);
 	unlink("log.csv");
 	unlink("waiting");
 	run_wait(&ran);

@@ -6,6 +6,7 @@ game_kit = declare_dependency(
 		'game_kit',
 		'scene.c',
 		'window.c',
+		thread_rest,
 		dependencies: [epoxy, x11],
 		include_directories: root_include,
 	),

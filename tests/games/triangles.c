@@ -2,8 +2,9 @@
  * triangles API FRAMES [PAUSE_MS [ENDING]]
  *
  * Frame n, counted from 1, makes n % 97 draw calls of one triangle each, and
- * sleeps for PAUSE_MS. ENDING is "close" (the default), "exit" to leave the
- * context current, or "release" to leave it alive but not current.
+ * sleeps for PAUSE_MS, or until the driver's threads and gpuprof's have caught
+ * up. ENDING is "close" (the default), "exit" to leave the context current, or
+ * "release" to leave it alive but not current.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@
 
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
+#include "tests/steady/rest.h"
 
 int main(int argc, char *argv[]) {
 	require(argc >= 3, "usage: triangles API FRAMES [PAUSE_MS [ENDING]]");
@@ -24,6 +26,7 @@ int main(int argc, char *argv[]) {
 		scene_draw(frame % 97);
 		if (pause_ms > 0) {
 			usleep(pause_ms * 1000);
+			await_other_threads();
 		}
 		window_swap(&window);
 	}

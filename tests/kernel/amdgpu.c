@@ -179,7 +179,7 @@ Test(amdgpu, the_game_always_gets_the_lowest_free_descriptor) {
 	put_metrics(1, &(struct metrics){1, 3, 120, 112});
 	run_profiled((struct launch){
 		.argv = LIST(ON_RIG_DESKTOP, SCRIPTED, "glx", "130", "20"),
-		.env = LIST("AMDRIG_CHIP=navi31", "CHURN=30", "HURRY=1",
+		.env = LIST("AMDRIG_CHIP=navi31", "CHURN=30",
 			format("AMDRIG_ROOT=%s/root", scratch()),
 			"MESA_SHADER_CACHE_DISABLE=true",
 			"GPUPROF_COUNTERS=gpu_busy_ms,gpu_hotspot_c,gpu_throttled"),

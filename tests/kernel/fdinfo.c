@@ -59,11 +59,8 @@ Test(fdinfo, i915_gives_each_frame_its_own_time) {
 	struct table log = play_driver("i915", "Intel Xe", i915_keys).log;
 	expect_cell(&log, 1, "gpu_busy_ms", EMPTY);
 	for (int frame = 2; frame <= FRAMES; frame++) {
-		if (!isnan(table_number(&log, frame - 1, "gpu_busy_ms"))) {
-			expect_cell(&log, frame, "gpu_busy_ms", 2 * frame - 1);
-		}
+		expect_cell(&log, frame, "gpu_busy_ms", 2 * frame - 1);
 	}
-	cr_expect(table_filled(&log, "gpu_busy_ms") >= 3);
 	expect_steady(&log, "gpu_engine_copy_ms", 1);
 	expect_steady(&log, "gpu_engine_video_ms", 60 / 2.0);
 	expect_steady(&log, "gpu_engine_video_enhance_ms", 0);
@@ -91,7 +88,7 @@ Test(fdinfo, xe_cycles_are_a_share_of_the_frame) {
 		cr_expect(isnan(busy) || fabs(busy - frame_ms / 4) < 0.002);
 		cr_expect(isnan(busy) || fabs(compute - frame_ms / 8) < 0.002);
 	}
-	cr_expect(table_filled(&log, "gpu_busy_ms") > 0);
+	cr_expect_eq(table_filled(&log, "gpu_busy_ms"), FRAMES - 1);
 	expect_steady(&log, "gpu_engine_rcs_cycles", 200000);
 	expect_steady(&log, "gpu_memory_bytes", (192 + 23992) * KIB);
 	cr_expect(!table_has(&log, "gpu_memory_cycles_rcs_bytes"));
@@ -305,7 +302,7 @@ Test(fdinfo, a_slow_kernel_never_gives_one_frame_the_work_of_several) {
 	work(1, 1, 30, 2);
 	struct table log = play_msm((struct play){.frames = 30,
 		.pause_ms = 2,
-		.hurry = true,
+
 		.variable = "FAKE_KERNEL_DELAY_MS=400"});
 	cr_expect_eq(log.rows, 30);
 	cr_expect_eq(table_filled(&log, "gpu_busy_ms"), 0);
@@ -322,7 +319,7 @@ Test(fdinfo, two_windows_each_get_the_time_between_their_own_swaps) {
 		cr_expect(isnan(busy) || busy == 3);
 		filled[table_number(&log, row, "surface") == 2] += busy == 3;
 	}
-	cr_expect(filled[0] > 0 && filled[1] > 0);
+	cr_expect(filled[0] == FRAMES - 1 && filled[1] == FRAMES - 1);
 }
 
 #define CLOCK_FILE "sys/class/devfreq/5000000.gpu/cur_freq"

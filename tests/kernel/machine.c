@@ -71,9 +71,9 @@ struct outcome play(struct play play) {
 		.env = LIST(variable("force_gl_renderer", play.renderer),
 			variable("force_gl_vendor", play.vendor),
 			variable("GPUPROF_COUNTERS", play.counters),
-			variable("HURRY", play.hurry ? "1" : NULL),
+
 			"LD_LIBRARY_PATH=" KERNEL_TESTS, play.variable),
-		.preload = KERNEL_TESTS "/libfakekernel.so",
+		.preload = STEADY_CLOCK ":" KERNEL_TESTS "/libfakekernel.so",
 	});
 	const char *messages = strstr(game.err, "gpuprof: ");
 	return (struct outcome){table_read("log.csv"), messages ? messages : "",

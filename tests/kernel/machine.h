@@ -38,7 +38,6 @@ struct play {
 	int frames; /* 1 if not given */
 	int pause_ms;
 	int windows;
-	bool hurry;
 };
 
 struct outcome {
@@ -47,7 +46,7 @@ struct outcome {
 	int closing_ms; /* of the last window */
 };
 
-/* Profiles the scripted game on the stand-in for the kernel's files. */
+/* Profiles the scripted game on those files, and on the steady clock. */
 struct outcome play(struct play play);
 
 /* The status that the sidecar gives for a source. */
@@ -58,8 +57,8 @@ void expect_cell(
 	const struct table *log, int frame, const char *column, double value);
 
 /*
- * From frame `first` to `last`, each cell is this value or, as a loaded machine
- * may read too late, empty; but not all are empty.
+ * From frame `first` to `last`, each cell is this value or, where no reading
+ * was due, empty; but not all are empty.
  */
 void expect_where_filled(const struct table *log, int first, int last,
 	const char *column, double value);

@@ -12,12 +12,11 @@
  * CHURN on, the game opens and closes a file while it pauses, and fails if the
  * number varies. It prints how many milliseconds its last window took to close.
  *
- * Unless HURRY is set, it lets gpuprof's pollers fall asleep before it changes
- * anything, so that what they read does not depend on the machine's load.
+ * After a sleep it lets gpuprof's pollers finish, so that what they read does
+ * not depend on the machine's load.
  */
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,30 +25,7 @@
 #include "counters/util/clock.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
-
-static bool is_polling(const char *stat_path) {
-	char line[64] = "";
-	FILE *file = fopen(stat_path, "re");
-	if (file) {
-		fread(line, 1, sizeof(line) - 1, file);
-		fclose(file);
-	}
-	return (strstr(line, "(gpuprof-fdinfo)") ||
-		       strstr(line, "(gpuprof-sensors)")) &&
-		!strstr(line, ") S ");
-}
-
-static void let_pollers_finish(void) {
-	glob_t threads;
-	require(glob("/proc/self/task/*/stat", 0, NULL, &threads) == 0,
-		"a list of threads");
-	for (size_t i = 0; i < threads.gl_pathc; i++) {
-		while (is_polling(threads.gl_pathv[i])) {
-			usleep(1000);
-		}
-	}
-	globfree(&threads);
-}
+#include "tests/steady/rest.h"
 
 static bool move_text(const char *from, const char *to) {
 	char text[4096];
@@ -150,9 +126,7 @@ int main(int argc, char *argv[]) {
 			churn(atoi(argv[3]));
 		} else {
 			usleep(atoi(argv[3]) * 1000);
-		}
-		if (!getenv("HURRY")) {
-			let_pollers_finish();
+			await_other_threads();
 		}
 		follow_script(frame);
 		for (int i = 0; i < window_count; i++) {
@@ -162,6 +136,10 @@ int main(int argc, char *argv[]) {
 			scene_draw(1);
 			swap_keeping_errors(&windows[i]);
 		}
+	}
+	/* The steady clock stands still while an idle context is drained. */
+	if (window_count > 1) {
+		usleep(atoi(argv[3]) * 1000);
 	}
 	int64_t closing_ns = gp_now_ns();
 	window_close(&windows[window_count - 1]);

@@ -62,9 +62,9 @@ Test(sysfs, xe_energy_becomes_power_unless_it_runs_backwards) {
 	expect_cell(&log, 1, "gpu_power_limit_w", EMPTY);
 	expect_cell(&log, 1, "gpu_power_w", EMPTY);
 	expect_cell(&log, 3, "gpu_power_w", EMPTY);
-	/* The two readings are a pause apart, and within the three frames. */
-	double seconds = 20 / table_number(&log, 1, "gpu_power_w");
-	cr_expect(seconds > 0.001 && seconds < table_number(&log, 2, "time_s"));
+	/* 20 joules, between readings that are a pause apart. */
+	cr_expect_float_eq(table_number(&log, 1, "gpu_power_w"),
+		20 / (SENSOR_PAUSE_MS / 1e3), 0.5);
 }
 
 Test(sysfs, hwmon_units_are_converted_and_bad_files_stay_empty) {
@@ -141,10 +141,8 @@ Test(sysfs, a_reading_fills_one_row_and_is_not_repeated) {
 		play((struct play){
 			     .renderer = "NV134", .frames = 60, .pause_ms = 10})
 			.log;
-	double seconds = table_number(&log, 59, "time_s");
-	size_t filled = table_filled(&log, "gpu_temp_c");
-	cr_expect(filled >= 2 && filled <= 2 + seconds * 5, "%zu in %f s",
-		filled, seconds);
+	/* One in each 200 ms. */
+	cr_expect_eq(table_filled(&log, "gpu_temp_c"), 3);
 }
 
 Test(sysfs, a_slow_sensor_fills_the_last_row_and_not_the_first) {
@@ -152,16 +150,11 @@ Test(sysfs, a_slow_sensor_fills_the_last_row_and_not_the_first) {
 	struct table log = play((struct play){.renderer = "NV134",
 					.counters = "gpu_temp_c",
 					.frames = 3,
-					.hurry = true,
+
 					.variable = "FAKE_KERNEL_DELAY_MS=500"})
 				   .log;
-	double first_s = table_number(&log, 0, "time_s") -
-		table_number(&log, 0, "swap_ms") / 1000;
-	cr_expect(table_filled(&log, "gpu_temp_c") > 0);
-	if (table_number(&log, 2, "time_s") - first_s < 0.45) {
-		expect_cell(&log, 1, "gpu_temp_c", EMPTY);
-		expect_cell(&log, 3, "gpu_temp_c", 50);
-	}
+	expect_cell(&log, 1, "gpu_temp_c", EMPTY);
+	expect_cell(&log, 3, "gpu_temp_c", 50);
 }
 
 Test(sysfs, a_sensor_that_is_slow_twice_is_dropped) {
@@ -194,9 +187,9 @@ Test(sysfs, a_sensor_that_hangs_is_waited_for_only_in_its_first_second) {
 		.counters = "gpu_temp_c",
 		.frames = 4,
 		.pause_ms = 500,
-		.hurry = true,
+
 		.variable = "FAKE_KERNEL_DELAY_MS=60000"});
-	cr_expect_lt(game.closing_ms, 900);
+	cr_expect_lt(game.closing_ms, 10);
 	cr_expect_eq(game.log.rows, 4);
 	cr_expect_eq(table_filled(&game.log, "gpu_temp_c"), 0);
 }

@@ -36,16 +36,16 @@ struct capture play(struct play how) {
 		remove("log.json");
 		remove("log.passes.csv");
 	}
+	const char *const *game = how.game ? how.game : NULL_GAME("6", "0");
+	bool is_null = strstr(game[0], "null_game");
 	struct launch launch = {
-		.argv = how.game ? how.game : NULL_GAME("6", "0"),
+		.argv = game,
 		.env = env,
-		.preload = MALISIM,
-		.timeout_s = 30,
+		.preload = is_null ? STEADY_CLOCK ":" MALISIM : MALISIM,
 	};
-	bool emulated =
-		getenv("TEST_ARCH") && strstr(launch.argv[0], "null_game");
-	struct run ended =
-		emulated ? run_emulated(launch) : run_profiled(launch);
+	struct run ended = is_null && getenv("TEST_ARCH")
+		? run_emulated(launch)
+		: run_profiled(launch);
 	return (struct capture){ended, table_read("log.csv")};
 }
 

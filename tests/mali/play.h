@@ -7,15 +7,17 @@
 #define MALISIM BUILD_DIR "/tests/mali/libmalisim.so"
 #define NULL_GAME(...) LIST(BUILD_DIR "/tests/mali/null_game", __VA_ARGS__)
 
-/* A game under the shim, on a profile of the stand-in. */
+/*
+ * A game under the shim, on a profile of the stand-in. The null game plays on
+ * the steady clock.
+ */
 struct play {
 	const char *profile;
 	const char *counters; /* "Tiles" if not given */
 	const char *fault;
 	const char *const *env;
 	const char *const *game; /* 6 frames of the null game if not given */
-	/* Without GPUPROF_SYNC, so that a loaded machine may lose rows. */
-	bool free_running;
+	bool free_running; /* without GPUPROF_SYNC */
 };
 
 struct capture {

@@ -200,11 +200,12 @@ Test(faults, a_refusal_is_not_tried_again_in_every_frame) {
 }
 
 Test(faults, a_dump_that_never_returns) {
-	/* Were each frame to wait for it, this would pass the time limit. */
 	struct capture capture = play((struct play){"g610-kinstr",
 		.fault = "hang=3", .game = NULL_GAME("200", "0")});
 	expect_message(&capture.run, LIST("does not answer"));
 	cr_expect_eq(capture.log.rows, 200);
+	/* Only one frame has waited for it. */
+	cr_expect_lt(table_number(&capture.log, 199, "time_s"), 1);
 	cr_expect_eq(table_filled(&capture.log, "Tiles"), 1);
 }
 
@@ -216,6 +217,7 @@ Test(faults, a_dead_driver_holds_up_neither_frames_nor_the_exit) {
 			.free_running = true});
 		expect_message(&capture.run, LIST("does not answer"));
 		cr_expect_eq(table_filled(&capture.log, "frame_ms"), 299);
+		cr_expect_lt(table_number(&capture.log, 299, "time_s"), 0.31);
 		cr_expect_eq(table_filled(&capture.log, "Tiles"), 0);
 	}
 }

@@ -16,8 +16,7 @@ static char *work_picture(
 	const struct capture *capture, const char *profile, double slack) {
 	double unit = golden(profile, "MaliFragTile");
 	char *rows = picture(&capture->log, "Tiles", NAN);
-	/* With two windows, a frame's number is not the game's count of swaps.
-	 */
+	/* With two windows, a frame's number is not the count of swaps. */
 	bool by_number = table_number(&capture->log, 1, "surface") == 1;
 	for (size_t row = 0; rows[row] != '\0'; row++) {
 		double units = table_number(&capture->log, row, "Tiles") / unit;
@@ -31,10 +30,8 @@ static char *work_picture(
 	return rows;
 }
 
-/* A loaded machine may cost rows, but must not spoil them. */
-static void expect_mostly_filled(const char *rows) {
-	cr_expect(rows[0] == '.' && !strchr(rows, '?') &&
-			occurrences(rows, "#") >= strlen(rows) / 3,
+static void expect_all_but_the_first(const char *rows) {
+	cr_expect(rows[0] == '.' && rows[1 + strspn(rows + 1, "#")] == '\0',
 		"%s", rows);
 }
 
@@ -72,11 +69,9 @@ Test(sampling, a_frame_in_which_panfrost_reset_the_gpu_is_empty) {
 Test(sampling, rows_resume_after_a_late_sample) {
 	for (const char *const *profile = LIST("g52-vinstr", "g610-kinstr");
 		*profile; profile++) {
-		struct capture capture = play((struct play){*profile,
-			.fault = "late=3", .game = NULL_GAME("18", "30", "1")});
-		char *rows = work_picture(&capture, *profile, 0);
-		expect_mostly_filled(rows);
-		cr_expect(strncmp(rows, ".#..", 4) == 0, "%s", rows);
+		expect_exact((struct play){*profile, .fault = "late=3",
+				     .game = NULL_GAME("8", "30", "1")},
+			".#..####");
 	}
 }
 
@@ -87,7 +82,8 @@ Test(sampling, the_dump_waits_for_the_gpu_and_not_for_the_swap) {
 			play((struct play){"g52-vinstr", .env = LIST(*driver),
 				.game = NULL_GAME("15", "50", "10"),
 				.free_running = true});
-		expect_mostly_filled(work_picture(&capture, "g52-vinstr", 15));
+		expect_all_but_the_first(
+			work_picture(&capture, "g52-vinstr", 0));
 	}
 }
 
@@ -96,13 +92,13 @@ Test(sampling, under_gl4es_a_row_holds_its_own_frame) {
 		(struct play){"g52-vinstr", .env = LIST("NULL_GL=old-mesa"),
 			.game = NULL_GAME("15", "50", "10", "glx"),
 			.free_running = true});
-	expect_mostly_filled(work_picture(&capture, "g52-vinstr", 15));
+	expect_all_but_the_first(work_picture(&capture, "g52-vinstr", 0));
 }
 
 Test(sampling, a_gpu_that_never_rests_is_cut_between_frames) {
 	struct capture capture = play((struct play){"g610-kinstr",
 		.game = NULL_GAME("15", "0", "60"), .free_running = true});
-	expect_mostly_filled(work_picture(&capture, "g610-kinstr", 15));
+	expect_all_but_the_first(work_picture(&capture, "g610-kinstr", 15));
 }
 
 /* The empty rows are the late dumps' doing only if later ones fill. */
@@ -124,7 +120,7 @@ Test(sampling, a_slow_dump_fills_the_rows_of_slower_frames) {
 	struct capture capture = play((struct play){"g52-vinstr",
 		.env = LIST("MALISIM_DUMP_US=20000"),
 		.game = NULL_GAME("12", "70", "1"), .free_running = true});
-	expect_mostly_filled(work_picture(&capture, "g52-vinstr", 0));
+	expect_all_but_the_first(work_picture(&capture, "g52-vinstr", 0));
 }
 
 Test(sampling, dumps_that_cannot_keep_up_give_no_sums_and_no_waits) {
@@ -133,6 +129,7 @@ Test(sampling, dumps_that_cannot_keep_up_give_no_sums_and_no_waits) {
 		.game = NULL_GAME("900", "1", "1", "ease"),
 		.free_running = true});
 	cr_expect_eq(table_filled(&capture.log, "frame_ms"), 904);
+	cr_expect_lt(table_number(&capture.log, 899, "time_s"), 0.91);
 	expect_filled_once_eased(work_picture(&capture, "g52-vinstr", 0), 900);
 	expect_message(&capture.run, LIST("keep up", "GPUPROF_SYNC=1"));
 }
@@ -154,7 +151,7 @@ Test(sampling, without_fences_the_swap_is_the_moment) {
 		struct capture capture = play((struct play){"g52-vinstr",
 			.env = LIST(*driver), .game = NULL_GAME("15", "20"),
 			.free_running = true});
-		expect_mostly_filled(picture(&capture.log, "Tiles",
+		expect_all_but_the_first(picture(&capture.log, "Tiles",
 			golden("g52-vinstr", "MaliFragTile")));
 	}
 }
@@ -201,7 +198,10 @@ Test(sampling, the_frames_of_a_pause_in_logging_are_in_no_row) {
 	struct capture capture = {game, table_read("log.csv")};
 	cr_assert_gt(table_number(&capture.log, capture.log.rows - 1, "frame"),
 		capture.log.rows);
-	expect_mostly_filled(work_picture(&capture, "g610-kinstr", 0));
+	char *rows = work_picture(&capture, "g610-kinstr", 0);
+	/* Only the first row of each stretch has no dump to start from. */
+	cr_expect(
+		!strchr(rows, '?') && occurrences(rows, ".") <= 2, "%s", rows);
 }
 
 Test(sampling, two_windows_share_the_counters) {
@@ -217,15 +217,10 @@ Test(sampling, counting_goes_on_after_the_game_restarts_egl) {
 }
 
 Test(sampling, the_last_frame_of_a_released_context_is_waited_for) {
-	char *rows = "..";
-	/* A loaded machine may cost a row now and then, but not always. */
-	for (int try = 0; try < 5 && rows[1] != '#'; try++) {
-		struct capture capture = play((struct play){"g52-vinstr",
-			.game = NULL_GAME("4", "50", "20", "restart"),
-			.free_running = true});
-		rows = work_picture(&capture, "g52-vinstr", 15);
-	}
-	cr_expect_eq(rows[1], '#', "%s", rows);
+	struct capture capture = play((struct play){"g52-vinstr",
+		.game = NULL_GAME("4", "50", "20", "restart"),
+		.free_running = true});
+	cr_expect_eq(work_picture(&capture, "g52-vinstr", 0)[1], '#');
 }
 
 Test(sampling, counting_goes_on_after_the_game_closes_our_descriptors) {
@@ -258,7 +253,7 @@ Test(mesa, a_real_gl_driver_gets_its_rows) {
 			"default",
 			.game = LIST(GAME("triangles"), *api, "21", "20"),
 			.free_running = true});
-		expect_mostly_filled(picture(&capture.log, "Tiles", tiles));
+		expect_all_but_the_first(picture(&capture.log, "Tiles", tiles));
 	}
 	struct capture capture = play((struct play){"g52-panfrost",
 		.env = LIST("GPUPROF_DEVICE=renderD128"),

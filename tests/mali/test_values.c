@@ -279,7 +279,7 @@ Test(values, rates_are_for_each_second_of_the_logged_interval) {
 	struct capture capture = play((struct play){
 		"g52-vinstr", "memory", .game = NULL_GAME("2", "100")});
 	double ms = cell(&capture, "mali_sample_ms");
-	cr_expect(ms >= 100 && ms < 5000, "%f", ms);
+	cr_expect(ms >= 100 && ms < 101, "%f", ms);
 	cr_expect_float_eq(cell(&capture, "MaliExtBusRdBPS") * ms / 1000 /
 			golden("g52-vinstr", "MaliExtBusRdBy"),
 		1, 1e-4);

@@ -2,20 +2,22 @@
  * painted API HABIT WIDTH HEIGHT FRAMES [MORE_MS]
  *
  * Draws a triangle on a plain ground, with a habit of tests/overlay/habits.c
- * around each swap, for FRAMES frames and then MORE_MS more. Saves the window
- * as shot.ppm, and prints the next texture name and X request. Fails if a swap
- * changes any state, or if there is any GL error or debug message.
+ * around each swap, for FRAMES frames and then one more for each 10 of MORE_MS,
+ * with pauses that long. Saves the window as shot.ppm, and prints the next
+ * texture name and X request. Fails if a swap changes any state, or if there is
+ * any GL error or debug message.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "counters/util/clock.h"
 #include "tests/games/scene.h"
 #include "tests/overlay/habits.h"
 #include "tests/overlay/snapshot.h"
+#include "tests/steady/rest.h"
 
+#define PAUSE_MS 10
 #define MOST_STATES 2048
 #define MOST_VALUES 512
 
@@ -115,21 +117,18 @@ int main(int argc, char *argv[]) {
 		glEnable(GL_DEBUG_OUTPUT);
 	}
 
-	int64_t end_ns = 0;
-	for (int frame = 1; frame <= frames || gp_now_ns() < end_ns; frame++) {
+	for (int frame = 1; frame <= frames + more_ms / PAUSE_MS; frame++) {
 		draw(&window);
 		if (habit->before_swap) {
 			habit->before_swap(&window, frame);
 		}
+		await_other_threads();
 		checked_swap(&window);
 		if (habit->after_swap) {
 			habit->after_swap(&window, frame);
 		}
 		require(glGetError() == GL_NO_ERROR, "no GL error");
-		if (frame == frames) {
-			end_ns = gp_now_ns() + more_ms * GP_NS_PER_MS;
-		}
-		usleep(more_ms > 0 ? 10000 : 0);
+		usleep(more_ms > 0 ? PAUSE_MS * 1000 : 0);
 	}
 	snapshot_save(&window, "shot.ppm");
 	GLuint name = 0;

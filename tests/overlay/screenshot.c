@@ -25,7 +25,8 @@ struct screenshot screenshot_read(const char *path) {
 
 struct screenshot screenshot_of(
 	const char *const *argv, const char *const *env) {
-	struct run game = run_profiled((struct launch){argv, env});
+	struct run game = run_profiled(
+		(struct launch){argv, env, .preload = STEADY_CLOCK});
 	cr_expect_null(strstr(game.err, "gpuprof:"), "%s", game.err);
 	return screenshot_read("shot.ppm");
 }

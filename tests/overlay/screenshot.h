@@ -26,7 +26,7 @@ struct box {
 
 struct screenshot screenshot_read(const char *path);
 
-/* Runs tests/overlay/painted with the shim, expecting no message. */
+/* Runs tests/overlay/painted on the steady clock, expecting no message. */
 struct screenshot screenshot_of(
 	const char *const *argv, const char *const *env);
 

@@ -56,7 +56,6 @@ Test(rows, many_are_cut_short) {
 	cr_expect(shows(&shot, "and 24 more", QUIET));
 }
 
-/* A busy machine adds hitches of its own, so the cause is read in the graph. */
 Test(hitch, has_its_cause_though_no_such_column_is_logged) {
 	struct screenshot shot = screenshot_of(
 		LIST(PAINTED, "gles2", "sleep", "256", "200", "60", "600"),
@@ -87,8 +86,9 @@ Test(stuck_log, the_game_goes_on_and_no_stale_figure_shows) {
 	while (write(reader, "full", 4) > 0) {
 	}
 	run_profiled((struct launch){
-		LIST(PAINTED, "glx", "plain", "256", "200", "50", "3600"),
-		LIST(OVERLAY_ON, "GPUPROF_OUTPUT=pipe")});
+		LIST(PAINTED, "glx", "plain", "256", "200", "1", "3100"),
+		LIST(OVERLAY_ON, "GPUPROF_OUTPUT=pipe"),
+		.preload = STEADY_CLOCK});
 	struct screenshot shot = screenshot_read("shot.ppm");
 	cr_expect(shows(&shot, "the log's disk or pipe is stuck", TEXT));
 }
@@ -103,19 +103,20 @@ static struct screenshot after(
 		"COMMAND=for i in $(seq 100); do %s %s -p $PPID 2>/dev/null "
 		"&& exit; sleep 0.1; done; false",
 		GPUPROF, command);
-	return screenshot_of(
+	run_profiled((struct launch){
 		LIST(PAINTED, "glx", "command", "320", "240", "9", more_ms),
-		LIST(OVERLAY_ON, script, setting));
+		LIST(OVERLAY_ON, script, setting)});
+	return screenshot_read("shot.ppm");
 }
 
 Test(status, recording_held_or_marked) {
-	struct screenshot shot = after("start", "GPUPROF_HOLD=1", "600");
+	struct screenshot shot = after("start", "GPUPROF_HOLD=1", "200");
 	cr_expect(
 		shows(&shot, "REC", RECORDING) && !shows(&shot, "HELD", QUIET));
-	shot = after("stop", "GPUPROF_OVERLAY_FORM=line", "600");
+	shot = after("stop", "GPUPROF_OVERLAY_FORM=line", "200");
 	cr_expect(
 		!shows(&shot, "REC", RECORDING) && shows(&shot, "HELD", QUIET));
-	shot = after("mark", NULL, "400");
+	shot = after("mark", NULL, "10");
 	cr_expect(shows(&shot, "MARK 1", MARK));
 }
 
@@ -162,8 +163,7 @@ Test(tracker, rates_and_the_last_hitch) {
 	cr_expect_eq(readings->hitch.cause, GP_CAUSE_SHADER);
 	cr_expect(readings->hitch_age_s > 0.8 && readings->hitch_age_s < 1.21);
 
-	/* The 60 frames since make 20 columns of 3, and the hitch closed one.
-	 */
+	/* The 60 frames since make 20 columns, and the hitch closed one. */
 	for (int i = 0; i < GP_GRAPH_COLUMNS; i++) {
 		bool hitch = i == GP_GRAPH_COLUMNS - 21;
 		cr_expect_eq(

@@ -8,6 +8,7 @@
 
 #include "tests/games/scene.h"
 #include "tests/overlay/snapshot.h"
+#include "tests/steady/rest.h"
 
 static void show(const struct window *window, int triangles) {
 	window_make_current(window);
@@ -41,6 +42,7 @@ int main(void) {
 		show(&first, 11);
 		show(&second, 77);
 		usleep(30000);
+		await_other_threads();
 	}
 	snapshot_save(&first, "11.ppm");
 	snapshot_save(&second, "77.ppm");

@@ -79,7 +79,7 @@ Test(table, a_bad_period_is_named) {
 
 Test(table, survives_a_kill) {
 	struct run killed = run((struct launch){
-		.argv = LIST(STEPS, "glx", "5", "d", "1d0d", "1d0d", "F", "K"),
+		.argv = LIST(STEPS, "glx", "5", "d", "1d0d", "1d0d", "Fq", "K"),
 		.env = LIST(EVERY_FRAME),
 		.preload = SHIM});
 	cr_assert_eq(killed.status, 128 + SIGKILL);

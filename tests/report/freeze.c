@@ -9,6 +9,7 @@
 
 #include "counters/util/clock.h"
 #include "tests/games/window.h"
+#include "tests/steady/rest.h"
 
 int main(int argc, char *argv[]) {
 	require(argc == 2, "usage: freeze STEPS");
@@ -25,6 +26,7 @@ int main(int argc, char *argv[]) {
 			unlink("go");
 		} else {
 			for (int frame = 0; frame < 30; frame++) {
+				await_other_threads();
 				glClear(GL_COLOR_BUFFER_BIT);
 				window_swap(&window);
 			}

@@ -83,8 +83,7 @@ Test(freeze, needs_a_window_and_a_log_that_records) {
 		});
 		await_text(games[i].out_path, "waiting");
 	}
-	/* The last to stop is a true freeze, so the others have had the time.
-	 */
+	/* The last to stop is a true freeze, so the others have had time. */
 	await_text("3.json", NOTED);
 	for (size_t i = 0; i < 4; i++) {
 		kill_game(&games[i]);

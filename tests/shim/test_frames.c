@@ -125,8 +125,7 @@ Test(frames, glmark2_gives_a_row_for_each_frame_of_each_scene,
 		});
 		struct table log = table_read(path);
 		cr_expect_eq(log.rows, 50);
-		/* Each scene has a context of its own, whose first frame is
-		 * unmeasured. */
+		/* Each scene's new context has one unmeasured frame. */
 		cr_expect_eq(table_filled(&log, "gpu_ms"), 48);
 		if (i == 0) {
 			cr_expect_eq(table_number(&log, 49, "primitives"), 12,

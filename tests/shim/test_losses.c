@@ -57,15 +57,14 @@ Test(losses, ctrl_c_ends_the_game_with_whole_rows) {
 }
 
 Test(losses, exit_from_a_signal_handler_is_prompt_and_clean) {
-	struct run game = run_start(
-		(struct launch){.argv = LIST(UNRULY, "quit-on-sigterm", "20",
-					"pause", "pause", "play-on"),
-			.preload = SHIM});
-	await_text("log.csv", "\n19,");
+	struct run game = run_start((struct launch){
+		.argv = LIST(UNRULY, "quit-on-sigterm", "20", "await-test"),
+		.preload = SHIM});
+	await_text("waiting", "");
 	kill(game.pid, SIGTERM);
 	run_wait(&game);
 	cr_expect_eq(game.status, 7);
-	cr_expect_geq(whole_rows("log.csv"), 20);
+	cr_expect_eq(whole_rows("log.csv"), 20);
 }
 
 Test(losses, frames_drawn_by_an_exit_handler_are_logged) {
@@ -211,9 +210,8 @@ Test(losses, a_million_frames_leave_memory_flat, .disabled = SANITIZED) {
 		.env = LIST(NO_RENDERING),
 		.timeout_s = 400,
 	});
-	/* A leak of 8 bytes a frame is more; a busy machine's backlog is less.
-	 */
-	cr_expect_lt(growth_kib(&game), 7000, "%s", game.out);
+	/* A leak of 4 bytes a frame is more; a backlog of rows is less. */
+	cr_expect_lt(growth_kib(&game), 3000, "%s", game.out);
 	cr_expect_str_eq(
 		run((struct launch){.argv = LIST("wc", "-l", "log.csv")}).out,
 		"1000001 log.csv\n");

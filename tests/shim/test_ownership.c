@@ -199,8 +199,7 @@ Test(ownership, a_log_cut_by_the_size_limit_is_reported) {
 }
 
 Test(ownership, a_column_that_stays_empty_says_why_once) {
-	struct run game = play(
-		LIST(UNRULY, "30", "pause", "pause", "pause", "pause", "30"),
+	struct run game = play(LIST(UNRULY, "30", "second", "second", "30"),
 		"GPUPROF_COUNTERS=draw_calls,never=1/(frame-frame)");
 	cr_expect_eq(occurrences(game.err, "gpuprof: "), 1, "%s", game.err);
 	expect_in(game.err, "never stayed empty");

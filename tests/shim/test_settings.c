@@ -7,26 +7,21 @@
 Test(settings, delay_and_duration_bound_the_rows) {
 	run_profiled((struct launch){
 		.argv = LIST(GAME("triangles"), "glx", "160", "20"),
-		.env = LIST("GPUPROF_DELAY=1.5", "GPUPROF_DURATION=1"),
+		.env = LIST("GPUPROF_DELAY=1.51", "GPUPROF_DURATION=1"),
+		.preload = STEADY_CLOCK,
 	});
 	struct table log = table_read("log.csv");
-	cr_assert_gt(log.rows, 0);
-	size_t last = log.rows - 1;
-	cr_expect_geq(table_number(&log, 0, "time_s"), 1.5);
-	cr_expect_leq(table_number(&log, last, "time_s"), 2.5);
-	cr_expect_gt(table_number(&log, last, "time_s"), 2);
-	if (table_number(&log, 0, "frame") > 1) {
-		cr_expect_lt(table_number(&log, 0, "time_s") -
-				table_number(&log, 0, "frame_ms") / 1000,
-			1.5001);
-		cr_expect_eq(table_filled(&log, "vertices"), log.rows);
-	}
+	cr_assert_eq(log.rows, 50);
+	cr_expect_eq(table_number(&log, 0, "frame"), 76);
+	cr_expect_float_eq(table_number(&log, 0, "time_s"), 76 * 0.020, 0.01);
+	cr_expect_eq(table_filled(&log, "vertices"), log.rows);
 }
 
 Test(settings, the_size_limit_ends_the_log_on_a_whole_row) {
 	struct run game = run_profiled((struct launch){
 		.argv = LIST(GAME("triangles"), "glx", "400"),
 		.env = LIST("GPUPROF_MAX_MB=0.01"),
+		.preload = STEADY_CLOCK, /* so that no frame has slow calls */
 	});
 	size_t size = strlen(read_file("log.csv")) +
 		strlen(read_file("log.passes.csv")) +

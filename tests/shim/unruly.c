@@ -13,6 +13,7 @@
 
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
+#include "tests/steady/rest.h"
 
 #define OWN_FILES 1000
 
@@ -24,14 +25,26 @@ static void draw(int frames) {
 		window = window_open("glx", 32, 32);
 		scene_init();
 	}
-	for (int i = 0; i < frames; i++) {
+	for (int left = frames - 1; left >= 0; left--) {
+		/* So that no backlog of rows depends on the machine's load. */
+		if (left % 1000 == 0) {
+			await_other_threads();
+		}
 		scene_draw(1);
 		window_swap(&window);
 	}
 }
 
+/* For ten of the writer's ticks, of which a busy machine can take none. */
 static void pause_a_while(void) {
-	usleep(600000);
+	for (int i = 0; i < 10; i++) {
+		usleep(20000);
+		await_other_threads();
+	}
+}
+
+static void wait_a_second(void) {
+	sleep(1);
 }
 
 static void play_on(void) {
@@ -83,8 +96,7 @@ static void change_folder(void) {
 	require(chdir("elsewhere") == 0, "chdir");
 }
 
-/* All but the X connection's, and then the game's own file takes each number.
- */
+/* All but the X connection's. The game's own file then takes each number. */
 static void replace_descriptors(void) {
 	for (int fd = ConnectionNumber(window.display) + 1; fd < OWN_FILES;
 		fd++) {
@@ -125,6 +137,7 @@ static void print_word(void) {
 
 /* Makes the file "waiting", and waits until the test has removed it. */
 static void await_test(void) {
+	await_other_threads();
 	close(open("waiting", O_WRONLY | O_CREAT, 0600));
 	while (access("waiting", F_OK) == 0) {
 		usleep(5000);
@@ -178,6 +191,7 @@ static const struct {
 	void (*take)(void);
 } steps[] = {
 	{"pause", pause_a_while},
+	{"second", wait_a_second},
 	{"play-on", play_on},
 	{"crash", crash},
 	{"kill", die},

@@ -12,6 +12,7 @@
 
 #define SHIM BUILD_DIR "/shim/libgpuprof.so"
 #define GPUPROF BUILD_DIR "/cli/gpuprof"
+#define STEADY_CLOCK BUILD_DIR "/tests/steady/libsteady.so"
 #define GAME(name) BUILD_DIR "/tests/games/" name
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -28,8 +29,7 @@ struct run {
 	int timeout_s;
 	char *out_path, *err_path;
 	/* Once it has ended: */
-	int status; /* as a shell shows it: 128 + the signal, if one killed it
-		     */
+	int status; /* or, as in a shell, 128 + the signal that killed it */
 	char *out, *err;
 	long max_rss_kib;
 };

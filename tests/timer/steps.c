@@ -10,6 +10,7 @@
  *   m    generate mipmaps            l    label target 2
  *   f F  glFlush, glFinish           { }  a debug group; | opens another
  *   s    sleep for 4 ms              [ ]  print the milliseconds in between
+ *   q    let other threads finish
  *   w    halve the window            K    be killed, after a second
  *   ( )  the game's own GL_TIME_ELAPSED, printed in microseconds at the end
  *   < >  its own GL_VERTICES_SUBMITTED, printed at the end
@@ -22,6 +23,7 @@
 #include "counters/util/clock.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
+#include "tests/steady/rest.h"
 
 #define SIDE 192
 
@@ -169,6 +171,9 @@ static void step(char letter) {
 	case 'F':
 		glFinish();
 		break;
+	case 'q':
+		await_other_threads();
+		break;
 	case 's':
 		gp_sleep_ns(4 * GP_NS_PER_MS);
 		break;
@@ -179,6 +184,7 @@ static void step(char letter) {
 		break;
 	case 'K':
 		gp_sleep_ns(GP_NS_PER_S);
+		await_other_threads();
 		raise(SIGKILL);
 		break;
 	case '[':

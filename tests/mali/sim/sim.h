@@ -10,6 +10,7 @@
 
 #include "counters/util/array.h"
 #include "tests/mali/sim/abi.h"
+#include "tests/support/next.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define MAX_SLOTS 32
@@ -95,20 +96,6 @@ static inline bool is_csf(void) {
 static inline bool is_drm(void) {
 	return gpu()->iface >= IF_PANFROST;
 }
-
-/* next.c */
-void *find_next(const char *name);
-
-#define REAL(fn) \
-	({ \
-		static void *cache_; \
-		void *fn_ = __atomic_load_n(&cache_, __ATOMIC_RELAXED); \
-		if (!fn_) { \
-			fn_ = find_next(#fn); \
-			__atomic_store_n(&cache_, fn_, __ATOMIC_RELAXED); \
-		} \
-		(__typeof__(&fn))fn_; \
-	})
 
 /* files.c: handlers run under one lock, from file_get() to file_put() */
 void sim_lock(void);

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "tests/pitfalls/games/habits.h"
+#include "tests/steady/rest.h"
 
 static void pending_dlerror(struct stage *stage) {
-	/* libepoxy looks a function up at its first call, which wipes dlerror.
-	 */
+	/* libepoxy's look-up at a function's first call would wipe dlerror. */
 	void (*swap)(Display *, GLXDrawable) =
 		dlsym(dlopen("libGL.so.1", RTLD_LAZY), "glXSwapBuffers");
 	stage_draw(stage);
@@ -50,7 +50,7 @@ static void signals(struct stage *stage) {
 	sigaddset(&set, SIGUSR1);
 	pthread_sigmask(SIG_BLOCK, &set, NULL);
 	kill(getpid(), SIGUSR1);
-	usleep(50000);
+	await_other_threads();
 	printf("\nwaited for %d\n", sigwaitinfo(&set, NULL));
 }
 
@@ -62,8 +62,7 @@ static void comma_locale(struct stage *stage) {
 
 static void descriptors(struct stage *stage) {
 	stage_play(stage, 10);
-	/* Gives the log time to open. */
-	usleep(300000);
+	await_other_threads(); /* by which the log is open */
 	for (int number = 0; number < 1024; number++) {
 		int flags = fcntl(number, F_GETFD);
 		if (flags >= 0 && (number < 256 || !(flags & FD_CLOEXEC))) {

@@ -3,10 +3,13 @@
  * answer from its own place in the search order, which leads back to our hooks.
  */
 #include <link.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "tests/mali/sim/sim.h"
+#include "tests/support/next.h"
 
 #define VERSYM_HIDDEN 0x8000
 
@@ -86,7 +89,7 @@ void *find_next(const char *name) {
 	struct search s = {.name = name};
 
 	if (!dl_iterate_phdr(visit, &s)) {
-		fprintf(stderr, "malisim: cannot find the real %s()\n", name);
+		fprintf(stderr, "cannot find the real %s()\n", name);
 		abort();
 	}
 	return s.found;
