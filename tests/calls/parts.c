@@ -3,7 +3,8 @@
  *
  * Plays each step in turn. A step is FRAMES:WORK, or FRAMES:WORK+WORK for two
  * kinds of work in each frame. For each frame it prints what the last work took
- * by the kernel's account, in ms, without the time spent waiting for a core.
+ * by the kernel's account, in ms: without the time spent waiting for a core,
+ * and on a core alone.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,7 @@ enum {
 static struct {
 	struct window window;
 	GLint plain_program;
+	int program_steps;
 	GLuint large_program, framebuffer, target, large_texture, small_texture;
 	struct gpu_work gpu_work;
 	char *pixels;
@@ -76,7 +78,7 @@ static void compile(void) {
 }
 
 static void use_new_program(void) {
-	game.large_program = large_program(60);
+	game.large_program = large_program(game.program_steps);
 	glUseProgram(game.large_program);
 	scene_draw(1);
 }
@@ -97,7 +99,8 @@ static void fill(GLuint texture, int side) {
 }
 
 static void upload(void) {
-	for (int i = 0; i < 4; i++) {
+	int64_t end_ns = gp_now_ns() + WORK_MS * GP_NS_PER_MS;
+	while (gp_now_ns() < end_ns) {
 		fill(game.large_texture, UPLOAD_SIDE);
 	}
 }
@@ -164,16 +167,18 @@ static void play_frame(const char *names) {
 	glClear(GL_COLOR_BUFFER_BIT);
 	scene_draw(1);
 	game.swapped = false;
-	int64_t took_ns = 0;
+	int64_t took_ns = 0, ran_ns = 0;
 	for (const char *mark = names; mark; mark = strchr(mark + 1, '+')) {
 		int64_t start_ns = own_time_ns();
+		int64_t start_cpu_ns = gp_thread_cpu_ns(0);
 		find_work(mark + 1)->run();
+		ran_ns = gp_thread_cpu_ns(0) - start_cpu_ns;
 		took_ns = own_time_ns() - start_ns;
 	}
 	if (!game.swapped) {
 		window_swap(&game.window);
 	}
-	printf("%.3f\n", gp_ns_to_ms(took_ns));
+	printf("%.3f,%.3f\n", gp_ns_to_ms(took_ns), gp_ns_to_ms(ran_ns));
 }
 
 static GLuint new_texture(int side) {
@@ -203,9 +208,14 @@ int main(int argc, char *argv[]) {
 	glBindFramebuffer(GL_FRAMEBUFFER, 0);
 	/* libepoxy's first call of a function makes a threaded driver wait. */
 	glDisable(GL_ALPHA_TEST);
+	/* Either way, a compile takes some hundreds of milliseconds. */
+	game.program_steps =
+		strstr((const char *)glGetString(GL_RENDERER), "llvmpipe")
+		? 45
+		: 400;
 	game.gpu_work = gpu_work_prepare(WORK_MS);
 
-	puts("ms");
+	puts("ms,cpu_ms");
 	for (int i = 1; i < argc; i++) {
 		char *names = NULL;
 		long frames = strtol(argv[i], &names, 10);

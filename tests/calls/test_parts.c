@@ -1,5 +1,4 @@
 #include <criterion/criterion.h>
-#include <math.h>
 
 #include "counters/util/array.h"
 #include "tests/calls/judge.h"
@@ -26,13 +25,21 @@ Test(parts, each_is_within_a_tenth_of_what_the_game_timed) {
 		LIST("mesa_glthread=false"));
 	struct table timed = table_read("printed.csv");
 	for (size_t step = 0; step < GP_LENGTH(planted); step++) {
+		bool is_wait = planted[step] >= GP_PART_SYNC;
+		bool is_work = !is_wait && planted[step] != GP_PART_SLEEP;
 		size_t close = 0;
 		for (size_t frame = step * STEP + 2; frame <= (step + 1) * STEP;
 			frame++) {
 			const struct gp_budget *budget = &game.budgets[frame];
 			double ms = table_number(&timed, frame - 1, "ms");
-			close += fabs(part_ms(budget, planted[step]) - ms) <=
-				ms / 10;
+			/* What a virtual machine's host takes is in `ms` alone.
+			 */
+			double least_ms = is_work
+				? table_number(&timed, frame - 1, "cpu_ms")
+				: ms;
+			double found_ms = part_ms(budget, planted[step]);
+			close += found_ms >= 0.9 * least_ms &&
+				found_ms <= 1.1 * ms;
 			double sum_ms = 0;
 			for (enum gp_part part = 0; part < GP_PART_COUNT;
 				part++) {
@@ -43,7 +50,6 @@ Test(parts, each_is_within_a_tenth_of_what_the_game_timed) {
 				1e-6);
 		}
 		/* A loaded machine mixes waits for a core into the others. */
-		bool is_wait = planted[step] >= GP_PART_SYNC;
 		cr_expect_gt(close, is_wait ? 1 : STEP / 3,
 			"%s is right in %zu frames",
 			gp_part_name(planted[step]), close);

@@ -61,7 +61,7 @@ Test(hitch, has_its_cause_though_no_such_column_is_logged) {
 		LIST(PAINTED, "gles2", "sleep", "256", "200", "60", "600"),
 		LIST(OVERLAY_ON, "GPUPROF_COUNTERS=frame"));
 	cr_expect_geq(screenshot_extent(&shot, WAIT).height, 4 * 12);
-	cr_expect(!shows(&shot, "no hitch so far", QUIET));
+	cr_expect(shows(&shot, "910 ms hitch", WAIT));
 	cr_expect(shows(&shot, " s ago", QUIET));
 	cr_expect_eq(table_read("log.csv").columns, 6);
 }

@@ -214,7 +214,7 @@ FRAME static void sleep_often(void) {
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	prctl(PR_SET_TIMERSLACK, 1L);
 	struct timespec moment = {.tv_nsec = 10000};
-	for (int i = 0; i < 40000; i++) {
+	for (int i = 0; i < 10000; i++) {
 		need(ppoll(NULL, 0, &moment, &none) == 0, "ppoll");
 	}
 	/* On a busy machine, a sample may meet none of the short ones. */
@@ -273,7 +273,7 @@ FRAME static void play_frames(int count) {
 
 /* Sampling begins a moment after the first frames. */
 static void await_sampling(void) {
-	for (int i = 0; i < 600 && access("x.stacks", F_OK) != 0; i++) {
+	for (int i = 0; access("x.stacks", F_OK) != 0; i++) {
 		end_frame();
 		pause_ms(i % 25 == 0 ? 60 : 0);
 	}

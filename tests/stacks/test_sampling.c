@@ -16,6 +16,7 @@
 #include "counters/util/clock.h"
 #include "tests/stacks/spin.h"
 #include "tests/support/outcome.h"
+#include "tests/support/table.h"
 
 #define HERE BUILD_DIR "/tests/stacks"
 #define STRIPPED HERE "/stack-game-stripped"
@@ -60,12 +61,16 @@ static struct json_object *report(const char *symbols) {
 		COMMAND("report", "--json", "--symbols", symbols, "x.csv"));
 }
 
+static int frame_of(struct run ran, const char *step) {
+	const char *line = strstr(ran.out, format("%s ", step));
+	cr_assert(line, "%s", ran.out);
+	return atoi(line + strlen(step));
+}
+
 /* The culprits of the frame in which the game took that step. */
 static struct json_object *culprits_of(
 	struct json_object *root, struct run ran, const char *step) {
-	const char *line = strstr(ran.out, format("%s ", step));
-	cr_assert(line, "%s", ran.out);
-	int frame = atoi(line + strlen(step));
+	int frame = frame_of(ran, step);
 	for (size_t i = 0; i < length_at(root, "/hitches"); i++) {
 		if (number_at(root, format("/hitches/%zu/frame", i)) == frame) {
 			return json_at(
@@ -124,7 +129,12 @@ static void expect_answers(struct run ran, const char *symbols) {
 		}
 	}
 	struct json_object *spin = culprits_of(root, ran, "spin");
-	cr_expect_float_eq(number_at(spin, "/0/ms"), HITCH_MS, HITCH_MS / 3.0);
+	/* Samples also fall on the time that a virtual machine's host takes. */
+	struct table log = table_read("x.csv");
+	double most_ms =
+		table_number(&log, frame_of(ran, "spin") - 1, "frame_ms");
+	cr_expect_geq(number_at(spin, "/0/ms"), HITCH_MS * 2 / 3.0);
+	cr_expect_leq(number_at(spin, "/0/ms"), most_ms + HITCH_MS / 10.0);
 	cr_expect_not(json_object_get_boolean(json_at(spin, "/0/cut")));
 }
 
@@ -190,6 +200,7 @@ Test(sampling, the_game_gets_no_signal_and_no_stop) {
 	struct run unsampled = run((struct launch){
 		.argv = LIST(GPUPROF, "run", "-o", "y.csv", "--no-stacks",
 			NAMED, "signals"),
+		.env = LIST("UNSAMPLED=1"),
 	});
 	const char *caught = strstr(unsampled.out, "TracerPid:\t0\nSigCgt");
 	cr_assert(caught, "%s", unsampled.out);

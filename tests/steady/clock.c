@@ -12,6 +12,8 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -54,8 +56,19 @@ static struct sleeper *first_to_wake(int64_t by_ns) {
 	return first;
 }
 
+/* The kernel's count of these is how gpuprof knows that a thread slept. */
+static void give_up_the_core(void) {
+	struct rusage before, after;
+	getrusage(RUSAGE_THREAD, &before);
+	do {
+		select(0, NULL, NULL, NULL, &(struct timeval){.tv_usec = 10});
+		getrusage(RUSAGE_THREAD, &after);
+	} while (after.ru_nvcsw == before.ru_nvcsw);
+}
+
 static void let_time_pass(
 	_Atomic uint32_t *futex, uint32_t value, int64_t until_ns) {
+	give_up_the_core();
 	for (await_other_threads(); *futex == value; await_other_threads()) {
 		struct sleeper *first = first_to_wake(until_ns);
 		if (!first) {

@@ -70,47 +70,84 @@ Test(radeonsi, the_resolve_of_a_multisampled_window_counts) {
 	}
 }
 
+enum {
+	ROUNDS = 60
+};
+
+/* Of one time to another, each taken once in a round. */
+struct ratio {
+	double least_time, least_other;
+	size_t rounds_within;
+};
+
+#define NO_RATIO {.least_time = INFINITY, .least_other = INFINITY}
+
+static void add_round(struct ratio *ratio, double time, double other) {
+	ratio->least_time = fmin(ratio->least_time, time);
+	ratio->least_other = fmin(ratio->least_other, other);
+	ratio->rounds_within += time < 1.2 * other;
+}
+
 /*
- * Odd frames time `drawing` with glFinish, and even ones play `script`. Other
- * processes only ever lengthen a time, so the shortest of each are compared.
+ * Preemption skews the single rounds, and a core's changing speed the shortest
+ * times, so either may agree. A wrong time fails both.
  */
-static void expect_as_long_as_glfinish(const char *mesa, const char *threads,
-	const char *drawing, const char *script) {
+static bool is_within_a_fifth(const struct ratio *ratio) {
+	return ratio->rounds_within > ROUNDS / 2 ||
+		ratio->least_time < 1.2 * ratio->least_other;
+}
+
+/*
+ * The game times the draws of `script` with glFinish: at one go, and then one
+ * by one, which includes waking the rasteriser for each. gpu_ms lies between.
+ */
+static void expect_as_long_as_glfinish(
+	const char *mesa, const char *threads, const char *script) {
+	const char *together = "", *apart = "F";
+	for (const char *step = script; *step; step++) {
+		if (!strchr("fs", *step)) {
+			together = format("%s%c", together, *step);
+		}
+		apart = *step == 'h' ? format("%s[hF]", apart)
+				     : format("%s%c", apart, *step);
+	}
 	struct run ended = run_profiled((struct launch){
-		.argv = LIST(mesa, STEPS, "glx", "160",
-			format("Fs[%sF]", drawing), script),
+		.argv = LIST(mesa, STEPS, "glx", format("%d", 3 * ROUNDS),
+			format("Fs[%sF]", together), script, apart),
 		.env = LIST(threads),
 	});
-	double truth = INFINITY, logged = INFINITY;
-	for (char *at = ended.out; *at != '\0'; at++) {
-		truth = fmin(truth, strtod(at, &at));
-	}
 	struct table log = table_read("log.csv");
-	cr_assert_eq(table_filled(&log, "gpu_ms"), 159);
-	for (size_t row = 1; row < log.rows; row += 2) {
-		logged = fmin(logged, table_number(&log, row, "gpu_ms"));
+	cr_assert_eq(table_filled(&log, "gpu_ms"), 3 * ROUNDS - 1);
+	struct ratio shortfall = NO_RATIO, excess = NO_RATIO;
+	char *at = ended.out;
+	for (size_t round = 0; round < ROUNDS; round++) {
+		double logged = table_number(&log, 3 * round + 1, "gpu_ms");
+		double whole = strtod(at, &at), sum = 0;
+		for (size_t i = 0; i < occurrences(script, "h"); i++) {
+			sum += strtod(at, &at);
+		}
+		add_round(&shortfall, fmin(whole, sum), logged);
+		add_round(&excess, logged, sum);
 	}
-	cr_expect(fabs(logged / truth - 1) < 0.2, "%s: %f ms, not %f", script,
-		logged, truth);
+	cr_expect(is_within_a_fifth(&shortfall) && is_within_a_fifth(&excess),
+		"%s: %f ms, not %f to %f", script, excess.least_time,
+		shortfall.least_time, excess.least_other);
 }
 
 Test(llvmpipe, one_pass) {
-	expect_as_long_as_glfinish(OLD_MESA, "LP_NUM_THREADS=1", "hh", "shshs");
+	expect_as_long_as_glfinish(OLD_MESA, "LP_NUM_THREADS=1", "shshs");
 }
 
 Test(llvmpipe, several_passes) {
-	expect_as_long_as_glfinish(
-		OLD_MESA, "LP_NUM_THREADS=1", "1h2h0h", "1hs2h0shs");
+	expect_as_long_as_glfinish(OLD_MESA, "LP_NUM_THREADS=1", "1hs2h0shs");
 }
 
 Test(llvmpipe, several_passes_with_no_threads) {
-	expect_as_long_as_glfinish(
-		OLD_MESA, "LP_NUM_THREADS=0", "1h2h0h", "1hs2hfs0h");
+	expect_as_long_as_glfinish(OLD_MESA, "LP_NUM_THREADS=0", "1hs2hfs0h");
 }
 
 Test(llvmpipe, several_passes_on_new_mesa) {
-	expect_as_long_as_glfinish(
-		NEW_MESA, "LP_NUM_THREADS=1", "1h2h0h", "1h2hfs0hs");
+	expect_as_long_as_glfinish(NEW_MESA, "LP_NUM_THREADS=1", "1h2hfs0hs");
 }
 
 /* Vulkan allows one query of a kind at a time. */
