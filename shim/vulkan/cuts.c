@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "counters/event.h"
 #include "counters/util/text.h"
 #include "shim/vulkan/cuts.h"
 #include "shim/vulkan/targets.h"

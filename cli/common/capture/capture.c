@@ -5,7 +5,6 @@
 #include "cli/common/capture/capture.h"
 #include "cli/common/memory.h"
 #include "counters/name.h"
-#include "counters/util/log.h"
 
 /* Beyond this, the frames that were not slowed are too few to speak for all. */
 #define SLOWED_FOR_EACH_OTHER_MAX 9

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/common/episodes/episodes.h"
+#include "cli/common/lookup.h"
 #include "cli/common/memory.h"
 
 const char *gp_episode_kind_name(enum gp_episode_kind kind) {
@@ -27,16 +28,7 @@ void gp_episodes_finish(struct gp_episodes *episodes) {
 
 /* How many of the list's episodes are over before that row. */
 static size_t count_before(const struct gp_episode_list *list, size_t row) {
-	size_t low = 0, high = list->count;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		if (list->items[middle].end <= row) {
-			low = middle + 1;
-		} else {
-			high = middle;
-		}
-	}
-	return low;
+	return GP_BISECT(i, 0, list->count, list->items[i].end <= row);
 }
 
 const struct gp_episode *gp_episode_at(
