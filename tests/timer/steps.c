@@ -52,6 +52,15 @@ static GLuint attach_color(int index) {
 		GL_COLOR_ATTACHMENT0 + index, GL_RGBA, GL_UNSIGNED_BYTE, SIDE);
 }
 
+static void attach_immutable(int index) {
+	GLuint texture;
+	glGenTextures(1, &texture);
+	glBindTexture(GL_TEXTURE_2D, texture);
+	glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, SIDE, SIDE);
+	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + index,
+		GL_TEXTURE_2D, texture, 0);
+}
+
 static void attach_multisampled(GLenum point, GLenum format) {
 	GLuint buffer;
 	glGenRenderbuffers(1, &buffer);
@@ -81,10 +90,12 @@ static void bind_target(int index) {
 		attach_multisampled(GL_COLOR_ATTACHMENT0, GL_RGBA8);
 		attach_multisampled(
 			GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
-	} else {
-		for (int i = 0; i < (index == 5 ? 3 : 1); i++) {
-			attach_color(i);
+	} else if (index == 5) {
+		for (int i = 0; i < 3; i++) {
+			attach_immutable(i);
 		}
+	} else {
+		attach_color(0);
 	}
 }
 
