@@ -71,8 +71,7 @@ static void expect_harmless(const char *api, const char *setting) {
 	cr_expect_leq(rig_count(&ended, "blocking_waits"),
 		rig_count(&alone, "blocking_waits") + 1, "%s", ended.err);
 	cr_expect_lt(rig_count(&ended, "catch_ups"), 5);
-	/* The start and the end submit, as does making the overlay's objects.
-	 */
+	/* The start and the end submit, as does the overlay's start. */
 	bool overlay = strstr(setting, "OVERLAY");
 	cr_expect_leq(rig_count(&ended, "submits"),
 		rig_count(&alone, "submits") + (overlay ? 10 : 2), "%s",

@@ -116,8 +116,7 @@ Test(budget, names_the_parts_that_grew_in_any_log) {
 			{DRAW(100), BY(SLOW_DRAW_MS, 100),
 				BY(FIRST_DRAW_MS, 100),
 				BY(PROGRAMS_FIRST_USED, 1)}},
-		/* A threaded driver compiles while a small upload waits for it.
-		 */
+		/* A threaded driver compiles, and a small upload waits. */
 		{"shader", "compiling",
 			{BY(DRIVER_WAIT_MS, 100), BY(UPLOAD_MS, 100),
 				BY(UPLOAD_BYTES, 16384),

@@ -32,8 +32,7 @@ Test(parts, each_is_within_a_tenth_of_what_the_game_timed) {
 			frame++) {
 			const struct gp_budget *budget = &game.budgets[frame];
 			double ms = table_number(&timed, frame - 1, "ms");
-			/* What a virtual machine's host takes is in `ms` alone.
-			 */
+			/* Time that a hypervisor takes is only in `ms`. */
 			double least_ms = is_work
 				? table_number(&timed, frame - 1, "cpu_ms")
 				: ms;

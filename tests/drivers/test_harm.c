@@ -23,8 +23,7 @@ struct gpu {
 static const struct setting {
 	const char *variable;
 	bool draws;
-	bool asks_for_passes; /* and so is only for GPUs that have them unasked
-			       */
+	bool asks_for_passes; /* only for GPUs that have them unasked */
 } settings[] = {
 	{.variable = "GPUPROF_COUNTERS=default"},
 	{.variable = "GPUPROF_COUNTERS=light"},

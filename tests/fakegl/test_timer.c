@@ -54,8 +54,7 @@ Test(timer, frames_that_wait_in_a_freeze_get_their_results_after_it) {
 	cr_expect_eq(frames_in("log.csv"), 10);
 }
 
-/* A question may make a threaded driver wait. This one answers with an error.
- */
+/* A question may make a threaded driver wait. This one gives an error. */
 Test(timer, a_driver_that_gets_no_passes_is_not_asked_about_textures) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "4", "texture@1", "texture@3"),

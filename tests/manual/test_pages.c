@@ -25,8 +25,7 @@ static void run_commands(const char *page, size_t least) {
 					    getenv("PATH")),
 				"LD_LIBRARY_PATH=" BUILD_DIR "/shim"),
 		});
-		/* A gate or a check may fail on a busy machine, with status 1.
-		 */
+		/* On a busy machine, a gate or a check may give status 1. */
 		bool judges = strstr(command, "--fail-above") ||
 			strstr(command, " doctor");
 		cr_expect_leq(ran.status, judges, "%s: %s", command, ran.err);

@@ -233,8 +233,7 @@ static void run_command(const struct window *window, int frame) {
 	}
 }
 
-/* Under EGL. The objects live on, nameless, while this context has them bound.
- */
+/* Under EGL. The objects live on, nameless, while this context binds them. */
 static void delete_elsewhere(
 	const struct window *window, GLuint buffer, GLuint texture) {
 	const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,

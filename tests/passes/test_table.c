@@ -1,5 +1,4 @@
-/* Which frames are in the table, and the promises that it shares with the log.
- */
+/* Which frames are in the table, and the promises it shares with the log. */
 #include <criterion/criterion.h>
 #include <signal.h>
 #include <string.h>

@@ -50,8 +50,7 @@ Test(radeonsi, passes_are_exact_under_lag_on_new_mesa) {
 	expect_exact_under_lag(NEW_MESA);
 }
 
-/* "submits=14 draws=91 blocking_waits=0", of the game and not the compositor.
- */
+/* "submits=14 draws=91 blocking_waits=0", of the game alone. */
 static char *count_on_rig(const char *passes) {
 	struct run ended = run_profiled((struct launch){
 		.argv = LIST(ON_RIG_DESKTOP, "env", "AMDRIG_STATS=1", STEPS,

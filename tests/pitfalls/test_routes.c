@@ -29,8 +29,7 @@ Test(routes, unloaded_and_loaded_again) {
 	cr_assert_str_empty(game.err);
 }
 
-/* A sanitizer's dlopen refuses RTLD_DEEPBIND, and loses its caller's RUNPATH.
- */
+/* A sanitizer's dlopen refuses RTLD_DEEPBIND, and loses the RUNPATH. */
 static void expect_plugin(
 	const char *file, const char *flag, const char *route) {
 	struct run game = expect_exact_log(

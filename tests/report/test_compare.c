@@ -110,8 +110,7 @@ Test(compare, noise_is_not_called_a_change_but_a_change_is) {
 		double false_alarms = share_called_a_change(0, memory);
 		cr_expect_leq(
 			false_alarms, 0.083, "%g at %g", false_alarms, memory);
-		/* The true deviation of the difference between two such means.
-		 */
+		/* The true deviation of two such means' difference. */
 		double deviation =
 			sqrt(2 * (1 + memory) / (1 - memory) / FRAMES);
 		double found = share_called_a_change(4 * deviation, memory);
@@ -133,8 +132,7 @@ Test(compare, several_runs_get_students_interval) {
 		3 + 2.7764 * sqrt(2.0 / 3), 1e-4);
 	expect_number(result, "/after/frames", 300);
 	expect_number(result, "/after/runs/2/frame_ms/mean", 14);
-	/* With five runs, t is 3.1824 at three, and the squares add up to 2.5.
-	 */
+	/* With five runs, t is 3.1824 at three, and the squares sum to 2.5. */
 	result = json_of(
 		COMMAND("compare", "--json", "a", "b", "--vs", "d", "e", "f"));
 	cr_expect_float_eq(number_at(result, "/frame_ms/change_high"),

@@ -35,8 +35,7 @@ Test(files, saved_again_give_the_same_figures) {
 		"\n1,1,0.5,,4\n  \n,,,,\n2,1,0.51,10.5,\n3,1,0.53,20.25,8\n\n",
 		"frame\tsurface\ttime_s\tframe_ms\tdraw_calls\r\"1\"\t1\t0.5\t\t4\r"
 		"2\t1\t0.51\t10.5\t\r3\t1\t0.53\t2.025E+01\t8.0\r",
-		/* Sorted by frame time, with pandas' index and a spare column.
-		 */
+		/* Sorted by frame time, with pandas' index and a spare. */
 		",frame_ms,draw_calls,time_s,surface,frame,\n"
 		"2,20.25,8,0.53,1,3,\n1,10.5,,0.51,1,2,\n0,,4,0.5,1,1,\n",
 	};

@@ -50,8 +50,7 @@ Test(games, each_planted_hitch_gets_its_cause) {
 	expect_planted_hitches(report);
 }
 
-/* Never record these captures again: they stand for the logs that people keep.
- */
+/* Never record these captures again: they stand for logs people keep. */
 static struct json_object *open_whole(const char *path) {
 	struct run ran = COMMAND("report", "--json", path);
 	cr_expect_str_empty(ran.err);

@@ -36,8 +36,7 @@ Test(html, draws_jumps_and_keeps_names_as_text) {
 	expect_number(seen, "/points", 200);
 	cr_expect_gt(number_at(seen, "/painted"), 1000);
 
-	/* The worst hitch is frame 100, and all charts show frames 75 to 125.
-	 */
+	/* The worst hitch is frame 100, and all charts show 75 to 125. */
 	EXPECT_IN(text_at(seen, "/legend"), "frame_ms 210");
 	EXPECT_IN(text_at(seen, "/legend"), "frame 100");
 	cr_assert_eq(length_at(seen, "/ranges"), 5);
@@ -102,8 +101,7 @@ static void expect_on_screen(const char *selector) {
 		selector));
 }
 
-/* Scrolls to the element, and gives the protocol's members for a point in it.
- */
+/* Scrolls to the element, and gives the protocol's words for a point in it. */
 static const char *point_in(const char *selector) {
 	return json_object_get_string(browser_eval(format(
 		"{ const node = document.querySelector('%s'); node.scrollIntoView({block: 'nearest'});"

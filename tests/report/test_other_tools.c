@@ -123,8 +123,7 @@ static void expect_samples(const char *path, double interval_ms) {
 	cr_expect_str_eq(
 		text_at(report, "/sampled"), "true", "at %g ms", interval_ms);
 	cr_expect_eq(length_at(report, "/hitches"), 0);
-	/* 297 frames of 20 ms on average, less 2 ms thrice, and three hitches.
-	 */
+	/* 297 frames averaging 20 ms, less 2 ms thrice, and three hitches. */
 	cr_expect_float_eq(
 		number_at(report, "/duration_s"), 6.546, interval_ms / 1e3);
 }
@@ -177,8 +176,7 @@ Test(other_tools, presentmon_with_every_clock) {
 		double time_s = 0;
 		for (int frame = 1; frame <= 60; frame++) {
 			int ms = frame == 31 ? 50 : 20;
-			/* Only the clock knows that nothing was logged for 2 s.
-			 */
+			/* Only the clock tells of the gap of 2 s. */
 			time_s += ms / 1e3 + (frame == 50 ? 2 : 0);
 			double reading_s =
 				time_s - (clock->at_start ? ms / 1e3 : 0);

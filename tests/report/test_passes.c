@@ -294,8 +294,7 @@ Test(passes, perfetto_has_them_end_to_end) {
 	const char *trace = read_file("text");
 	EXPECT_IN(trace, " 2: \"GPU passes\"");
 	cr_expect_eq(occurrences(trace, "23: \"window 1280x720\""), 60);
-	/* Frame 5 starts at 80 ms, and 10 ms of passes come before the window.
-	 */
+	/* Frame 5 starts at 80 ms, and 10 ms of passes precede the window. */
 	EXPECT_IN(trace, "8: 80000000 10: 1 11 { 23: \"depth 2048x2048\"");
 	EXPECT_IN(trace, "8: 90000000 10: 1 11 { 23: \"window 1280x720\"");
 }

@@ -111,8 +111,7 @@ Test(properties, a_log_cut_anywhere_keeps_its_whole_rows) {
 		char *text = random_log(values);
 		size_t length =
 			strlen(text) - 1 - random_below(strlen(text) / 2);
-		/* A cut in the last cell may leave an exponent without digits.
-		 */
+		/* A cut in the last cell may leave a bare exponent. */
 		while (strchr("eE+-", text[length - 1])) {
 			length--;
 		}

@@ -55,8 +55,7 @@ Test(report, json_has_hitches_counters_and_marks) {
 		text_at(report, "/slow_frame_counters/0/name"), "cpu_ms");
 	cr_expect_str_eq(
 		text_at(report, "/slow_frame_counters/2/name"), "draw_calls");
-	/* Of 199 pairs, three are (100, 800), (200, 800) and (50, 800) above.
-	 */
+	/* Of 199 pairs, 3 are (100, 800), (200, 800) and (50, 800) above. */
 	expect_number(report, "/slow_frame_counters/2/correlation",
 		(199 - 3) * 350 / sqrt(199 * 52500 - 350 * 350) /
 			sqrt(3 * 196));

@@ -237,8 +237,7 @@ Test(ownership, a_late_mark_costs_no_more_than_an_early_one) {
 	struct run game = start_until_it_waits(
 		LIST(UNRULY, "1", "await-log", "await-test", "1"));
 	await_text("log.csv", "\n1,");
-	/* The cheapest, since a waiting game's sidecar is also kept up to date.
-	 */
+	/* The cheapest, since a waiting game's sidecar is updated too. */
 	long late_cost = LONG_MAX;
 	for (int i = 0; i < 20; i++) {
 		long before = bytes_written(game.pid);

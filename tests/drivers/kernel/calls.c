@@ -1,5 +1,4 @@
-/* Takes ioctl and poll before Mesa's DRM shim, and serves DRM's sync objects.
- */
+/* Takes ioctl and poll before Mesa's DRM shim, and serves sync objects. */
 #include <dlfcn.h>
 #include <drm.h>
 #include <errno.h>

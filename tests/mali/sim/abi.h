@@ -179,8 +179,7 @@ struct meta_item {
 	};
 };
 
-/* The pre-r21 ABI: each argument starts with a call id, replaced by a status.
- */
+/* The pre-r21 ABI: an argument's first word is a call id, then a status. */
 
 struct uk_version {
 	uint32_t id, pad;

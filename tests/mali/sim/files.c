@@ -86,8 +86,7 @@ int file_install(int fd, enum file_kind kind, struct file **out) {
 	return fd;
 }
 
-/* Returns our file with the lock held, or NULL. Other descriptors take no lock.
- */
+/* Returns our file with the lock held, or NULL with no lock taken. */
 struct file *file_get(int fd) {
 	struct file *f;
 

@@ -1,5 +1,4 @@
-/* What both counter readers share: the sample ring, readiness and dump faults.
- */
+/* What both readers share: the sample ring, readiness and dump faults. */
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>

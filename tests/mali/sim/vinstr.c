@@ -156,8 +156,7 @@ static int put_buffer(struct file *f, const void *arg, size_t size) {
 	if (meta.buffer_idx != f->returned % f->slots) {
 		return -EINVAL;
 	}
-	/* All dumps are alike, so only wiping shows a read from the wrong slot.
-	 */
+	/* Dumps are alike, so only wiping shows a read of the wrong slot. */
 	memset(ring_slot(f, f->returned++), 0, f->slot_size);
 	return 0;
 }

@@ -126,8 +126,7 @@ static void destroyed_from_another(struct stage *stage) {
 	stage_play(stage, 10);
 	struct stage other = stage_open(stage->api);
 	stage_play(&other, 10);
-	/* Its window is gone, so this context could not be made current again.
-	 */
+	/* Its window is gone, so this context cannot be made current again. */
 	XDestroyWindow(other.window.display, other.window.id);
 	XSync(other.window.display, False);
 	destroy_context(&stage->window);

@@ -1,5 +1,4 @@
-/* host PLUG-IN local|deep ROUTE: knows nothing of GL, and lets a plug-in play.
- */
+/* host PLUG-IN local|deep ROUTE: knows no GL, and lets a plug-in play. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>

@@ -56,8 +56,7 @@ static void jump(void) {
 	longjmp(way_out, 1);
 }
 
-/* It jumps out of two swaps after frame 5, and goes on with another function.
- */
+/* It jumps out of two swaps after frame 5, and then uses another function. */
 static void jumps_out_of_swaps(struct stage *stage) {
 	PFNGLXSWAPBUFFERSMSCOMLPROC swap =
 		dlsym(RTLD_DEFAULT, "glXSwapBuffersMscOML");
