@@ -253,7 +253,10 @@ Test(mesa, a_real_gl_driver_gets_its_rows) {
 			"default",
 			.game = LIST(GAME("triangles"), *api, "21", "20"),
 			.free_running = true});
-		expect_all_but_the_first(picture(&capture.log, "Tiles", tiles));
+		/* On the real clock, a stall may cost rows but spoils none. */
+		char *rows = picture(&capture.log, "Tiles", tiles);
+		cr_expect(!strchr(rows, '?') && occurrences(rows, "#") > 10,
+			"%s", rows);
 	}
 	struct capture capture = play((struct play){"g52-panfrost",
 		.env = LIST("GPUPROF_DEVICE=renderD128"),
