@@ -249,8 +249,10 @@ void gp_elf_object_redirect(struct gp_elf_object *object,
 	redirect_imports(object, DT_REL, DT_RELSZ, choose, root);
 }
 
-void gp_elf_object_redirect_variables(struct gp_elf_object *object,
-	gp_elf_redirector choose, struct gp_elf_range bound_to) {
+/* Some slots are in ASan's own tables, which it forbids a program to read. */
+__attribute__((no_sanitize_address)) void gp_elf_object_redirect_variables(
+	struct gp_elf_object *object, gp_elf_redirector choose,
+	struct gp_elf_range bound_to) {
 	gp_elf_object_read_tables(object);
 	struct relocations table = dynamic_value(object, DT_RELASZ) != 0
 		? read_relocations(object, DT_RELA, DT_RELASZ)
