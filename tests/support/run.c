@@ -116,6 +116,8 @@ static void become(const struct launch *launch, const struct run *run) {
 
 	setenv("GPUPROF_OUTPUT", "log.csv", 1);
 	setenv("XDG_RUNTIME_DIR", scratch_path, 1);
+	/* With one core, llvmpipe would draw on the game's own thread. */
+	setenv("LP_NUM_THREADS", "2", 1);
 	for (size_t i = 0; launch->env && launch->env[i]; i++) {
 		if (strchr(launch->env[i], '=')) {
 			putenv(strdup(launch->env[i]));
