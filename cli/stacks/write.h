@@ -5,7 +5,7 @@
 
 #include "cli/stacks/tree.h"
 
-/* Writing a capture's stacks, in the format of docs/culprits.md. */
+/* Writing a capture's stacks, in the format of docs/log-format.md. */
 
 #define GP_STACKS_HEADER "gpuprof-stacks,1\n"
 
