@@ -66,9 +66,15 @@ struct gp_source {
 	const struct gp_source_impl *impl;
 };
 
+/* A sampler for each step that `struct gp_source_impl` has, or NULL. */
+struct gp_step_takers {
+	struct gp_sampler *begin, *cut, *end, *presenting, *swapped, *collect,
+		*game_call, *close;
+};
+
 struct gp_sampler {
 	const struct gp_source_impl *impl;
-	bool is_cut; /* it has a counter that can be; set by the caller */
+	struct gp_step_takers next; /* the caller's, to chain its samplers */
 };
 
 /* What it takes to measure each pass of a frame by itself. */

@@ -16,20 +16,18 @@
 /* How far a game may record ahead of its presents. */
 #define FRAMES_AHEAD 4
 
-static struct gp_sampler **samplers_end(const struct gp_stream *stream) {
-	return stream->samplers ? stream->samplers + stream->sampler_count
-				: NULL;
-}
-
 /* Takes each sampler that has the step through it. */
 #define TAKE_STEP(stream, step, ...) \
-	for (struct gp_sampler **at = (stream)->samplers, \
-			       **last = samplers_end(stream); \
-		at != last; at++) { \
-		struct gp_sampler *sampler = *at; \
-		if (sampler->impl->step) { \
-			sampler->impl->step(sampler, ##__VA_ARGS__); \
-		} \
+	for (struct gp_sampler *sampler = (stream)->takers.step, *next; \
+		sampler; sampler = next) { \
+		next = sampler->next.step; \
+		sampler->impl->step(sampler, ##__VA_ARGS__); \
+	}
+
+#define JOIN_STEP(stream, sampler, step) \
+	if ((sampler)->impl->step) { \
+		(sampler)->next.step = (stream)->takers.step; \
+		(stream)->takers.step = (sampler); \
 	}
 
 static bool has_cut_input(const struct gp_request *request) {
@@ -41,36 +39,52 @@ static bool has_cut_input(const struct gp_request *request) {
 	return false;
 }
 
+static void put_first(struct gp_stream *stream, struct gp_sampler *sampler) {
+	JOIN_STEP(stream, sampler, begin);
+	JOIN_STEP(stream, sampler, end);
+	JOIN_STEP(stream, sampler, presenting);
+	JOIN_STEP(stream, sampler, swapped);
+	JOIN_STEP(stream, sampler, collect);
+	JOIN_STEP(stream, sampler, game_call);
+	JOIN_STEP(stream, sampler, close);
+}
+
+/* They open in the order of the sources, and take each step in that order. */
+static void open_from(struct gp_stream *stream, const struct gp_plan *plan,
+	size_t index, bool same_gpu) {
+	if (index == plan->catalogue->probe_count) {
+		return;
+	}
+	const struct gp_probe *probe = &plan->catalogue->probes[index];
+	const struct gp_request *request = &plan->requests[index];
+	struct gp_sampler *sampler =
+		request->input_count > 0 && (same_gpu || probe->impl->any_gpu)
+		? probe->impl->open(probe->source, request, stream->queue)
+		: NULL;
+	open_from(stream, plan, index + 1, same_gpu);
+	if (!sampler) {
+		return;
+	}
+	sampler->impl = probe->impl;
+	put_first(stream, sampler);
+	if (has_cut_input(request)) {
+		JOIN_STEP(stream, sampler, cut);
+	}
+}
+
 void gp_stream_open(
 	struct gp_stream *stream, const struct gp_plan *plan, bool same_gpu) {
-	const struct gp_catalogue *catalogue = plan->catalogue;
 	stream->opened = true;
 	stream->breaking.due_ns = GP_FOREVER;
-	stream->samplers =
-		calloc(catalogue->probe_count, sizeof(*stream->samplers));
-	for (size_t i = 0; stream->samplers && i < catalogue->probe_count;
-		i++) {
-		const struct gp_probe *probe = &catalogue->probes[i];
-		if (plan->requests[i].input_count == 0 ||
-			!(same_gpu || probe->impl->any_gpu)) {
-			continue;
-		}
-		struct gp_sampler *sampler = probe->impl->open(
-			probe->source, &plan->requests[i], stream->queue);
-		if (sampler) {
-			sampler->impl = probe->impl;
-			sampler->is_cut = has_cut_input(&plan->requests[i]);
-			stream->samplers[stream->sampler_count++] = sampler;
-		}
-	}
+	open_from(stream, plan, 0, same_gpu);
 }
 
 void gp_stream_allow_passes(
 	struct gp_stream *stream, struct gp_writer *writer, uint32_t period) {
 	unsigned costs = 0;
-	for (size_t i = 0; i < stream->sampler_count; i++) {
-		const struct gp_sampler *sampler = stream->samplers[i];
-		costs |= (unsigned)sampler->is_cut << sampler->impl->cut_cost;
+	for (const struct gp_sampler *sampler = stream->takers.cut; sampler;
+		sampler = sampler->next.cut) {
+		costs |= 1U << sampler->impl->cut_cost;
 	}
 	if (period != GP_PASSES_UNASKED || (costs & 1U << GP_CUT_TIMES)) {
 		stream->breaking = (struct gp_breaking){
@@ -181,10 +195,9 @@ struct gp_pass *gp_stream_cut(
 	stream->pass = gp_pass_of(row);
 	*stream->pass = *next;
 	row->pass = stream->pass;
-	for (size_t i = 0; i < stream->sampler_count; i++) {
-		struct gp_sampler *sampler = stream->samplers[i];
-		if (sampler->is_cut &&
-			(breaking->costs & 1U << sampler->impl->cut_cost)) {
+	for (struct gp_sampler *sampler = stream->takers.cut; sampler;
+		sampler = sampler->next.cut) {
+		if (breaking->costs & 1U << sampler->impl->cut_cost) {
 			sampler->impl->cut(sampler, row);
 		}
 	}
@@ -227,7 +240,7 @@ static void end_passes(struct gp_stream *stream, struct gp_frame *frame) {
 void gp_stream_close(struct gp_stream *stream) {
 	TAKE_STEP(stream, close);
 	end_passes(stream, NULL);
-	free(stream->samplers);
+	stream->takers = (struct gp_step_takers){0};
 }
 
 void gp_stream_begin(struct gp_stream *stream, uint64_t number) {
@@ -265,11 +278,9 @@ void gp_stream_collect(struct gp_stream *stream) {
 	}
 	stream->queue->collection++;
 	bool holds_frames = false;
-	for (size_t i = 0, count = stream->sampler_count; i < count; i++) {
-		struct gp_sampler *sampler = stream->samplers[i];
-		if (sampler->impl->collect) {
-			holds_frames |= sampler->impl->collect(sampler);
-		}
+	for (struct gp_sampler *sampler = stream->takers.collect; sampler;
+		sampler = sampler->next.collect) {
+		holds_frames |= sampler->impl->collect(sampler);
 	}
 	stream->holds_frames = holds_frames;
 }

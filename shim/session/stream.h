@@ -34,8 +34,7 @@ struct gp_stream {
 	bool overran; /* they have run through several frames */
 	bool holds_frames;
 	int64_t swapped_ns; /* when its last swap returned */
-	struct gp_sampler **samplers;
-	size_t sampler_count;
+	struct gp_step_takers takers; /* the first of each */
 
 	bool breaks_frame; /* the front end is to cut this one into passes */
 	struct gp_pass *pass; /* the open one, which it may amend, or NULL */
