@@ -7,8 +7,11 @@
 /* A lost context calls every result available, and then writes none. */
 #define NO_RESULT UINT64_MAX
 
+/* After so many, a lost context may be why no result comes. */
+#define SUSPECT_POLLS 8
+
 static struct gp_query_set *set_at(struct gp_query_ring *ring, size_t count) {
-	return &ring->sets[count % ring->depth];
+	return &ring->sets[count & (ring->depth - 1)];
 }
 
 bool gp_query_ring_is_safe(const struct gp_gl *gl) {
@@ -45,7 +48,7 @@ bool gp_query_ring_init(
 		ring->delete_fence = GP_GL_FUNCTION(gl, glDeleteSync);
 	}
 	ring->depth = depth;
-	ring->sets = calloc(depth, sizeof(*ring->sets));
+	ring->sets = malloc(depth * sizeof(*ring->sets));
 	bool ready = ring->sets && ring->gen_names && ring->delete_names &&
 		ring->get_uint && gp_query_ring_is_safe(gl);
 	for (size_t i = 0; ready && i < ring->width; i++) {
@@ -73,6 +76,9 @@ struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
 		return NULL;
 	}
 	ring->open = set_at(ring, ring->closed);
+	if (ring->closed < ring->depth) {
+		*ring->open = (struct gp_query_set){0};
+	}
 	ring->open->started = 0;
 	ring->open->sound = 0;
 	ring->open->pass = ring->pass;
@@ -80,36 +86,46 @@ struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
 	return ring->open;
 }
 
-static bool game_has_target(struct gp_query_ring *ring, size_t column) {
-	GLint current = 0;
-	if (ring->contested & 1U << column) {
-		ring->get_query(ring->columns[column].target, GL_CURRENT_QUERY,
-			&current);
+/* Of these columns, the ones whose target has a query of the game's. */
+__attribute__((noinline)) static unsigned columns_in_use(
+	struct gp_query_ring *ring, unsigned columns) {
+	for (unsigned left = ring->contested & columns; left;
+		left &= left - 1) {
+		int column = __builtin_ctz(left);
+		GLenum target = ring->columns[column].target;
+		GLint current = 0;
+		if (target != GL_TIMESTAMP) {
+			ring->get_query(target, GL_CURRENT_QUERY, &current);
+		}
+		if (current == 0) {
+			ring->contested &= ~(1U << column);
+		}
 	}
-	if (current == 0) {
-		ring->contested &= ~(1U << column);
-	}
-	return current != 0;
+	return ring->contested & columns;
 }
 
-void gp_query_ring_start(struct gp_query_ring *ring, size_t column) {
-	struct gp_query_column *of = &ring->columns[column];
+void gp_query_ring_start(struct gp_query_ring *ring, unsigned columns) {
 	struct gp_query_set *set = ring->open;
-	set->started |= 1U << column;
-	if (of->target != GL_TIMESTAMP && game_has_target(ring, column)) {
-		return;
+	set->started |= columns;
+	if (ring->contested & columns) {
+		columns &= ~columns_in_use(ring, columns);
 	}
-	if (of->spare_count > 0) {
-		set->names[column] = of->spare_names[--of->spare_count];
-	} else {
-		ring->gen_names(1, &set->names[column]);
-	}
-	set->sound |= 1U << column;
-	if (of->target == GL_TIMESTAMP) {
-		ring->query_counter(set->names[column], GL_TIMESTAMP);
-	} else {
-		ring->begin_query(of->target, set->names[column]);
-		ring->running |= 1U << column;
+	set->sound |= columns;
+	for (; columns; columns &= columns - 1) {
+		unsigned column = (unsigned)__builtin_ctz(columns);
+		struct gp_query_column *of = &ring->columns[column];
+		GLuint *name = &set->names[column];
+		if (of->spare_count > 0) {
+			*name = of->spare_names[--of->spare_count];
+		} else {
+			ring->gen_names(1, name);
+		}
+		if (of->target == GL_TIMESTAMP) {
+			ring->query_counter(*name, GL_TIMESTAMP);
+		} else {
+			ring->running |= 1U << column;
+			ring->begin_query(of->target, *name);
+		}
 	}
 }
 
@@ -128,7 +144,8 @@ void gp_query_ring_close(struct gp_query_ring *ring) {
 	}
 }
 
-static void keep_names(struct gp_query_ring *ring, struct gp_query_set *set) {
+static inline void keep_names(
+	struct gp_query_ring *ring, struct gp_query_set *set) {
 	for (unsigned left = set->started; left; left &= left - 1) {
 		int i = __builtin_ctz(left);
 		struct gp_query_column *of = &ring->columns[i];
@@ -158,19 +175,8 @@ void gp_query_ring_end_frame(
 }
 
 /* Asking for an unfinished result would stall the game on the GPU. */
-static bool read_query(
+static bool read_if_available(
 	const struct gp_query_ring *ring, GLuint name, GLuint64 *result) {
-	/*
-	 * One call in place of two. It came with query buffers, and leaves an
-	 * unfinished result as it was.
-	 */
-	*result = NO_RESULT;
-	if (ring->bind_buffer && ring->get_uint64) {
-		ring->get_uint64(name, GL_QUERY_RESULT_NO_WAIT, result);
-		if (*result != NO_RESULT) {
-			return true;
-		}
-	}
 	GLuint available = GL_FALSE;
 	ring->get_uint(name, GL_QUERY_RESULT_AVAILABLE, &available);
 	if (!available) {
@@ -191,16 +197,31 @@ static bool read_query(
 
 static bool read_set(
 	const struct gp_query_ring *ring, struct gp_query_set *set) {
+	/*
+	 * One call in place of two. It came with query buffers, and leaves an
+	 * unfinished result as it was.
+	 */
+	bool can_try = ring->bind_buffer && ring->get_uint64 &&
+		ring->vain_polls < SUSPECT_POLLS;
 	/* The last query first: while it is not ready, one call tells. */
-	for (set->unread &= set->sound; set->unread != 0;) {
-		int i = 31 - __builtin_clz(set->unread);
-		if (!read_query(ring, set->names[i], &set->results[i])) {
-			return false;
+	for (unsigned left = set->unread & set->sound; left != 0;) {
+		unsigned i = 31 ^ (unsigned)__builtin_clz(left);
+		GLuint64 *result = &set->results[i];
+		*result = NO_RESULT;
+		if (can_try) {
+			ring->get_uint64(
+				set->names[i], GL_QUERY_RESULT_NO_WAIT, result);
 		}
-		set->unread &= ~(1U << i);
-		if (set->results[i] == NO_RESULT) {
-			set->sound &= ~(1U << i);
+		if (*result == NO_RESULT) {
+			if (can_try ||
+				!read_if_available(
+					ring, set->names[i], result)) {
+				set->unread = left;
+				return false;
+			}
+			set->sound &= ~((unsigned)(*result == NO_RESULT) << i);
 		}
+		left ^= 1U << i;
 	}
 	return true;
 }
@@ -250,7 +271,9 @@ static void read_sets(struct gp_query_ring *ring) {
 	while (ring->finished != ring->readable &&
 		read_set(ring, set_at(ring, ring->finished))) {
 		ring->finished++;
+		ring->vain_polls = 0;
 	}
+	ring->vain_polls++;
 	if (buffer != 0) {
 		ring->bind_buffer(GL_QUERY_BUFFER, (GLuint)buffer);
 	}
@@ -285,8 +308,9 @@ bool gp_query_ring_is_waiting(const struct gp_query_ring *ring) {
 }
 
 void gp_query_ring_spoil(struct gp_query_ring *ring) {
-	for (size_t i = 0; i < ring->depth; i++) {
-		ring->sets[i].sound = 0;
+	size_t end = ring->closed + (ring->open != NULL);
+	for (size_t at = ring->taken; at != end; at++) {
+		set_at(ring, at)->sound = 0;
 	}
 }
 

@@ -56,9 +56,10 @@ struct gp_query_ring {
 	unsigned contested; /* the game's may be */
 
 	struct gp_query_set *sets;
-	size_t depth;
+	size_t depth; /* a power of two */
 	/* Counts of sets. Each is at most the next. */
 	size_t taken, finished, readable, framed, closed;
+	unsigned vain_polls; /* since a set was last finished */
 	struct gp_query_set *open; /* the present stretch's, if any */
 	struct gp_frame *pass; /* that new stretches belong to */
 	/* A frame's last queries reach the GPU only with the next swap. */
@@ -86,8 +87,8 @@ void gp_query_ring_finish(struct gp_query_ring *ring);
  */
 struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring);
 
-/* Begins the column's query, unless the game has its target, or stamps it. */
-void gp_query_ring_start(struct gp_query_ring *ring, size_t column);
+/* Begins each column's query, unless the game has its target, or stamps it. */
+void gp_query_ring_start(struct gp_query_ring *ring, unsigned columns);
 
 /* Ends the open stretch, if there is one. */
 void gp_query_ring_close(struct gp_query_ring *ring);

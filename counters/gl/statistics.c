@@ -211,13 +211,9 @@ static void start_queries(struct statistics_sampler *sampler, size_t turn) {
 	if (sampler->game_queries > 0 || !gp_query_ring_open(ring)) {
 		return;
 	}
-	if (sampler->takes_turns) {
-		gp_query_ring_start(ring, turn % ring->width);
-		return;
-	}
-	for (size_t i = 0; i < ring->width; i++) {
-		gp_query_ring_start(ring, i);
-	}
+	gp_query_ring_start(ring,
+		sampler->takes_turns ? 1U << turn % ring->width
+				     : (1U << ring->width) - 1);
 }
 
 static void statistics_begin(struct gp_sampler *base) {
@@ -248,10 +244,10 @@ static bool statistics_collect(struct gp_sampler *base) {
 	gp_query_ring_poll(&sampler->ring);
 	for (const struct gp_query_set *set;
 		(set = gp_query_ring_take(&sampler->ring));) {
+		struct gp_frame *row = set->pass ? set->pass : set->frame;
 		for (unsigned left = set->sound; left; left &= left - 1) {
 			int i = __builtin_ctz(left);
-			gp_frame_set(set->pass ? set->pass : set->frame,
-				sampler->cells[i],
+			gp_frame_set(row, sampler->cells[i],
 				gp_value_count(set->results[i]));
 		}
 		if (!set->ends_frame) {
@@ -277,6 +273,9 @@ static bool is_statistic(GLenum target) {
 
 static void statistics_game_call(
 	struct gp_sampler *base, struct gp_game_call *call) {
+	if (call->kind == GP_GAME_WORKS || call->kind == GP_GAME_SUBMITS) {
+		return;
+	}
 	struct statistics_sampler *sampler = sampler_of(base);
 	if (sampler->takes_turns && call->kind == GP_GAME_CLAIMS_QUERY &&
 		is_statistic(call->target)) {

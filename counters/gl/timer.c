@@ -47,6 +47,7 @@ struct timer {
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
 	struct gp_gpu_clock clock;
+	int64_t swapped_ns;
 
 	enum gp_timing timing;
 	bool times_swap; /* which resolves a multisampled window */
@@ -222,9 +223,6 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 
 static void calibrate(struct timer *timer) {
 	int64_t before = gp_now_ns();
-	if (before < timer->clock.next_reading_ns) {
-		return;
-	}
 	GLint64 gpu_ns = 0;
 	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
 	gp_gpu_clock_note(&timer->clock, before, (uint64_t)gpu_ns);
@@ -250,8 +248,9 @@ static bool open_span(struct timer *timer, bool has_work) {
 		timer->opened_work_ticks = gp_work_ticks();
 	} else {
 		gp_query_ring_start(&timer->ring,
-			timer->timing == GP_TIMING_STAMPS ? COLUMN_START
-							  : COLUMN_ELAPSED);
+			timer->timing == GP_TIMING_STAMPS
+				? 1U << COLUMN_START
+				: 1U << COLUMN_ELAPSED);
 	}
 	return true;
 }
@@ -274,14 +273,15 @@ static void close_span(struct timer *timer, bool for_latency) {
 	}
 	if (for_latency ||
 		(span->has_work && !(set->started & 1U << COLUMN_ELAPSED))) {
-		gp_query_ring_start(&timer->ring, COLUMN_END);
+		gp_query_ring_start(&timer->ring, 1U << COLUMN_END);
 	}
 	gp_query_ring_close(&timer->ring);
 }
 
 static void timer_begin(struct gp_sampler *sampler) {
 	struct timer *timer = timer_of(sampler);
-	if (timer->get_integer64) {
+	if (timer->get_integer64 &&
+		timer->swapped_ns >= timer->clock.next_reading_ns) {
 		calibrate(timer);
 	}
 	/* A swap that failed has left its spans behind. */
@@ -327,7 +327,9 @@ static void timer_presenting(
 }
 
 static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
-	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
+	struct timer *timer = timer_of(sampler);
+	timer->swapped_ns = frame->swap_returned_ns;
+	gp_query_ring_end_frame(&timer->ring, frame);
 }
 
 static double span_ms(struct timer *timer, const struct gp_query_set *set) {
@@ -446,29 +448,43 @@ static void leave_elapsed_to_game(struct timer *timer) {
 	}
 }
 
+static void expect_work(struct timer *timer) {
+	if (timer->measuring && !timer->ring.open) {
+		open_span(timer, true);
+	}
+}
+
 static void timer_game_call(
 	struct gp_sampler *sampler, struct gp_game_call *call) {
 	struct timer *timer = timer_of(sampler);
-	bool runs_list = call->kind == GP_GAME_RUNS_NEW_LIST;
-	if (runs_list ||
-		(call->kind == GP_GAME_CLAIMS_QUERY &&
-			call->target == GL_TIME_ELAPSED)) {
-		leave_elapsed_to_game(timer);
-	}
-	/* No span can open inside a list, so one opens before it. */
-	if (call->kind == GP_GAME_WORKS || runs_list) {
-		if (timer->measuring && !timer->ring.open) {
-			open_span(timer, true);
+	switch (call->kind) {
+	case GP_GAME_WORKS:
+		expect_work(timer);
+		return;
+	case GP_GAME_SUBMITS:
+		if (timer->timing != GP_TIMING_BUSY) {
+			submit_span(timer);
 		}
-	} else if (call->kind == GP_GAME_SUBMITS &&
-		timer->timing != GP_TIMING_BUSY) {
-		submit_span(timer);
-	} else if (call->kind == GP_GAME_READ_DISJOINT) {
+		return;
+	case GP_GAME_RUNS_NEW_LIST:
+		/* No span can open inside a list, so one opens before it. */
+		leave_elapsed_to_game(timer);
+		expect_work(timer);
+		break;
+	case GP_GAME_CLAIMS_QUERY:
+		if (call->target == GL_TIME_ELAPSED) {
+			leave_elapsed_to_game(timer);
+		}
+		break;
+	case GP_GAME_READ_DISJOINT:
 		if (call->answer) {
 			forget_the_clock(timer);
 		}
 		call->answer |= timer->game_is_owed_disjoint;
 		timer->game_is_owed_disjoint = false;
+		break;
+	default:
+		break;
 	}
 	gp_query_ring_game_call(&timer->ring, call);
 }
