@@ -33,30 +33,6 @@ static void put_extension(FILE *list, const GLubyte *name) {
 	fputc(' ', list);
 }
 
-static char *read_extensions(const struct gp_gl *gl) {
-	char *text = NULL;
-	size_t size = 0;
-	FILE *list = open_memstream(&text, &size);
-	if (!list) {
-		return NULL;
-	}
-	fputc(' ', list);
-	if (gp_gl_has_version(gl, 30, 0)) {
-		/* The one long string is an error in a core profile. */
-		PFNGLGETSTRINGIPROC get = GP_GL_FUNCTION(gl, glGetStringi);
-		GLint count = 0;
-		GP_GL_FUNCTION(gl, glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
-		for (GLint i = 0; get && i < count; i++) {
-			put_extension(list, get(GL_EXTENSIONS, (GLuint)i));
-		}
-	} else {
-		put_extension(
-			list, GP_GL_FUNCTION(gl, glGetString)(GL_EXTENSIONS));
-	}
-	fclose(list);
-	return text;
-}
-
 static bool is_compatibility(const struct gp_gl *gl) {
 	if (gl->es || gl->version < 30) {
 		return !gl->es;
@@ -73,6 +49,52 @@ static bool is_compatibility(const struct gp_gl *gl) {
 	}
 	get_integer(GL_CONTEXT_PROFILE_MASK, &profile);
 	return (profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
+}
+
+static GLint count_words(const GLubyte *text) {
+	GLint count = 0;
+	for (const char *at = (const char *)text; at && *at != '\0'; count++) {
+		at = strchr(at, ' ');
+		at = at ? at + 1 : NULL;
+	}
+	return count;
+}
+
+/*
+ * The one long string is an error in a core profile, and drivers shorten it for
+ * old games. But Mesa searches its whole table for each name that is asked for.
+ */
+static void put_extensions(FILE *list, const struct gp_gl *gl) {
+	GLint count = 0;
+	if (gp_gl_has_version(gl, 30, 0)) {
+		GP_GL_FUNCTION(gl, glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
+	}
+	/* In 3.1 only an extension tells the profile. */
+	bool has_string = gl->es || (gl->version != 31 && is_compatibility(gl));
+	const GLubyte *all = has_string
+		? GP_GL_FUNCTION(gl, glGetString)(GL_EXTENSIONS)
+		: NULL;
+	if (count_words(all) >= count) {
+		put_extension(list, all);
+		return;
+	}
+	PFNGLGETSTRINGIPROC get = GP_GL_FUNCTION(gl, glGetStringi);
+	for (GLint i = 0; get && i < count; i++) {
+		put_extension(list, get(GL_EXTENSIONS, (GLuint)i));
+	}
+}
+
+static char *read_extensions(const struct gp_gl *gl) {
+	char *text = NULL;
+	size_t size = 0;
+	FILE *list = open_memstream(&text, &size);
+	if (!list) {
+		return NULL;
+	}
+	fputc(' ', list);
+	put_extensions(list, gl);
+	fclose(list);
+	return text;
 }
 
 bool gp_gl_init(struct gp_gl *gl, gp_get_proc_address get_proc_address,
