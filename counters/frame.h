@@ -18,6 +18,7 @@ struct gp_frame {
 	/* Known from a sampler's `end` on: when the game called the swap. */
 	int64_t swap_called_ns;
 	int64_t called_cpu_ns; /* all that the thread had used by then */
+	int64_t presenting_ns; /* from `presenting` on: our overlay is done */
 	/* Known from its `swapped` on. A surface's first frame starts at 0. */
 	int64_t started_ns;
 	int64_t swap_returned_ns;
@@ -58,11 +59,14 @@ static inline void gp_frame_release(struct gp_frame *frame) {
 }
 
 /* Sets a cell, at most once for each frame. */
-static inline void gp_frame_set(
-	struct gp_frame *frame, size_t cell, struct gp_value value) {
-	struct gp_cell *to = &frame->cells[cell];
+static inline void gp_cell_set(struct gp_cell *to, struct gp_value value) {
 	atomic_store_explicit(&to->bits, value.count, memory_order_relaxed);
 	atomic_store_explicit(&to->kind, value.kind, memory_order_release);
+}
+
+static inline void gp_frame_set(
+	struct gp_frame *frame, size_t cell, struct gp_value value) {
+	gp_cell_set(&frame->cells[cell], value);
 }
 
 static inline struct gp_value gp_cell_get(const struct gp_cell *from) {

@@ -223,16 +223,25 @@ struct gp_plan *gp_plan_create(struct gp_catalogue *catalogue) {
 	return plan;
 }
 
+static void read_cells(
+	const struct gp_frame *row, size_t count, struct gp_value *values) {
+	_Static_assert(sizeof(struct gp_cell) == sizeof(struct gp_value) &&
+			offsetof(struct gp_cell, bits) ==
+				offsetof(struct gp_value, count),
+		"a cell that no thread can change is a value");
+	if (!row->pass && !row->next_pass && row->holds == 0) {
+		memcpy(values, row->cells, count * sizeof(*values));
+		return;
+	}
+	for (size_t cell = 0; cell < count; cell++) {
+		values[cell] = gp_frame_get(row, cell);
+	}
+}
+
 void gp_plan_evaluate(const struct gp_plan *plan, const struct gp_frame *frame,
 	int64_t process_started_ns, struct gp_value *values) {
 	gp_times_read(frame, process_started_ns, values);
-	const size_t *cell_slots = plan->cell_slots;
-	const struct gp_cell *cells = frame->cells;
-	size_t count = plan->cell_count;
-#pragma GCC unroll 4
-	for (size_t cell = 0; cell < count; cell++) {
-		values[cell_slots[cell]] = gp_cell_get(&cells[cell]);
-	}
+	read_cells(frame, plan->cell_count, values + GP_TIME_COLUMNS);
 	for (size_t i = 0; i < plan->formula_count; i++) {
 		size_t at = plan->formula_slots[i];
 		values[at] =

@@ -42,8 +42,7 @@ struct gp_plan {
 	size_t extra_count;
 
 	/* Set by gp_plan_seal. */
-	size_t *cell_slots; /* the slot that each of a frame's cells fills */
-	size_t cell_count;
+	size_t cell_count; /* a frame's cells are the slots after the times */
 	size_t *formula_slots; /* the needed ones, each after its inputs */
 	size_t formula_count;
 	struct gp_request *requests; /* one for each probe of the catalogue */

@@ -27,8 +27,10 @@ static bool add_input(struct gp_plan *plan, struct gp_request *request,
 		return false;
 	}
 	request->inputs = inputs;
-	size_t cell = plan->cell_count++;
-	plan->cell_slots[cell] = (size_t)(slot - plan->slots);
+	size_t cell = (size_t)(slot - plan->slots) - GP_TIME_COLUMNS;
+	if (plan->cell_count <= cell) {
+		plan->cell_count = cell + 1;
+	}
 	note->input = request->input_count++;
 	inputs[note->input] = (struct gp_input){slot->counter, cell};
 	return true;
@@ -88,10 +90,8 @@ bool gp_plan_seal(struct gp_plan *plan) {
 	plan->requests =
 		calloc(plan->catalogue->probe_count, sizeof(*plan->requests));
 	struct slot_note *notes = calloc(plan->slot_count, sizeof(*notes));
-	plan->cell_slots = calloc(plan->slot_count, sizeof(size_t));
 	plan->formula_slots = calloc(plan->slot_count, sizeof(size_t));
-	bool sealed = plan->requests && notes && plan->cell_slots &&
-		plan->formula_slots;
+	bool sealed = plan->requests && notes && plan->formula_slots;
 	for (size_t i = 0; sealed && i < plan->column_count; i++) {
 		const struct gp_column *column = &plan->columns[i];
 		sealed = reach(plan, notes, column, column->slot);

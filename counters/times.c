@@ -30,21 +30,24 @@ const char *gp_time_column_name(enum gp_time_column column) {
 	return columns[column].name;
 }
 
+static struct gp_value time_in(int64_t unit_ns, int64_t ns, bool known) {
+	return (struct gp_value){
+		.kind = known ? GP_VALUE_REAL : GP_VALUE_ABSENT,
+		.real = (double)ns / (double)unit_ns};
+}
+
 void gp_times_read(const struct gp_frame *frame, int64_t process_started_ns,
 	struct gp_value values[GP_TIME_COLUMNS]) {
-	const struct gp_value absent = {0};
 	int64_t returned = frame->swap_returned_ns;
 	values[GP_COLUMN_FRAME] = gp_value_count(frame->number);
 	values[GP_COLUMN_SURFACE] = gp_value_count(frame->surface);
-	values[GP_COLUMN_TIME_S] = gp_value_real(
-		(double)(returned - process_started_ns) / (double)GP_NS_PER_S);
-	values[GP_COLUMN_FRAME_MS] = frame->started_ns != 0
-		? gp_value_real(gp_ns_to_ms(returned - frame->started_ns))
-		: absent;
-	values[GP_COLUMN_CPU_MS] = frame->cpu_ns >= 0
-		? gp_value_real(gp_ns_to_ms(frame->cpu_ns))
-		: absent;
-	values[GP_COLUMN_SWAP_MS] = gp_value_real(gp_ns_to_ms(frame->swap_ns));
+	values[GP_COLUMN_TIME_S] =
+		time_in(GP_NS_PER_S, returned - process_started_ns, true);
+	values[GP_COLUMN_FRAME_MS] = time_in(GP_NS_PER_MS,
+		returned - frame->started_ns, frame->started_ns != 0);
+	values[GP_COLUMN_CPU_MS] =
+		time_in(GP_NS_PER_MS, frame->cpu_ns, frame->cpu_ns >= 0);
+	values[GP_COLUMN_SWAP_MS] = time_in(GP_NS_PER_MS, frame->swap_ns, true);
 }
 
 static struct gp_source *times_create(

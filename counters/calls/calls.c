@@ -60,7 +60,7 @@ static const struct column {
 /* A cell to fill, with all that can be worked out before the first frame. */
 struct output {
 	size_t cell;
-	uint32_t total_bit;
+	enum gp_total total;
 	enum gp_value_kind kind;
 	const int64_t *own;
 	const int64_t *background;
@@ -162,7 +162,7 @@ static struct gp_sampler *calls_open(struct gp_source *source,
 		enum gp_total total = column->total;
 		calls->outputs[calls->output_count++] = (struct output){
 			.cell = input->cell,
-			.total_bit = 1U << total,
+			.total = total,
 			.kind = is_time(total) ? GP_VALUE_REAL : GP_VALUE_COUNT,
 			.own = column->threads & OWN ? &calls->own.totals[total]
 						     : &none,
@@ -174,19 +174,31 @@ static struct gp_sampler *calls_open(struct gp_source *source,
 	return &calls->base;
 }
 
+static inline void fill_cell(
+	const struct output *output, struct gp_cell *cells) {
+	int64_t sum = *output->own + *output->background;
+	/* Zero, the usual case, is the same bits in either kind. */
+	struct gp_value value = {output->kind, .count = (uint64_t)sum};
+	if (__builtin_expect(sum != 0, 0) && output->kind == GP_VALUE_REAL) {
+		value.real = gp_ns_to_ms(sum);
+	}
+	gp_cell_set(&cells[output->cell], value);
+}
+
 static void fill(const struct calls *calls, struct gp_frame *frame) {
 	uint32_t unknown = calls->own.unknown | calls->background.unknown;
-	const struct output *end = calls->outputs + calls->output_count;
-	for (const struct output *output = calls->outputs; output < end;
-		output++) {
-		int64_t sum = *output->own + *output->background;
-		/* Zero, the usual case, is the same bits in either kind. */
-		struct gp_value value = {output->kind, .count = (uint64_t)sum};
-		if (sum != 0 && value.kind == GP_VALUE_REAL) {
-			value.real = gp_ns_to_ms(sum);
+	const struct output *output = calls->outputs;
+	const struct output *end = output + calls->output_count;
+	struct gp_cell *cells = frame->cells;
+	if (unknown == 0) {
+#pragma GCC unroll 4
+		for (; output != end; output++) {
+			fill_cell(output, cells);
 		}
-		if (!(unknown & output->total_bit)) {
-			gp_frame_set(frame, output->cell, value);
+	}
+	for (; output != end; output++) {
+		if (!(unknown & 1U << output->total)) {
+			fill_cell(output, cells);
 		}
 	}
 	if (calls->translator_wait && calls->relayed->id != 0) {
@@ -212,7 +224,9 @@ static void calls_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 		calls->tally = tally;
 	}
 	int64_t now_ns = frame->swap_returned_ns;
-	calls->own = calls->background = (struct gp_totals){0};
+	static const struct gp_totals none;
+	calls->own = none;
+	calls->background = none;
 	gp_tally_take(tally, now_ns, &calls->own);
 	gp_tally_take_background(now_ns, &calls->background);
 

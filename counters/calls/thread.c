@@ -94,7 +94,7 @@ struct question {
 
 struct thread_sampler {
 	struct gp_sampler base;
-	const struct gp_input *inputs[KEY_COUNT]; /* NULL if not wanted */
+	ptrdiff_t cells[KEY_COUNT]; /* negative if not wanted */
 	const struct gp_render_thread *relayed;
 	struct gp_run_queue_reader *reader;
 	struct gp_run_queue_line *line; /* may be NULL */
@@ -158,9 +158,12 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 	if (!sampler) {
 		return NULL;
 	}
+	for (enum key key = 0; key < KEY_COUNT; key++) {
+		sampler->cells[key] = -1;
+	}
 	for (size_t i = 0; i < request->input_count; i++) {
 		enum key key = (enum key)request->inputs[i].counter->key;
-		sampler->inputs[key] = &request->inputs[i];
+		sampler->cells[key] = (ptrdiff_t)request->inputs[i].cell;
 		sampler->wants_ledger |=
 			key >= KEY_GAME_CPU && key <= KEY_SLEEP;
 	}
@@ -173,8 +176,8 @@ static struct gp_sampler *thread_open(struct gp_source *source,
 
 static inline void set(const struct thread_sampler *sampler,
 	struct gp_frame *frame, enum key key, struct gp_value value) {
-	if (sampler->inputs[key]) {
-		gp_frame_set(frame, sampler->inputs[key]->cell, value);
+	if (sampler->cells[key] >= 0) {
+		gp_frame_set(frame, (size_t)sampler->cells[key], value);
 	}
 }
 
@@ -242,16 +245,14 @@ static void ask(struct thread_sampler *sampler, struct gp_frame *frame,
 }
 
 static struct edge read_edge(const struct gp_frame *frame, bool is_own) {
-	struct rusage usage = {.ru_nvcsw = -1, .ru_majflt = -1};
-	if (is_own) {
-		getrusage(RUSAGE_THREAD, &usage);
-	}
+	struct rusage usage;
+	bool counted = is_own && getrusage(RUSAGE_THREAD, &usage) == 0;
 	return (struct edge){
 		.thread = frame->thread,
 		.at_ns = frame->swap_returned_ns,
 		.cpu_ns = frame->thread_cpu_ns,
-		.times_blocked = usage.ru_nvcsw,
-		.major_faults = usage.ru_majflt,
+		.times_blocked = counted ? usage.ru_nvcsw : -1,
+		.major_faults = counted ? usage.ru_majflt : -1,
 	};
 }
 
@@ -274,7 +275,7 @@ static void thread_end(struct gp_sampler *base, struct gp_frame *frame) {
 /* What gpuprof itself has run for is neither the game's nor the driver's. */
 static void thread_presenting(struct gp_sampler *base, struct gp_frame *frame) {
 	struct gp_ledger *ledger = running_ledger();
-	int64_t now_ns = ledger ? gp_now_ns() : frame->swap_called_ns;
+	int64_t now_ns = ledger ? frame->presenting_ns : frame->swap_called_ns;
 	sampler_of(base)->presenting_ns = now_ns;
 	if (ledger) {
 		/* `thread_end` may have counted another sampler's wait. */
@@ -293,6 +294,7 @@ static void set_places(const struct thread_sampler *sampler,
 		frame->swap_returned_ns, end->draw_ticks - start->draw_ticks);
 	int64_t game_ns = frame->swap_returned_ns - frame->started_ns - draw_ns;
 	int64_t running_ns[GP_PLACE_COUNT];
+#pragma GCC unroll 8
 	for (enum gp_place place = 0; place < GP_PLACE_COUNT; place++) {
 		int64_t call_ns = end->call_ns[place] - start->call_ns[place];
 		running_ns[place] =
@@ -354,10 +356,11 @@ static void read_driver_threads(
 	if (compilers_due) {
 		sampler->compilers_read_ns = frame->swap_returned_ns;
 	}
+#pragma GCC unroll 2
 	for (enum gp_driver_job job = 0; job < GP_DRIVER_JOBS; job++) {
 		enum key key = job == GP_DRIVER_COMMANDS ? KEY_DRIVER_THREADS
 							 : KEY_COMPILER_THREADS;
-		if (sampler->inputs[key] &&
+		if (sampler->cells[key] >= 0 &&
 			(job == GP_DRIVER_COMMANDS || compilers_due)) {
 			int64_t ns = gp_driver_threads_read(
 				threads, job, &sampler->driver_clocks[job]);

@@ -16,45 +16,33 @@ static const uint64_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000,
 	TEN(s "0") TEN(s "1") TEN(s "2") TEN(s "3") TEN(s "4") \
 	TEN(s "5") TEN(s "6") TEN(s "7") TEN(s "8") TEN(s "9")
 
-/* From ".000" to ".999", so that three digits take one division. */
-static const char thousandths[] =
+const char gp_thousandths[] =
 	HUNDRED(".0") HUNDRED(".1") HUNDRED(".2") HUNDRED(".3") HUNDRED(".4")
 	HUNDRED(".5") HUNDRED(".6") HUNDRED(".7") HUNDRED(".8") HUNDRED(".9");
 /* clang-format on */
 
 static const char *three_digits(uint64_t number) {
-	return &thousandths[4 * number + 1];
+	return &gp_thousandths[4 * number + 1];
 }
 
 static char *put_digits(char *out, uint64_t number, unsigned width) {
-	unsigned left = width;
-	for (; left >= 3; left -= 3, number /= 1000) {
-		memcpy(out + left - 3, three_digits(number % 1000), 3);
+	char *at = out + width;
+	while (at - out >= 3) {
+		uint64_t thousands = number / 1000;
+		at -= 3;
+		memcpy(at, three_digits(number - thousands * 1000), 3);
+		number = thousands;
 	}
-	for (; left > 0; left--, number /= 10) {
-		out[left - 1] = (char)('0' + number % 10);
+	for (; at > out; number /= 10) {
+		*--at = (char)('0' + number % 10);
 	}
 	return out + width;
 }
 
-static inline char *put_below_1000(char *out, uint64_t count) {
-	const char *digits = three_digits(count);
-	if (count >= 10) {
-		if (count >= 100) {
-			*out++ = digits[0];
-		}
-		*out++ = digits[1];
-	}
-	*out = digits[2];
-	return out + 1;
-}
-
-char *gp_put_count(char *out, uint64_t count) {
-	if (count < 1000) {
-		return put_below_1000(out, count);
-	}
-	out = gp_put_count(out, count / 1000);
-	memcpy(out, three_digits(count % 1000), 3);
+char *gp_put_large_count(char *out, uint64_t count) {
+	uint64_t thousands = count / 1000;
+	out = gp_put_count(out, thousands);
+	memcpy(out, three_digits(count - thousands * 1000), 3);
 	return out + 3;
 }
 
@@ -87,17 +75,6 @@ char *gp_put_fixed(char *out, double value, unsigned decimals) {
 	out = gp_put_count(out, (uint64_t)whole);
 	*out++ = '.';
 	return put_digits(out, (uint64_t)fraction, decimals);
-}
-
-char *gp_put_thousandths(char *out, double value) {
-	if (!(value >= 0 && value < 99)) {
-		return gp_put_fixed(out, value, 3);
-	}
-	uint32_t scaled = (uint32_t)(value * 1000 + 0.5);
-	size_t fraction = scaled % 1000;
-	out = put_below_1000(out, scaled / 1000);
-	memcpy(out, &thousandths[4 * fraction], 4);
-	return out + 4;
 }
 
 char *gp_put_real(char *out, double value) {

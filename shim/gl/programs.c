@@ -31,6 +31,7 @@ struct gp_pipeline {
  * which is why deletions need no watching.
  */
 static _Atomic uint32_t new_flags[FLAG_COUNT / 32];
+static atomic_bool has_assembly; /* few games have any */
 
 /* Drivers count names up from 1, so each group starts far from the others. */
 static uint32_t flag_of(const struct gp_programs *programs,
@@ -69,7 +70,8 @@ static inline int count_bound(const struct gp_programs *programs,
 			count += visit(flag_of(programs, SPACE_GLSL, name));
 		}
 	}
-	for (size_t i = 0; i < GP_LENGTH(programs->assembly); i++) {
+	for (size_t i = 0; has_assembly && i < GP_LENGTH(programs->assembly);
+		i++) {
 		count += visit(flag_of(
 			programs, SPACE_ASSEMBLY, programs->assembly[i]));
 	}
@@ -87,6 +89,9 @@ static void make_new(enum name_space space, GLuint name) {
 	const struct gp_programs *programs = gp_this_thread.programs;
 	if (programs) {
 		uint32_t flag = flag_of(programs, space, name);
+		if (space == SPACE_ASSEMBLY) {
+			has_assembly = true;
+		}
 		atomic_fetch_or(&new_flags[flag / 32], 1U << flag % 32);
 		prepare_draws(programs);
 	}

@@ -96,7 +96,9 @@ static void end_frame(enum gp_api api, struct gp_present *present) {
 
 void gp_swap_before(enum gp_api api, const struct gp_route *route,
 	uintptr_t display, uintptr_t surface) {
-	gp_swap_after(false);
+	if (swap.route) {
+		gp_swap_after(false);
+	}
 	swap.route = route;
 	swap.inner_route = NULL;
 	swap.context = NULL;

@@ -12,14 +12,7 @@ void gp_hook_abandon(void) {
 	gp_hook_leave();
 }
 
-bool gp_hook_enter(uintptr_t stack) {
-	if (gp_this_thread.in_hook) {
-		if (stack < gp_this_thread.hook_stack) {
-			gp_this_thread.nested_in = gp_this_thread.hook_stack;
-			return false;
-		}
-		gp_hook_abandon();
-	}
+static inline bool enter(uintptr_t stack) {
 	gp_this_thread.nested_in = 0;
 	gp_this_thread.in_hook = UINTPTR_MAX;
 	gp_this_thread.hook_stack = stack;
@@ -30,4 +23,20 @@ bool gp_hook_enter(uintptr_t stack) {
 		gp_this_thread.work_ticks = 0;
 	}
 	return true;
+}
+
+__attribute__((noinline)) static bool enter_again(uintptr_t stack) {
+	gp_hook_abandon();
+	return enter(stack);
+}
+
+bool gp_hook_enter(uintptr_t stack) {
+	if (!gp_this_thread.in_hook) {
+		return enter(stack);
+	}
+	if (stack >= gp_this_thread.hook_stack) {
+		return enter_again(stack);
+	}
+	gp_this_thread.nested_in = gp_this_thread.hook_stack;
+	return false;
 }

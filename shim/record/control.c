@@ -345,15 +345,15 @@ static const struct gp_sink_impl control_impl = {
 
 struct gp_sink *gp_control_create(const struct gp_plan *plan,
 	struct gp_logger *logger, struct gp_settings *settings) {
-	struct control *control = calloc(
-		1, sizeof(*control) + BATCH_BYTES + gp_row_max_length(plan));
+	struct control *control = malloc(
+		sizeof(*control) + BATCH_BYTES + gp_row_max_length(plan));
 	struct gp_row_layout *layout = gp_row_layout_create(plan);
 	if (!control || !layout) {
 		free(control);
 		free(layout);
 		return NULL;
 	}
-	control->layout = layout;
+	*control = (struct control){.layout = layout};
 	control->sink.impl = &control_impl;
 	control->plan = plan;
 	control->logger = logger;

@@ -90,6 +90,7 @@ struct gp_table *gp_event_table_create(const struct gp_slow_rows *rows) {
 			  "background,thread,object,id,hash,width,height,depth,"
 			  "format,bytes,label\n",
 		.max_length = ROW_BYTES,
+		.source_count = &rows->count,
 		.put_row = put_event,
 	};
 	return &table->base;
@@ -168,6 +169,7 @@ struct gp_table *gp_shader_table_create(const struct gp_slow_rows *rows) {
 		.kind = GP_FILE_SHADERS,
 		.header = "gpuprof: the source of the programs in slow calls\n",
 		.max_length = ROW_BYTES,
+		.source_count = &rows->count,
 		.put_row = put_source,
 	};
 	return &table->base;

@@ -432,8 +432,8 @@ static const struct gp_sink_impl logger_impl = {
 struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	const struct gp_settings *settings,
 	const struct gp_log_origin *origin) {
-	struct gp_logger *logger = calloc(
-		1, sizeof(*logger) + BATCH_BYTES + gp_row_max_length(plan));
+	struct gp_logger *logger =
+		malloc(sizeof(*logger) + BATCH_BYTES + gp_row_max_length(plan));
 	struct gp_row_layout *layout = gp_row_layout_create(plan);
 	size_t *columns = calloc(plan->column_count, sizeof(*columns));
 	if (!logger || !layout || !columns) {
@@ -445,7 +445,7 @@ struct gp_logger *gp_logger_create(const struct gp_plan *plan,
 	for (size_t i = 0; i < plan->column_count; i++) {
 		columns[i] = i;
 	}
-	logger->unfilled_count = plan->column_count;
+	*logger = (struct gp_logger){.unfilled_count = plan->column_count};
 	logger->layout = layout;
 	logger->sink.impl = &logger_impl;
 	logger->settings = settings;

@@ -21,7 +21,7 @@ struct short_cell {
 };
 
 struct field {
-	size_t slot;
+	size_t offset; /* of its value, in bytes */
 	enum style style;
 	/* Most cells are zero in most frames. One for each kind of value. */
 	struct short_cell zeros[GP_VALUE_REAL + 1];
@@ -84,8 +84,8 @@ static inline char *put_cell(
 }
 
 static struct field field_of(const struct gp_column *column) {
-	struct field field = {
-		.slot = column->slot, .style = style_of(column->counter)};
+	struct field field = {.offset = column->slot * sizeof(struct gp_value),
+		.style = style_of(column->counter)};
 	for (enum gp_value_kind kind = 0; kind <= GP_VALUE_REAL; kind++) {
 		char text[GP_NUMBER_MAX + 1] = "";
 		const char *end = put_cell(text, field.style,
@@ -112,15 +112,18 @@ struct gp_row_layout *gp_row_layout_create(const struct gp_plan *plan) {
 
 char *gp_row_put(char *out, const struct gp_row_layout *layout,
 	const struct gp_value *values) {
-	const struct field *end = layout->fields + layout->count;
-	for (const struct field *field = layout->fields; field < end; field++) {
-		const struct gp_value *value = &values[field->slot];
-		if (value->count == 0) {
+	const struct field *field = layout->fields;
+	const struct field *end = field + layout->count;
+#pragma GCC unroll 4
+	for (; field != end; field++) {
+		const struct gp_value *value =
+			(const struct gp_value *)((const char *)values +
+				field->offset);
+		if (__builtin_expect(value->count == 0, 1)) {
 			const struct short_cell *zero =
 				&field->zeros[value->kind];
-			size_t length = zero->length;
 			memcpy(out, zero, sizeof(*zero));
-			out += length;
+			out += zero->length;
 		} else {
 			out = put_cell(out, field->style, value);
 		}

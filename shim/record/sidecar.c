@@ -47,7 +47,9 @@ static void put_string(FILE *out, const char *text) {
 
 static void put_member(
 	FILE *out, const char *before, const char *key, const char *text) {
-	fprintf(out, "%s\"%s\": ", before, key);
+	char start[64];
+	stpcpy(stpcpy(stpcpy(stpcpy(start, before), "\""), key), "\": ");
+	fputs_unlocked(start, out);
 	put_string(out, text);
 }
 

@@ -53,7 +53,7 @@ size_t gp_table_file_add_text(
 	return length;
 }
 
-size_t gp_table_file_add(
+__attribute__((noinline)) static size_t add_rows(
 	struct gp_table_file *file, const struct gp_frame *frame) {
 	struct gp_table *table = file->table;
 	size_t before = file->length;
@@ -67,6 +67,13 @@ size_t gp_table_file_add(
 		file->length = (size_t)(end - file->lines);
 	}
 	return 0;
+}
+
+size_t gp_table_file_add(
+	struct gp_table_file *file, const struct gp_frame *frame) {
+	const size_t *count = file->table->source_count;
+	return (count ? *count : frame->pass_count) > 0 ? add_rows(file, frame)
+							: 0;
 }
 
 void gp_table_file_write(struct gp_table_file *file) {

@@ -13,6 +13,8 @@ struct gp_table {
 	enum gp_file_kind kind;
 	const char *header; /* with its newline */
 	size_t max_length; /* of a row, in bytes */
+	/* Of what the frame's rows are made from; NULL for its passes. */
+	const size_t *source_count;
 
 	/*
 	 * On the writer thread, for `index` 0, 1, 2... until it returns NULL.

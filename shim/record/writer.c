@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters/times.h"
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
 #include "counters/util/log.h"
@@ -81,7 +82,7 @@ bool gp_writer_allow_passes(struct gp_writer *writer) {
 	const struct gp_plan *plan = writer->plan;
 	size_t cell = 0;
 	while (cell < plan->cell_count &&
-		strcmp(plan->slots[plan->cell_slots[cell]].counter->name,
+		strcmp(plan->slots[GP_TIME_COLUMNS + cell].counter->name,
 			"gpu_ms") != 0) {
 		cell++;
 	}

@@ -154,11 +154,8 @@ static void find_thread_atexit(void) {
 		"__cxa_thread_atexit_impl", (uintptr_t)find_thread_atexit);
 }
 
-void gp_lifecycle_watch_thread(void) {
+__attribute__((cold, noinline)) static void start_watching_thread(void) {
 	static pthread_once_t found = PTHREAD_ONCE_INIT;
-	if (self.has_had_context) {
-		return;
-	}
 	/* Another library's constructor may draw before ours has run. */
 	start_process();
 	int saved_errno = errno;
@@ -170,6 +167,12 @@ void gp_lifecycle_watch_thread(void) {
 		at_thread_exit(drain_ending_thread, NULL, &at_thread_exit);
 	}
 	errno = saved_errno;
+}
+
+void gp_lifecycle_watch_thread(void) {
+	if (!self.has_had_context) {
+		start_watching_thread();
+	}
 }
 
 static void save_last_frames(void) {

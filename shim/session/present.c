@@ -53,11 +53,21 @@ void gp_present_end_frame(struct gp_present *present) {
 
 void gp_present_ready(struct gp_present *present) {
 	if (present->samplers_ended) {
+		present->frame->presenting_ns = present->session->panel
+			? gp_now_ns()
+			: present->entered_ns;
 		gp_stream_presenting(present->stream, present->frame);
 	}
 }
 
-static void time_frame(struct gp_present *present, struct gp_frame *frame) {
+static void time_frame(struct gp_present *present) {
+	/* A frame with no row still takes its number. */
+	struct gp_frame unlogged, *frame = present->frame;
+	if (!frame) {
+		unlogged =
+			(struct gp_frame){.swap_called_ns = present->called_ns};
+		frame = &unlogged;
+	}
 	struct gp_stream *stream = present->stream;
 	int64_t left_ns = gp_now_ns();
 	const struct gp_render_thread *relayed = relayed_thread(present);
@@ -87,6 +97,9 @@ static void time_frame(struct gp_present *present, struct gp_frame *frame) {
 			present->cpu_ns >= 0
 		? present->cpu_ns - previous.cpu_ns
 		: -1;
+	if (present->early) {
+		gp_session_keep_early(frame);
+	}
 }
 
 static void begin_frame(const struct gp_present *present) {
@@ -102,17 +115,11 @@ static void begin_frame(const struct gp_present *present) {
 }
 
 void gp_present_finish(struct gp_present *present, bool succeeded) {
-	/* A frame with no row still takes its number. */
-	struct gp_frame unlogged = {.swap_called_ns = present->called_ns};
 	if (succeeded && (present->session || present->early)) {
-		time_frame(
-			present, present->frame ? present->frame : &unlogged);
+		time_frame(present);
 	}
 	if (succeeded && present->session && present->session->settings.keys) {
 		gp_keys_poll(present->display, present->surface);
-	}
-	if (succeeded && present->early) {
-		gp_session_keep_early(&unlogged);
 	}
 	/* After a failure, one more EGL call would hide the game's error. */
 	if (succeeded && present->session && present->stream) {

@@ -218,18 +218,14 @@ struct gp_session *gp_session_at_exit(void) {
 					 : profiling.session;
 }
 
-struct gp_session *gp_session_join(struct gp_stream *stream) {
-	struct gp_session *session = profiling.session;
-	if (session && (!stream || stream->opened) &&
-		profiling.early_count == 0) {
-		return session;
-	}
+__attribute__((cold, noinline)) static struct gp_session *start_and_join(
+	struct gp_stream *stream) {
 	pthread_mutex_lock(&profiling.lock);
 	if (!profiling.session && !profiling.refused) {
 		profiling.session =
 			start_session(stream ? stream->queue : NULL);
 	}
-	session = profiling.session;
+	struct gp_session *session = profiling.session;
 	if (!session) {
 		profiling.refused = true;
 		gp_log("out of memory or threads, so the game is not profiled (see 'ulimit -a')");
@@ -241,6 +237,13 @@ struct gp_session *gp_session_join(struct gp_stream *stream) {
 	}
 	pthread_mutex_unlock(&profiling.lock);
 	return session;
+}
+
+struct gp_session *gp_session_join(struct gp_stream *stream) {
+	struct gp_session *session = profiling.session;
+	bool is_ready = session && (!stream || stream->opened) &&
+		profiling.early_count == 0;
+	return is_ready ? session : start_and_join(stream);
 }
 
 void gp_session_abandon(void) {

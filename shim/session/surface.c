@@ -1,10 +1,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* A key is two handles, and a surface is looked up at every swap. */
-#define HASH_FUNCTION(key, length, hash) \
-	((hash) = hash_handle(((const uintptr_t *)(key))[1]))
-
 #include "counters/util/table.h"
 #include "shim/keys/keys.h"
 #include "shim/record/threads.h"
@@ -31,14 +27,19 @@ static struct registry {
 	_Atomic int64_t latest_swap_ns; /* of any surface */
 } registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static unsigned hash_handle(uintptr_t handle) {
-	return (unsigned)(handle * UINT64_C(0x9e3779b97f4a7c15) >> 32);
-}
-
-static struct surface *find_surface(struct surface_key key) {
+__attribute__((noinline)) static struct surface *look_up(
+	struct surface_key key) {
 	struct surface *surface = NULL;
 	HASH_FIND(hh, registry.surfaces, &key, sizeof(key), surface);
 	return surface;
+}
+
+/* Most games have one, and it needs no hash. */
+static inline struct surface *find_surface(struct surface_key key) {
+	struct surface *surface = registry.surfaces;
+	bool is_first = surface && surface->key.handle == key.handle &&
+		surface->key.display == key.display;
+	return is_first ? surface : look_up(key);
 }
 
 struct gp_swap_return gp_surface_count_swap(uintptr_t display, uintptr_t handle,
