@@ -3,13 +3,15 @@
  *
  * One draw a frame. Given counters, it also makes the least GL calls that
  * measure them in each frame, and does nothing with the results. Callgrind is
- * switched on for FRAMES frames of steady play.
+ * switched on for FRAMES frames of steady play. On its steady clock a frame
+ * takes 16 ms, or 1 ms if Mesa's vblank_mode is set.
  */
 #include <stdlib.h>
 #include <unistd.h>
 #include <valgrind/callgrind.h>
 
 #include "tests/amd/monitor_kit.h"
+#include "tests/bench/steady_clock.h"
 #include "tests/games/scene.h"
 #include "tests/games/window.h"
 
@@ -42,8 +44,10 @@ static void draw_frame(const struct window *window, struct ring *ring) {
 }
 
 static void play(const struct window *window, struct ring *ring, int frames) {
+	int step_ms = getenv("vblank_mode") ? 1 : 16;
 	for (int frame = 0; frame < frames; frame++) {
 		draw_frame(window, ring);
+		steady_clock_step(step_ms);
 	}
 	/* Lets other threads finish their work for these frames. */
 	usleep(500000);
@@ -66,6 +70,7 @@ int main(int argc, char *argv[]) {
 	play(&window, &ring, atoi(argv[1]));
 	CALLGRIND_STOP_INSTRUMENTATION;
 
+	steady_clock_release();
 	require(glGetError() == GL_NO_ERROR, "no GL error");
 	window_close(&window);
 	return 0;

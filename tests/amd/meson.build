@@ -35,7 +35,7 @@ foreach game : monitor_games
 		game.replace('_', '-'),
 		game + '.c',
 		'monitor_kit.c',
-		dependencies: game_kit,
+		dependencies: [game_kit, game == 'bare_monitors' ? steady_clock : []],
 	)
 endforeach
 

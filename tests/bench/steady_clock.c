@@ -7,10 +7,13 @@
 
 static _Atomic int64_t steady_ns; /* 0 while the clock runs */
 static _Atomic int64_t ahead_ns; /* of the real one, once it is released */
+static _Thread_local int64_t cpu_ns; /* 0 but on the thread that steps */
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
-	int64_t ns = steady_ns;
-	if (clock != CLOCK_MONOTONIC || ns == 0) {
+	int64_t ns = clock == CLOCK_MONOTONIC      ? steady_ns
+		: clock == CLOCK_THREAD_CPUTIME_ID ? cpu_ns
+						   : 0;
+	if (ns == 0) {
 		int status = (int)syscall(SYS_clock_gettime, clock, now);
 		if (clock != CLOCK_MONOTONIC || ahead_ns == 0) {
 			return status;
@@ -23,6 +26,7 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
 
 void steady_clock_step(int ms) {
 	steady_ns = gp_now_ns() + ms * GP_NS_PER_MS;
+	cpu_ns = gp_clock_ns(CLOCK_THREAD_CPUTIME_ID) + GP_NS_PER_MS;
 }
 
 void steady_clock_release(void) {
@@ -31,5 +35,6 @@ void steady_clock_release(void) {
 		syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &real);
 		ahead_ns = steady_ns - real.tv_sec * GP_NS_PER_S - real.tv_nsec;
 		steady_ns = 0;
+		cpu_ns = 0;
 	}
 }

@@ -7,7 +7,7 @@
  * each frame, however slow or busy the machine is.
  */
 
-/* The clock moves on by `ms`, and then stands still. */
+/* The clock moves on by `ms`, of which this thread has run for one. */
 void steady_clock_step(int ms);
 
 /* It runs again, from where it stands. */
