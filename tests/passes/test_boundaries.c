@@ -44,6 +44,12 @@ Test(names, give_the_shape) {
 	expect_cells(passes, 2, "has_depth", "1|0|1||");
 }
 
+Test(names, give_the_shape_of_a_texture_that_an_extension_offers) {
+	struct capture capture = play(LIST(STEPS, "glx", "2", "2ed0d"),
+		LIST(EVERY_FRAME, "MESA_GL_VERSION_OVERRIDE=2.1"));
+	expect_cells(&capture.passes, 2, "pass", "rgba8 30x20|" WINDOW "|");
+}
+
 static void expect_stable_names(const char *api, const char *version) {
 	struct capture capture =
 		play(LIST(STEPS, api, "7", "1d2d0d", "2d1d0d", "4d1d2d0d"),

@@ -12,6 +12,7 @@
  *   s    sleep for 4 ms              [ ]  print the milliseconds in between
  *   q    let other threads finish
  *   w    halve the window            K    be killed, after a second
+ *   e    attach a new rectangle texture of 30x20 to the bound target
  *   ( )  the game's own GL_TIME_ELAPSED, printed in microseconds at the end
  *   < >  its own GL_VERTICES_SUBMITTED, printed at the end
  */
@@ -99,6 +100,16 @@ static void bind_target(int index) {
 	}
 }
 
+static void attach_rectangle(void) {
+	GLuint texture;
+	glGenTextures(1, &texture);
+	glBindTexture(GL_TEXTURE_RECTANGLE, texture);
+	glTexImage2D(GL_TEXTURE_RECTANGLE, 0, GL_RGBA8, 30, 20, 0, GL_RGBA,
+		GL_UNSIGNED_BYTE, NULL);
+	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+		GL_TEXTURE_RECTANGLE, texture, 0);
+}
+
 static void attach_other_texture(void) {
 	static size_t turn;
 	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
@@ -157,6 +168,9 @@ static void step(char letter) {
 		break;
 	case 'a':
 		attach_other_texture();
+		break;
+	case 'e':
+		attach_rectangle();
 		break;
 	case 'R':
 		glBindFramebuffer(GL_READ_FRAMEBUFFER, targets[3]);
