@@ -270,8 +270,10 @@ static void read_sets(struct gp_query_ring *ring) {
 	}
 	while (ring->finished != ring->readable &&
 		read_set(ring, set_at(ring, ring->finished))) {
+		if (set_at(ring, ring->finished)->sound != 0) {
+			ring->vain_polls = 0;
+		}
 		ring->finished++;
-		ring->vain_polls = 0;
 	}
 	ring->vain_polls++;
 	if (buffer != 0) {

@@ -59,7 +59,7 @@ struct gp_query_ring {
 	size_t depth; /* a power of two */
 	/* Counts of sets. Each is at most the next. */
 	size_t taken, finished, readable, framed, closed;
-	unsigned vain_polls; /* since a set was last finished */
+	unsigned vain_polls; /* since a result last came */
 	struct gp_query_set *open; /* the present stretch's, if any */
 	struct gp_frame *pass; /* that new stretches belong to */
 	/* A frame's last queries reach the GPU only with the next swap. */

@@ -47,7 +47,6 @@ struct timer {
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
 	struct gp_gpu_clock clock;
-	int64_t swapped_ns;
 
 	enum gp_timing timing;
 	bool times_swap; /* which resolves a multisampled window */
@@ -223,6 +222,9 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 
 static void calibrate(struct timer *timer) {
 	int64_t before = gp_now_ns();
+	if (before < timer->clock.next_reading_ns) {
+		return;
+	}
 	GLint64 gpu_ns = 0;
 	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
 	gp_gpu_clock_note(&timer->clock, before, (uint64_t)gpu_ns);
@@ -280,8 +282,7 @@ static void close_span(struct timer *timer, bool for_latency) {
 
 static void timer_begin(struct gp_sampler *sampler) {
 	struct timer *timer = timer_of(sampler);
-	if (timer->get_integer64 &&
-		timer->swapped_ns >= timer->clock.next_reading_ns) {
+	if (timer->get_integer64) {
 		calibrate(timer);
 	}
 	/* A swap that failed has left its spans behind. */
@@ -327,9 +328,7 @@ static void timer_presenting(
 }
 
 static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
-	struct timer *timer = timer_of(sampler);
-	timer->swapped_ns = frame->swap_returned_ns;
-	gp_query_ring_end_frame(&timer->ring, frame);
+	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
 }
 
 static double span_ms(struct timer *timer, const struct gp_query_set *set) {
