@@ -34,10 +34,7 @@ static const struct {
 };
 
 /* The queue's place in the table, or the table's length. */
-static size_t queue_of(pid_t id) {
-	char folder[32], name[20];
-	snprintf(folder, sizeof(folder), "/proc/self/task/%d", id);
-	gp_kernel_read_line(folder, "comm", name, sizeof(name));
+static size_t queue_of(char *name) {
 	size_t length = strlen(name);
 	while (length > 0 && strchr("0123456789", name[length - 1])) {
 		name[--length] = '\0';
@@ -69,8 +66,13 @@ static struct gp_named_thread look_at(
 	if (known < end && !is_settled) {
 		return *known;
 	}
+	char folder[32], name[20];
+	snprintf(folder, sizeof(folder), "/proc/self/task/%d", id);
+	gp_kernel_read_line(folder, "comm", name, sizeof(name));
+	/* The game may be out of descriptors, for now. */
+	is_settled &= name[0] != '\0';
 	return (struct gp_named_thread){.id = id,
-		.queue = (uint8_t)queue_of(id),
+		.queue = (uint8_t)queue_of(name),
 		.is_settled = is_settled};
 }
 
