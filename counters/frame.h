@@ -47,7 +47,7 @@ struct gp_frame {
 
 struct gp_cell {
 	_Atomic enum gp_value_kind kind;
-	_Atomic uint64_t bits; /* they mean nothing while it is absent */
+	_Alignas(8) _Atomic uint64_t bits; /* meaningless while it is absent */
 };
 
 static inline void gp_frame_hold(struct gp_frame *frame) {

@@ -14,7 +14,7 @@ enum gp_value_kind {
 struct gp_value {
 	enum gp_value_kind kind;
 	union {
-		_Alignas(8) uint64_t count; /* as an atomic one is */
+		_Alignas(8) uint64_t count; /* as in a frame's cell */
 		double real;
 	};
 };

@@ -1,3 +1,4 @@
+#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -22,8 +23,10 @@ pid_t gp_control_peer(int socket) {
 
 bool gp_overlay_form_parse(const char *name, enum gp_overlay_form *form) {
 	static const char names[][8] = {"full", "line", "hidden"};
+	/* In a Turkish game "I" is not "i". glibc's C locale is static. */
+	locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 	for (enum gp_overlay_form i = 0; i <= GP_OVERLAY_HIDDEN; i++) {
-		if (strcasecmp(name, names[i]) == 0) {
+		if (strcasecmp_l(name, names[i], c_locale) == 0) {
 			*form = i;
 			return true;
 		}

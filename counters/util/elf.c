@@ -265,7 +265,8 @@ static int redirect_if_new(struct dl_phdr_info *info, size_t size, void *data) {
 	if (news->left < news->count) {
 		struct gp_elf_object object;
 		gp_elf_object_init(&object, info);
-		gp_elf_object_redirect_variables(&object, news->choose, news->our_code);
+		gp_elf_object_redirect_variables(
+			&object, news->choose, news->our_code);
 	}
 	return 0;
 }

@@ -55,7 +55,6 @@ static GLuint bound_name(
 	}
 	const struct gp_context *context = gp_context_to_ask();
 	if (!context || context->gl.mesa == 0 ||
-
 		(type == GP_OBJECT_TEXTURE && gp_has_pixels(NULL))) {
 		return 0;
 	}

@@ -117,7 +117,6 @@ static void leave_unit(
 /* With one level, read at its texels' centres, no sampler object changes it. */
 static void bind_texture(
 	const struct gp_renderer *renderer, struct gp_texture *texture) {
-
 	const struct gp_overlay_api *api = &renderer->api;
 	if (texture->name != 0) {
 		api->glBindTexture(GL_TEXTURE_2D, texture->name);
