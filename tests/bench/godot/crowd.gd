@@ -1,13 +1,13 @@
-# A scene that is limited by its draw calls, for scripts/bench. It prints the
-# mean frame time in milliseconds, by the engine's own clock, and its draws.
+# A scene that is limited by its draw calls, for scripts/bench. Until it is
+# killed, it prints its process id and the median time of every few frames, in
+# microseconds by the engine's own clock.
 extends SceneTree
 
 const SIDE = 40
-const WARM_UP_FRAMES = 60
-const TIMED_FRAMES = 300
+const FRAMES_PER_LINE = 9
 
-var frame = 0
-var started_us = 0
+var last_us = 0
+var frame_us = []
 
 
 func _initialize():
@@ -24,11 +24,10 @@ func _initialize():
 
 
 func _idle(_delta):
-	frame += 1
-	if frame == WARM_UP_FRAMES:
-		started_us = OS.get_ticks_usec()
-	if frame != WARM_UP_FRAMES + TIMED_FRAMES:
-		return
-	var ms = (OS.get_ticks_usec() - started_us) / 1000.0 / TIMED_FRAMES
-	print("frame_ms ", ms, " ", Performance.get_monitor(Performance.RENDER_DRAW_CALLS_IN_FRAME))
-	quit()
+	var now_us = OS.get_ticks_usec()
+	frame_us.append(now_us - last_us)
+	last_us = now_us
+	if frame_us.size() == FRAMES_PER_LINE:
+		frame_us.sort()
+		printerr("frames ", OS.get_process_id(), " ", frame_us[FRAMES_PER_LINE / 2])
+		frame_us.clear()
