@@ -100,9 +100,10 @@ static gp_function walk_dependencies(
 	return found;
 }
 
+/* The first objects stay for good, so their number does too. */
+static _Atomic size_t initial_count;
+
 static gp_function search_program(struct search *search) {
-	/* The first objects stay for good, so their number does too. */
-	static _Atomic size_t initial_count;
 	if (initial_count == 0) {
 		walk_dependencies(search, 0, false);
 		size_t count = search->count;
@@ -184,13 +185,14 @@ static int note_object(struct dl_phdr_info *info, size_t size, void *data) {
 	}
 	search->objects = objects;
 	gp_elf_object_init(&objects[search->count], info);
-	return note_place(info, size, data);
+	note_place(info, size, data);
+	return search->run == search_program && search->count == initial_count;
 }
 
 /* Runs inside dl_iterate_phdr, whose lock keeps objects from being unloaded. */
 static int search_locked(struct dl_phdr_info *info, size_t size, void *data) {
 	struct search *search = data;
-	if (dl_iterate_phdr(note_object, search) == 0) {
+	if (dl_iterate_phdr(note_object, search) >= 0) {
 		search->result = search->run(search);
 	}
 	free(search->objects);

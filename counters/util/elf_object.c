@@ -19,13 +19,6 @@ void gp_elf_object_init(
 	struct gp_elf_object *object, const struct dl_phdr_info *info) {
 	*object = (struct gp_elf_object){info->dlpi_addr,
 		basename(info->dlpi_name), info->dlpi_phdr, info->dlpi_phnum};
-	for (size_t i = 0; i < info->dlpi_phnum; i++) {
-		if (info->dlpi_phdr[i].p_type == PT_DYNAMIC) {
-			object->dynamic =
-				(const gp_elf_dynamic *)(object->base +
-					info->dlpi_phdr[i].p_vaddr);
-		}
-	}
 }
 
 /* The loader relocates a table's address, except in a read-only section. */
@@ -37,6 +30,14 @@ static uintptr_t table_address(
 void gp_elf_object_read_tables(struct gp_elf_object *object) {
 	if (object->strings) {
 		return;
+	}
+	for (size_t i = 0; i < object->segment_count; i++) {
+		const gp_elf_segment *segment = &object->segments[i];
+		if (segment->p_type == PT_DYNAMIC) {
+			object->dynamic =
+				(const gp_elf_dynamic *)(object->base +
+					segment->p_vaddr);
+		}
 	}
 	for (const gp_elf_dynamic *entry = object->dynamic;
 		entry && entry->d_tag != DT_NULL; entry++) {

@@ -26,8 +26,8 @@ struct gp_elf_object {
 	const char *file_name;
 	const gp_elf_segment *segments;
 	size_t segment_count;
+	/* Read when first needed. */
 	const gp_elf_dynamic *dynamic;
-	/* Read from `dynamic` when first needed. */
 	const gp_elf_symbol *symbols;
 	const char *strings;
 	const uint16_t *versions;
