@@ -62,9 +62,9 @@ static void plan_passes(struct gp_plan *plan) {
 
 static bool wants_passes(
 	const struct gp_settings *settings, const struct gp_queue *queue) {
-	return asks_for_passes(settings) ||
-		(settings->passes != 0 && queue &&
-			queue->impl->describe(queue).driver.cuts_freely);
+	struct gp_driver driver = queue ? queue->impl->describe(queue).driver
+					: (struct gp_driver){0};
+	return gp_passes_are_on(settings->passes, &driver);
 }
 
 static struct gp_plan *make_plan(
