@@ -148,9 +148,12 @@ Test(calls, a_loader_that_once_swapped_is_still_a_loader) {
 	run_profiled((struct launch){.argv = LIST(SCRIPT, "egl", "splash")});
 	struct table log = table_read("log.csv");
 	cr_assert_eq(log.rows, 6);
-	for (size_t row = 1; row < log.rows; row++) {
+	for (size_t row = 0; row < log.rows; row++) {
 		double frame = table_number(&log, row, "frame");
 		bool in_splash = table_number(&log, row, "surface") == 2;
+		if (frame == 1 && !in_splash) {
+			continue; /* it has the scene's own uploads */
+		}
 		cr_expect_eq(table_number(&log, row, "upload_bytes"),
 			frame == (in_splash ? 2 : 3) ? 10 : 0, "row %zu", row);
 	}

@@ -93,15 +93,6 @@ Test(radeonsi, the_game_keeps_its_own_queries) {
 	cr_expect_eq(table_filled(&capture.log, "vertices"), 0);
 }
 
-static size_t count_cells(
-	const struct table *table, const char *column, double value) {
-	size_t count = 0;
-	for (size_t row = 0; row < table->rows; row++) {
-		count += table_number(table, row, column) == value;
-	}
-	return count;
-}
-
 Test(radeonsi, a_frame_of_150_passes_is_exact) {
 	struct capture capture = play(
 		LIST(ON_RIG_DESKTOP, STEPS, "glx", "13", repeat("1dd2dd", 75)),
@@ -109,9 +100,9 @@ Test(radeonsi, a_frame_of_150_passes_is_exact) {
 			"GPUPROF_COUNTERS=default,GRBM.2,SQ.4"));
 	const struct table *passes = &capture.passes;
 	cr_assert_eq(passes->rows, 12 * 150);
-	cr_expect_eq(count_cells(passes, "vertices", 6), 12 * 150);
-	cr_expect_eq(count_cells(passes, "gpu_ms", 0.02), 6 * 150);
-	size_t exact = count_cells(passes, "SQ.4", 40);
+	cr_expect_eq(table_count(passes, "vertices", 6), 12 * 150);
+	cr_expect_eq(table_count(passes, "gpu_ms", 0.02), 6 * 150);
+	size_t exact = table_count(passes, "SQ.4", 40);
 	cr_expect_eq(exact, 6 * 150, "%zu", exact);
 }
 
@@ -122,7 +113,7 @@ Test(radeonsi, counters_take_turns_in_broken_frames) {
 		LIST("GPUPROF_PASSES=2",
 			"GPUPROF_COUNTERS=GRBM.1,GRBM.2,GRBM.3,GRBM.4"));
 	for (int id = 1; id <= 4; id++) {
-		cr_expect_eq(count_cells(&capture.passes, format("GRBM.%d", id),
+		cr_expect_eq(table_count(&capture.passes, format("GRBM.%d", id),
 				     id + 1),
 			4);
 	}

@@ -94,3 +94,12 @@ size_t table_filled(const struct table *table, const char *column) {
 	}
 	return filled;
 }
+
+size_t table_count(
+	const struct table *table, const char *column, double value) {
+	size_t count = 0;
+	for (size_t row = 0; row < table->rows; row++) {
+		count += table_number(table, row, column) == value;
+	}
+	return count;
+}

@@ -27,4 +27,7 @@ double table_number(const struct table *table, size_t row, const char *column);
 /* How many of the column's cells are not empty. */
 size_t table_filled(const struct table *table, const char *column);
 
+/* How many of the column's cells hold the value. */
+size_t table_count(const struct table *table, const char *column, double value);
+
 #endif

@@ -4,16 +4,20 @@
 /* Enough for the timer to use its queries and buffers again. */
 #define FRAMES "frames=40"
 
-/* Each frame has its own draws, and all but a device's first a GPU time. */
-static struct table expect_whole_log(size_t rows, size_t untimed) {
+/*
+ * Each frame has its own draws, and all but a device's first a GPU time. The
+ * first surfaces are those of different devices.
+ */
+static struct table expect_whole_log(size_t rows, size_t devices) {
 	struct table log = table_read("log.csv");
 	cr_assert_eq(log.rows, rows);
 	for (size_t row = 0; row < rows; row++) {
+		bool is_first = table_number(&log, row, "frame") == 1 &&
+			table_number(&log, row, "surface") <= (double)devices;
 		cr_expect_eq(table_number(&log, row, "draw_calls"),
 			draws_of(&log, row), "row %zu has %s draws", row,
 			table_text(&log, row, "draw_calls"));
-		cr_expect(
-			row < untimed || table_number(&log, row, "gpu_ms") > 0,
+		cr_expect(is_first || table_number(&log, row, "gpu_ms") > 0,
 			"row %zu has no GPU time", row);
 	}
 	return log;
@@ -108,13 +112,13 @@ Test(log, goes_on_through_new_swapchains_and_many_batches) {
 Test(log, has_two_windows) {
 	play((struct play){.options = LIST("windows")});
 	struct table log = expect_whole_log(40, 1);
-	cr_expect_eq(table_number(&log, 39, "surface"), 2);
+	cr_expect_eq(table_count(&log, "surface", 2), 20);
 }
 
 Test(log, has_two_devices) {
 	play((struct play){.options = LIST("devices")});
 	struct table log = expect_whole_log(40, 2);
-	cr_expect_eq(table_number(&log, 39, "surface"), 2);
+	cr_expect_eq(table_count(&log, "surface", 2), 20);
 }
 
 Test(log, gives_the_work_of_one_present_to_its_first_window) {
