@@ -1,6 +1,5 @@
 /* --keep: the last seconds wait in memory for a start. */
 #include <criterion/criterion.h>
-#include <signal.h>
 
 #include "counters/util/clock.h"
 #include "tests/support/run.h"
@@ -26,8 +25,7 @@ static void ask(const struct run *game, const char *command) {
 
 static struct table end_game(struct run *game) {
 	await_text("log.csv", ",1,");
-	kill(game->pid, SIGKILL);
-	run_wait(game);
+	run_kill(game);
 	return table_read("log.csv");
 }
 

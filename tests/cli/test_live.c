@@ -35,16 +35,10 @@ static struct run start_game(const char *setting) {
 	return game;
 }
 
-static void end_game(struct run *game) {
-	kill(game->pid, SIGKILL);
-	run_wait(game);
-}
-
-static void await_more_rows(void) {
-	size_t wanted = occurrences(read_file("log.csv"), "\n") + 10;
-	for (int i = 0;
-		i < 3000 && occurrences(read_file("log.csv"), "\n") < wanted;
-		i++) {
+static void await_rows(const char *path, size_t more) {
+	size_t wanted = occurrences(read_file(path), "\n") + more;
+	for (int i = 0; occurrences(read_file(path), "\n") < wanted; i++) {
+		cr_assert_lt(i, 6000, "%s stands still", path);
 		gp_sleep_ns(10 * GP_NS_PER_MS);
 	}
 }
@@ -108,8 +102,8 @@ Test(live, no_game_or_several_get_a_clear_message) {
 	cr_expect_eq(several.status, 2);
 	cr_expect(strstr(several.err, format("(pid %d)", one.pid)) &&
 		strstr(several.err, format("(pid %d)", two.pid)));
-	end_game(&one);
-	end_game(&two);
+	run_kill(&one);
+	run_kill(&two);
 }
 
 Test(live, a_game_with_no_log_can_be_watched_but_not_started) {
@@ -122,7 +116,7 @@ Test(live, a_game_with_no_log_can_be_watched_but_not_started) {
 	struct run top = run_start((struct launch){
 		.argv = LIST(GPUPROF, "top", "--pid", format("%d", game.pid))});
 	await_text(top.out_path, "primitives");
-	end_game(&game);
+	run_kill(&game);
 	run_wait(&top);
 	cr_expect(strstr(top.out, "not logging") && strstr(top.out, " fps "),
 		"%s", top.out);
@@ -139,8 +133,8 @@ Test(live, another_program_follows_the_same_rows) {
 			.argv = LIST(GPUPROF, "top", "--csv", "log.csv")}),
 	};
 	await_text(followers[0].out_path, "0,1,");
-	await_more_rows();
-	end_game(&game);
+	await_rows("log.csv", 10);
+	run_kill(&game);
 	run_wait(&followers[0]);
 	run_wait(&followers[1]);
 	char *log = read_file("log.csv");
@@ -154,7 +148,7 @@ Test(live, top_names_the_passes_of_a_game_that_is_not_logging) {
 	struct run top = run_start((struct launch){
 		.argv = LIST(GPUPROF, "top", "--pid", format("%d", game.pid))});
 	await_text(top.out_path, "\nGPU passes ");
-	end_game(&game);
+	run_kill(&game);
 	run_wait(&top);
 	EXPECT_IN(top.out, " ms  window ");
 }
@@ -228,7 +222,7 @@ Test(live, a_request_that_failed_does_not_happen_later) {
 	EXPECT_IN(ask(&game, "mark", "").out, "marked; logging");
 	await_text("log.json", "\"label\"");
 	EXPECT_IN(read_file("log.json"), "\"label\": \"mark\"");
-	end_game(&game);
+	run_kill(&game);
 }
 
 /* It draws, waits for the test, and then takes the steps. */
@@ -252,7 +246,7 @@ Test(live, a_game_that_does_not_draw_has_room_for_follower_after_follower) {
 				strstr(top.out, "frozen for"),
 			"%s", top.out);
 	}
-	end_game(&game);
+	run_kill(&game);
 }
 
 Test(live, followers_outlast_a_game_closing_its_descriptors) {
@@ -268,12 +262,12 @@ Test(live, followers_outlast_a_game_closing_its_descriptors) {
 	await_text(followers[1].out_path, "frame_ms");
 	unlink("waiting");
 	for (size_t i = 0; i < 2; i++) {
-		await_text(followers[i].out_path, "\n1000,");
+		await_rows(followers[i].out_path, 300);
 		cr_expect_eq(occurrences(read_file(followers[i].out_path),
 				     "frame_ms"),
 			1);
 	}
-	end_game(&game);
+	run_kill(&game);
 	run_wait(&followers[0]);
 	run_wait(&followers[1]);
 	cr_expect_eq(followers[0].status, 0);
@@ -325,7 +319,7 @@ Test(live, top_restores_the_terminal_after_any_signal) {
 		cr_expect(strstr(shown, "\033[?25h\033[?1049l"), "signal %d",
 			signals[i]);
 	}
-	end_game(&game);
+	run_kill(&game);
 }
 
 static void tmux(const char *const *argv) {
@@ -360,7 +354,7 @@ Test(live, top_runs_in_a_terminal_until_q) {
 	cr_expect(screen_shows("status 0"));
 	cr_expect_str_eq(read_file("after"), read_file("before"));
 	tmux(LIST("kill-server"));
-	end_game(&game);
+	run_kill(&game);
 }
 
 Test(live, another_user_is_refused) {
@@ -389,5 +383,5 @@ Test(live, another_user_is_refused) {
 	waitpid(stranger, &status, 0);
 	cr_expect_eq(status, 0);
 	cr_expect(strstr(ask(&game, "mark", NULL).out, "marked; logging"));
-	end_game(&game);
+	run_kill(&game);
 }

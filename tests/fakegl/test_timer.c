@@ -1,5 +1,4 @@
 #include <criterion/criterion.h>
-#include <signal.h>
 
 #include "tests/fakegl/launch.h"
 #include "tests/support/outcome.h"
@@ -30,8 +29,7 @@ static double frames_in(const char *log) {
 
 Test(timer, frames_that_wait_in_a_freeze_outlive_a_kill) {
 	struct run game = freeze_in_frame_8();
-	kill(game.pid, SIGKILL);
-	run_wait(&game);
+	run_kill(&game);
 	cr_expect_eq(table_read("log.csv").rows, 5);
 	cr_expect_eq(frames_in("log.csv"), 7);
 

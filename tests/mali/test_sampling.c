@@ -1,7 +1,6 @@
 /* Which row holds which work, on a GPU that takes time over each frame. */
 #include <criterion/criterion.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -192,8 +191,7 @@ Test(sampling, the_frames_of_a_pause_in_logging_are_in_no_row) {
 		run((struct launch){LIST(GPUPROF, "start", "-p", pid)}).status,
 		0);
 	await_lines(lines + 4);
-	kill(game.pid, SIGKILL);
-	run_wait(&game);
+	run_kill(&game);
 
 	struct capture capture = {game, table_read("log.csv")};
 	cr_assert_gt(table_number(&capture.log, capture.log.rows - 1, "frame"),

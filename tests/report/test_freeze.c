@@ -6,11 +6,6 @@
 #define FREEZE BUILD_DIR "/tests/report/freeze"
 #define NOTED "\"unended_frame\": {"
 
-static void kill_game(struct run *game) {
-	kill(game->pid, SIGKILL);
-	run_wait(game);
-}
-
 Test(freeze, outlives_a_kill_and_shows_everywhere) {
 	run_profiled((struct launch){.argv = LIST(FREEZE, "f"),
 		.env = LIST("GPUPROF_OUTPUT=whole.csv")});
@@ -20,7 +15,7 @@ Test(freeze, outlives_a_kill_and_shows_everywhere) {
 	await_text("log.json", NOTED);
 	EXPECT_IN(COMMAND("top", "--once", "-p", format("%d", game.pid)).out,
 		" s, in frame 31");
-	kill_game(&game);
+	run_kill(&game);
 	double most_s = gp_ns_to_ms(gp_now_ns() - started_ns) / 1e3;
 
 	struct json_object *report = REPORT("log.csv");
@@ -86,7 +81,7 @@ Test(freeze, needs_a_window_and_a_log_that_records) {
 	/* The last to stop is a true freeze, so the others have had time. */
 	await_text("3.json", NOTED);
 	for (size_t i = 0; i < 4; i++) {
-		kill_game(&games[i]);
+		run_kill(&games[i]);
 		cr_expect_eq(
 			occurrences(read_file(format("%zu.json", i)), NOTED),
 			i == 3, "case %zu", i);

@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <unistd.h>
 
 #include "tests/calls/hitches.h"
@@ -151,8 +150,7 @@ Test(games, a_killed_game_does_not_pass_a_gate) {
 		.preload = SHIM,
 	});
 	await_text("log.csv", "\n3,1,");
-	kill(game.pid, SIGKILL);
-	run_wait(&game);
+	run_kill(&game);
 	struct run ran =
 		COMMAND("compare", "--fail-above=1e9", "whole.csv", "log.csv");
 	cr_expect_eq(ran.status, 1);

@@ -132,8 +132,7 @@ Test(losses, games_that_start_together_each_get_a_log) {
 		await_text(paths[i], "\n20,");
 	}
 	for (size_t i = 0; i < 3; i++) {
-		kill(games[i].pid, SIGKILL);
-		run_wait(&games[i]);
+		run_kill(&games[i]);
 		cr_expect_geq(whole_rows(paths[i]), 20);
 	}
 	cr_expect_eq(plain_names, 1);

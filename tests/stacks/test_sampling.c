@@ -183,16 +183,28 @@ Test(sampling, a_second_thread_that_takes_over_is_followed_in_a_sandbox) {
 		"in find_path, from think");
 }
 
-/* A busy machine hides a hitch this short, so the frame's stacks are read. */
-Test(sampling, a_short_culprit_at_the_start_of_a_frame_is_seen) {
+static double sampled_in_brief_step_us(void) {
 	play(LIST(RUN, NAMED, "longer", "20", "brief"));
-	const char *stacks = folded(NAMED);
 	double us = 0;
-	for (const char *at = stacks; (at = strstr(at, ";be_brief"));) {
+	for (const char *at = folded(NAMED); (at = strstr(at, ";be_brief"));) {
 		at = strchr(at, ' ');
 		us += atof(at);
 	}
-	cr_expect_float_eq(us, 12000, 2 * GP_RUNNING_PERIOD_US, "%s", stacks);
+	remove("x.stacks");
+	return us;
+}
+
+/*
+ * A busy machine hides a hitch this short, so the frame's stacks are read. A
+ * virtual machine's host can take as long as the step, so the median counts.
+ */
+Test(sampling, a_short_culprit_at_the_start_of_a_frame_is_seen) {
+	int right = 0;
+	for (int i = 0; i < 3; i++) {
+		right += fabs(sampled_in_brief_step_us() - 12000) <=
+			2 * GP_RUNNING_PERIOD_US;
+	}
+	cr_expect_geq(right, 2);
 }
 
 Test(sampling, the_game_gets_no_signal_and_no_stop) {

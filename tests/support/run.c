@@ -170,6 +170,14 @@ void run_wait(struct run *run) {
 	run->err = read_file(run->err_path);
 }
 
+void run_kill(struct run *run) {
+	kill(run->pid, SIGSTOP);
+	waitid(P_PID, (id_t)run->pid, &(siginfo_t){0},
+		WSTOPPED | WEXITED | WNOWAIT);
+	kill(run->pid, SIGKILL);
+	run_wait(run);
+}
+
 struct run run(struct launch launch) {
 	struct run started = run_start(launch);
 	run_wait(&started);

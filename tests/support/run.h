@@ -45,6 +45,9 @@ struct run run_start(struct launch launch);
 void run_wait(struct run *run);
 struct run run(struct launch launch);
 
+/* Ends it with SIGKILL between two system calls, so that no write is cut. */
+void run_kill(struct run *run);
+
 /* Runs it with the shim put first in LD_PRELOAD, and expects status 0. */
 struct run run_profiled(struct launch launch);
 

@@ -1,5 +1,4 @@
 /* The real RADV on the rig, where a draw takes exactly 10 microseconds. */
-#include <signal.h>
 #include <stdio.h>
 
 #include "counters/util/clock.h"
@@ -46,8 +45,7 @@ Test(rig, has_latency_and_the_kernels_figures, .timeout = 120) {
 		!has_cell_in("gpu_temp_c")) {
 		gp_sleep_ns(200 * GP_NS_PER_MS);
 	}
-	kill(game.pid, SIGKILL);
-	run_wait(&game);
+	run_kill(&game);
 }
 
 #define LAG 3
@@ -122,8 +120,7 @@ Test(rig, gives_no_row_the_work_of_a_pause, .timeout = 120) {
 	while (occurrences(read_file("log.csv"), "\n") < wanted) {
 		gp_sleep_ns(100 * GP_NS_PER_MS);
 	}
-	kill(game.pid, SIGKILL);
-	run_wait(&game);
+	run_kill(&game);
 	struct table log = table_read("log.csv");
 	cr_expect_gt(table_filled(&log, "gpu_ms"), log.rows / 2);
 	for (size_t row = 0; row < log.rows; row++) {
