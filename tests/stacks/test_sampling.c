@@ -313,8 +313,11 @@ Test(sampling, stacks_outlive_a_kill_and_move_aside_with_their_log) {
 	run_wait(&game);
 	EXPECT_IN(COMMAND("report", "--json", "x.csv").out,
 		"in find_path, from think");
-	play(LIST(RUN, NAMED));
-	EXPECT_IN(read_file("x.1.stacks"), "find_path");
+	game = run_start((struct launch){LIST(RUN, NAMED, "await")});
+	await_text("x.1.stacks", "find_path");
+	await_text("x.stacks", "usual_work");
+	write_file("go", "");
+	run_wait(&game);
 	cr_expect(strstr(read_file("x.stacks"), "find_path") == NULL);
 }
 
