@@ -107,7 +107,6 @@ struct thread_sampler {
 
 	bool wants_ledger;
 	struct gp_ledger_totals totals; /* the edge's thread's, at the edge */
-	int64_t presenting_ns;
 	struct gp_driver_clocks driver_clocks[GP_DRIVER_JOBS];
 	int64_t compilers_read_ns; /* 0 until the driver's threads are known */
 };
@@ -275,8 +274,7 @@ static void thread_end(struct gp_sampler *base, struct gp_frame *frame) {
 /* What gpuprof itself has run for is neither the game's nor the driver's. */
 static void thread_presenting(struct gp_sampler *base, struct gp_frame *frame) {
 	struct gp_ledger *ledger = running_ledger();
-	int64_t now_ns = ledger ? frame->presenting_ns : frame->swap_called_ns;
-	sampler_of(base)->presenting_ns = now_ns;
+	int64_t now_ns = frame->presenting_ns;
 	if (ledger) {
 		/* `thread_end` may have counted another sampler's wait. */
 		if (now_ns - frame->swap_called_ns >= GP_LAP_CALL_NS) {
@@ -328,7 +326,7 @@ static void read_ledger(
 	}
 	struct gp_ledger *ledger = &tally->ledger;
 	const struct edge *edge = &sampler->edge;
-	int64_t swap_ns = edge->at_ns - sampler->presenting_ns;
+	int64_t swap_ns = edge->at_ns - frame->presenting_ns;
 	whole &= ledger->lap_ns != 0 && edge->cpu_ns >= 0;
 	ledger->totals.call_ns[GP_PLACE_DRAW] += swap_ns;
 	gp_ledger_lap(ledger,
