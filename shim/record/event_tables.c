@@ -169,6 +169,7 @@ struct gp_table *gp_shader_table_create(const struct gp_slow_rows *rows) {
 		.kind = GP_FILE_SHADERS,
 		.header = "gpuprof: the source of the programs in slow calls\n",
 		.max_length = ROW_BYTES,
+		.serves_later_frames = true,
 		.source_count = &rows->count,
 		.put_row = put_source,
 	};

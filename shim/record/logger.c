@@ -244,15 +244,19 @@ static void take_back(
 	}
 }
 
-static void log_lines(
-	struct gp_logger *logger, const struct gp_frame_lines *lines) {
+static bool is_over_limit(struct gp_logger *logger) {
 	int64_t size = logger->file.size + (int64_t)logger->batch_length +
 		stacks_size(logger);
 	for (size_t i = 0; i < logger->table_count; i++) {
 		const struct gp_table_file *table = &logger->tables[i];
 		size += table->file.size + (int64_t)table->length;
 	}
-	if (size > logger->settings->max_bytes && !logger->file.is_stream) {
+	return size > logger->settings->max_bytes && !logger->file.is_stream;
+}
+
+static void log_lines(
+	struct gp_logger *logger, const struct gp_frame_lines *lines) {
+	if (is_over_limit(logger)) {
 		take_back(logger, lines);
 		write_batch(logger);
 		cut_short(logger, "reached the size limit",
@@ -269,8 +273,14 @@ static void log_lines(
 	}
 }
 
-static void keep_lines(
-	struct gp_logger *logger, const struct gp_frame_lines *lines) {
+static void keep_lines(struct gp_logger *logger, struct gp_frame_lines *lines) {
+	/* Lines that are not the frame's stay, to be written with the batch. */
+	for (size_t i = 0; i < logger->table_count; i++) {
+		if (logger->tables[i].table->serves_later_frames &&
+			lines->lengths[1 + i] > 0 && !is_over_limit(logger)) {
+			lines->lengths[1 + i] = 0;
+		}
+	}
 	take_back(logger, lines);
 	char *text = gp_backlog_add(
 		&logger->backlog, lines, logger->settings->keep_ns);

@@ -13,6 +13,7 @@ struct gp_table {
 	enum gp_file_kind kind;
 	const char *header; /* with its newline */
 	size_t max_length; /* of a row, in bytes */
+	bool serves_later_frames; /* so its rows are never only kept */
 	/* Of what the frame's rows are made from; NULL for its passes. */
 	const size_t *source_count;
 

@@ -123,6 +123,23 @@ Test(events, a_source_is_saved_once_on_request) {
 	cr_expect_eq(occurrences(saved, PROGRAM_HASH), 1);
 }
 
+/* A later frame that is logged may name it, and will not bring it again. */
+Test(events, a_source_outlasts_the_kept_frame_that_first_had_it) {
+	play("planted", LIST("GPUPROF_SAVE_SHADERS=1", "GPUPROF_KEEP=0.001"));
+	cr_expect_eq(frames.rows, 0);
+	cr_expect_eq(events.rows, 0);
+	const char *saved = read_file("log.shaders.txt");
+	cr_expect_eq(occurrences(saved, PROGRAM_HASH), 1, "%s", saved);
+	EXPECT_IN(saved, VERTEX_SOURCE);
+}
+
+Test(events, kept_frames_save_no_source_past_the_size_limit) {
+	play("planted",
+		LIST("GPUPROF_SAVE_SHADERS=1", "GPUPROF_KEEP=0.001",
+			"GPUPROF_MAX_MB=0.0001"));
+	cr_expect_eq(occurrences(read_file("log.shaders.txt"), "===="), 0);
+}
+
 Test(events, a_game_that_is_always_slow_keeps_only_its_worst_calls) {
 	play("flood", NULL);
 	size_t upload = find_row(FLOOD_FRAMES - 1, "glTexImage2D");
