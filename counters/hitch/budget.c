@@ -34,6 +34,7 @@ struct division {
 	bool first_draws_compiled; /* and so left nothing for later */
 	bool first_draws_queued;
 	bool gpu_saturated;
+	bool software;
 };
 
 /* Each of these ignores an unknown `a`, so `positive` turns it into 0. */
@@ -301,6 +302,11 @@ static double gpu_hold_ms(struct division *division, double busy_ms) {
 	if (division->gpu_saturated && !(work_ms < SATURATED * frame_ms / 2)) {
 		return frame_ms;
 	}
+	/* In software a draw waits for earlier ones, before latency counts. */
+	if (division->software) {
+		finish_ms +=
+			positive(division->wait_ms - value[GP_FACT_SWAP_MS]);
+	}
 	/* Work that outlasts all else in the frame was waited for somewhere. */
 	double overrun_ms = work_ms - (frame_ms - division->wait_ms);
 	finish_ms = overrun_ms > finish_ms ? overrun_ms : finish_ms;
@@ -483,6 +489,7 @@ void gp_frame_budget(struct gp_history *history, const struct gp_facts *facts,
 		.history = history,
 		.ms = budget->ms,
 		.frame_ms = frame_ms,
+		.software = facts->software,
 		.shader_calls_ms = own_ms(
 			value, GP_FACT_SHADER_MS, GP_FACT_SHADER_BACKGROUND_MS),
 	};

@@ -1,6 +1,7 @@
 #ifndef GP_COUNTERS_HITCH_FACTS_H
 #define GP_COUNTERS_HITCH_FACTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The columns that the rule reads. Only frame_ms is needed. */
@@ -40,6 +41,7 @@ enum gp_fact {
 /* What is known of one frame. */
 struct gp_facts {
 	uint64_t frame; /* its number, only ever shown */
+	bool software; /* as in struct gp_driver */
 	double values[GP_FACT_COUNT]; /* NaN where unknown */
 };
 

@@ -45,6 +45,7 @@ struct gp_panel {
 	const struct gp_logger *logger;
 	const struct gp_slow_rows *slow_rows;
 	struct gp_panel_rows rows;
+	bool software;
 	size_t fact_slots[GP_FACT_COUNT];
 	_Atomic uint32_t versions;
 	struct view views[GP_PANEL_WINDOWS];
@@ -192,6 +193,7 @@ static void panel_take(struct gp_sink *sink, const struct gp_frame *frame,
 	}
 	struct gp_facts facts;
 	facts.frame = frame->number;
+	facts.software = panel->software;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
 		size_t slot = panel->fact_slots[fact];
 		facts.values[fact] = slot == NO_SLOT
@@ -304,14 +306,15 @@ static bool is_logged(const struct gp_plan *plan, const char *name) {
 	return false;
 }
 
-struct gp_panel *gp_panel_create(
-	struct gp_plan *plan, const struct gp_settings *settings) {
+struct gp_panel *gp_panel_create(struct gp_plan *plan,
+	const struct gp_settings *settings, bool software) {
 	struct gp_panel *panel = calloc(1, sizeof(*panel));
 	if (!panel) {
 		return NULL;
 	}
 	panel->sink.impl = &panel_impl;
 	panel->settings = settings;
+	panel->software = software;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
 		size_t *slot = &panel->fact_slots[fact];
 		const char *name = gp_fact_column(fact);

@@ -14,8 +14,8 @@
 struct gp_panel;
 
 /* Adds what the hitch rule reads to the plan, which is not yet sealed. */
-struct gp_panel *gp_panel_create(
-	struct gp_plan *plan, const struct gp_settings *settings);
+struct gp_panel *gp_panel_create(struct gp_plan *plan,
+	const struct gp_settings *settings, bool software);
 
 /* For the writer. The panel shows the state and the marks of `logger`. */
 struct gp_sink *gp_panel_sink(struct gp_panel *panel,

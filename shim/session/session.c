@@ -108,16 +108,17 @@ static struct gp_session *start_session(const struct gp_queue *queue) {
 	}
 	gp_settings_read(&session->settings);
 	session->plan = make_plan(&session->settings, queue);
+	struct gp_gpu_info info =
+		queue ? queue->impl->describe(queue) : (struct gp_gpu_info){0};
 	if (session->plan &&
 		(session->settings.overlay || session->settings.keys)) {
-		session->panel =
-			gp_panel_create(session->plan, &session->settings);
+		session->panel = gp_panel_create(session->plan,
+			&session->settings, info.driver.software);
 	}
 	if (!session->plan || !gp_plan_seal(session->plan)) {
 		return NULL;
 	}
 	if (queue) {
-		struct gp_gpu_info info = queue->impl->describe(queue);
 		session->origin = (struct gp_log_origin){
 			.api = info.api,
 			.gpu = strdup(info.name),

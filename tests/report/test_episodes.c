@@ -290,3 +290,35 @@ Test(episodes, a_troubled_run_still_fits_one_screen) {
 		occurrences(COMMAND("report", "--all", "log.csv").out, "\n"),
 		100);
 }
+
+/*
+ * Frames of 40 ms, of which 4 run and 12 sleep. The other 24 wait in the
+ * driver, 1 of them in the swap. The GPU works for 25, and ends 0.5 after the
+ * swap call.
+ */
+static struct json_object *report_on_waits_in_draws(const char *gpu) {
+	FILE *log = create_file("log.csv");
+	fputs("frame,surface,time_s,frame_ms,cpu_ms,swap_ms,gpu_ms,gpu_latency_ms,"
+	      "game_cpu_ms,draw_cpu_ms,driver_wait_ms,sleep_ms\n",
+		log);
+	for (int number = 1; number <= 100; number++) {
+		fprintf(log, "%d,1,%.2f,40,4,1,25,0.5,3,1,24,12\n", number,
+			0.04 * number);
+	}
+	fclose(log);
+	write_file("log.json",
+		format("{\"format_version\": 2, \"gpu\": \"%s\"}", gpu));
+	return REPORT("log.csv");
+}
+
+Test(episodes, in_software_a_wait_in_a_draw_is_not_for_the_display) {
+	struct json_object *report =
+		report_on_waits_in_draws("llvmpipe (LLVM 15.0.6, 256 bits)");
+	expect_number(report, "/play/budget_ms/gpu", 23 + 0.5);
+	expect_number(report, "/play/budget_ms/display", 0.5);
+	expect_number(report, "/play/limited_by_percent/cap", 100);
+	/* Elsewhere the first draw may wait for vsync, and the GPU work later.
+	 */
+	report = report_on_waits_in_draws("AMD Radeon RX 6600");
+	expect_number(report, "/play/budget_ms/gpu", 25 - (4 + 12));
+}

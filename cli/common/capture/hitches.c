@@ -2,6 +2,7 @@
 
 #include "cli/common/capture/hitches.h"
 #include "cli/common/memory.h"
+#include "counters/driver.h"
 
 /* Keeps a row's values from falling into one set of the cache. */
 #define BLOCK_PADDING 8
@@ -72,6 +73,8 @@ const struct gp_budget *gp_judge_next(struct gp_judge *judge) {
 struct gp_judge *gp_judge_create(const struct gp_span *span) {
 	struct gp_judge *judge = gp_alloc(1, sizeof(*judge));
 	judge->span = span;
+	const char *gpu = span->capture->gpu;
+	judge->facts.software = gpu && gp_driver_find("", gpu, 0).software;
 	for (enum gp_fact fact = 0; fact < GP_FACT_COUNT; fact++) {
 		judge->facts.values[fact] = NAN;
 		const struct gp_capture_column *column =
