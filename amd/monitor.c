@@ -69,6 +69,7 @@ static bool monitor_list(struct gp_source *base, struct gp_catalogue *catalogue,
 	struct monitor_source *source = source_from(base);
 	gp_radeon_list(&source->chip, &source->groups, catalogue, base, wanted);
 	gp_raw_list(&source->groups, catalogue, base, wanted);
+	gp_radeon_read_shape(&source->chip, &source->groups);
 	return false;
 }
 
@@ -112,6 +113,7 @@ struct sampler {
 	struct gp_sampler base;
 	struct gp_monitor_api api;
 	const struct gp_groups *groups;
+	const struct gp_radeon_chip *chip;
 	const struct gp_request *request;
 	const struct gp_gl *gl;
 	const struct gp_game_state *game;
@@ -198,7 +200,7 @@ static void make_ring(struct sampler *sampler) {
 	}
 	sampler->planned = true;
 	gp_rotation_init(&sampler->rotation, sampler->request, sampler->groups,
-		&sampler->api, sampler->gl);
+		sampler->chip, &sampler->api, sampler->gl);
 	size_t turns = sampler->rotation.count;
 	if (turns == 0) {
 		return;
@@ -229,6 +231,7 @@ static struct gp_sampler *monitor_open(struct gp_source *base,
 		return NULL;
 	}
 	sampler->groups = &source_from(base)->groups;
+	sampler->chip = &source_from(base)->chip;
 	sampler->owner = &source_from(base)->owner;
 	sampler->request = request;
 	sampler->gl = gl;

@@ -1,6 +1,5 @@
 #include <amdgpu_drm.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +20,9 @@ enum {
 
 /* The most compute units in a shader engine. */
 #define RDNA2_ENGINE_UNITS 20
+
+/* An engine starts at most one wave in a cycle. */
+#define SQ_WAVES 4
 
 /* Every name that Mesa has given these chips in GL_RENDERER. */
 static const struct {
@@ -135,7 +137,11 @@ static unsigned count_working_engines(const struct gp_drm_device *device) {
 	return engines;
 }
 
-static void read_shape(struct gp_radeon_chip *chip, struct gp_groups *groups) {
+void gp_radeon_read_shape(
+	struct gp_radeon_chip *chip, struct gp_groups *groups) {
+	if (chip->shape_read || !groups->radeon) {
+		return;
+	}
 	chip->shape_read = true;
 	chip->compute_units = read_gpin(groups, GPIN_COMPUTE_UNITS);
 	chip->shader_engines = read_gpin(groups, GPIN_SHADER_ENGINES);
@@ -148,29 +154,26 @@ static void read_shape(struct gp_radeon_chip *chip, struct gp_groups *groups) {
 	}
 }
 
-/*
- * A constant of the chip, for formulas; 0 if it is unknown.
- *
- *	compute_units, shader_engines
- *	wrap_cycles  the time in which one event a cycle from each compute unit
- *	             fills a shader engine's 32-bit counter
- */
-static uint64_t chip_constant(struct gp_radeon_chip *chip,
-	struct gp_groups *groups, const char *name) {
-	if (!chip->shape_read) {
-		read_shape(chip, groups);
+uint64_t gp_radeon_safe_cycles(const struct gp_radeon_chip *chip,
+	const struct gp_group *group, size_t selector) {
+	if (!chip->shape_read || strncmp(group->name, "SQ", 2) != 0 ||
+		selector == SQ_WAVES) {
+		return UINT64_MAX;
 	}
-	unsigned units = chip->compute_units, engines = chip->shader_engines;
+	unsigned engines = chip->shader_engines > 0 ? chip->shader_engines : 1;
+	unsigned units = (chip->compute_units + engines - 1) / engines;
+	return units > 0 ? UINT32_MAX / units /
+			gp_radeon_sq_rate(chip->generation, selector)
+			 : 0;
+}
+
+/* A constant of the chip, for formulas; 0 if it is unknown. */
+static unsigned chip_constant(
+	const struct gp_radeon_chip *chip, const char *name) {
 	if (strcmp(name, "compute_units") == 0) {
-		return units;
+		return chip->compute_units;
 	}
-	if (strcmp(name, "shader_engines") == 0) {
-		return engines;
-	}
-	if (strcmp(name, "wrap_cycles") == 0 && units > 0 && engines > 0) {
-		return UINT32_MAX / ((units + engines - 1) / engines);
-	}
-	return 0;
+	return strcmp(name, "shader_engines") == 0 ? chip->shader_engines : 0;
 }
 
 /* A name this few edits from a counter's is taken for a misspelling of it. */
@@ -241,9 +244,8 @@ static bool put_name(
 		fputs(compound ? ")" : "", expansion->out);
 		return whole;
 	}
-	uint64_t constant =
-		chip_constant(expansion->chip, expansion->groups, name);
-	fprintf(expansion->out, "%" PRIu64, constant);
+	unsigned constant = chip_constant(expansion->chip, name);
+	fprintf(expansion->out, "%u", constant);
 	return constant != 0;
 }
 
@@ -283,6 +285,7 @@ static char *expand(struct gp_radeon_chip *chip, struct gp_groups *groups,
 		return NULL;
 	}
 	gp_groups_load(groups);
+	gp_radeon_read_shape(chip, groups);
 	char *text = NULL;
 	size_t size = 0;
 	struct expansion expansion = {

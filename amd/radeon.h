@@ -11,13 +11,24 @@ struct gp_radeon_chip {
 	bool every_slice_read; /* by this version of Mesa */
 	enum gp_radeon_generation generation; /* 0 for any other GPU */
 	const char *name;
-	/* Read when first needed; 0 if they cannot be. */
+	/* Read with the groups; 0 if they cannot be. */
 	bool shape_read;
 	unsigned compute_units, shader_engines;
 };
 
 void gp_radeon_chip_init(
 	struct gp_radeon_chip *chip, const struct gp_host *host);
+
+/* Once, if the groups are loaded and are a Radeon's. */
+void gp_radeon_read_shape(
+	struct gp_radeon_chip *chip, struct gp_groups *groups);
+
+/*
+ * For how many cycles a counter is sure to fit the 32 bits that Mesa keeps of
+ * it. The SQ of a shader engine adds up all of that engine's compute units.
+ */
+uint64_t gp_radeon_safe_cycles(const struct gp_radeon_chip *chip,
+	const struct gp_group *group, size_t selector);
 
 const char *gp_radeon_generation_name(enum gp_radeon_generation generation);
 

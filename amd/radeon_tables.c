@@ -1,4 +1,5 @@
 #include "amd/radeon_tables.h"
+#include "counters/util/array.h"
 
 #define GCN (GP_GFX8 | GP_GFX9)
 #define RDNA (GP_GFX10 | GP_GFX10_3)
@@ -86,13 +87,6 @@ const struct gp_radeon_term gp_radeon_terms[] = {
 	/* Vector instructions that a compute unit can issue in a cycle. */
 	{"valu_width", GCN, "1"},
 	{"valu_width", RDNA, "2"},
-	/*
-	 * Mesa keeps 32 bits of each shader engine's count. These are 1, or 0
-	 * if the GPU was busy for long enough to wrap it, so that dividing by
-	 * them empties the cell.
-	 */
-	{"valu_whole", ALL, "min(1,max(0,wrap_cycles-valu_width*BUSY))"},
-	{"salu_whole", ALL, "min(1,max(0,wrap_cycles-BUSY))"},
 
 	{"INSTS_VALU", GCN, "SQ.26"},
 	{"INSTS_VALU", RDNA, "SQ.64"},
@@ -106,12 +100,11 @@ const struct gp_radeon_term gp_radeon_terms[] = {
 	{"SALU_CYCLES", RDNA, "INSTS_SALU"},
 	{"valu_capacity", ALL, "valu_width*compute_units*BUSY"},
 	{"waves", ALL, "SQ.4"},
-	{"valu_instructions", ALL, "INSTS_VALU/valu_whole"},
-	{"salu_instructions", ALL, "INSTS_SALU/salu_whole"},
+	{"valu_instructions", ALL, "INSTS_VALU"},
+	{"salu_instructions", ALL, "INSTS_SALU"},
 	{"valu_instructions_per_wave", ALL, "valu_instructions/waves"},
-	{"valu_busy_percent", ALL, "100*VALU_CYCLES/valu_capacity/valu_whole"},
-	{"salu_busy_percent", ALL,
-		"100*SALU_CYCLES/compute_units/BUSY/salu_whole"},
+	{"valu_busy_percent", ALL, "100*VALU_CYCLES/valu_capacity"},
+	{"salu_busy_percent", ALL, "100*SALU_CYCLES/compute_units/BUSY"},
 	/* Mesa adds up one unit of each engine, however many arrays it has. */
 	{"texture_busy_percent", ALL, "100*^TA.15/shader_engines/BUSY"},
 
@@ -122,11 +115,10 @@ const struct gp_radeon_term gp_radeon_terms[] = {
 	{"PS_VALU_CYCLES", GP_GFX9, "SQ_PS.71"},
 	{"PS_VALU_CYCLES", GP_GFX10, "SQ_PS.117"},
 	{"pixel_waves", ALL, "SQ_PS.4"},
-	{"pixel_valu_instructions", ALL, "PS_INSTS_VALU/valu_whole"},
+	{"pixel_valu_instructions", ALL, "PS_INSTS_VALU"},
 	{"pixel_valu_instructions_per_wave", ALL,
 		"pixel_valu_instructions/pixel_waves"},
-	{"pixel_valu_busy_percent", ALL,
-		"100*PS_VALU_CYCLES/valu_capacity/valu_whole"},
+	{"pixel_valu_busy_percent", ALL, "100*PS_VALU_CYCLES/valu_capacity"},
 	/* Only a ratio holds: Mesa does not read every depth block. */
 	{"PREZ_PASSING_Z", ALL, "DB.177"},
 	{"PREZ_FAILING_Z", ALL, "DB.178"},
@@ -193,3 +185,28 @@ const struct gp_radeon_term gp_radeon_terms[] = {
 	{"primitives_kept_percent", ALL, "100*OUTPUT_PRIM/INPUT_PRIM"},
 	{""},
 };
+
+/* Instructions of one kind, and the cycles of an ALU, by GPUPerfAPI's names. */
+static const struct {
+	unsigned generations, rate;
+	uint8_t selectors[12];
+} issue_events[] = {
+	{GCN, 1, {26, 27, 28, 30, 31, 32, 33, 34, 35}},
+	{GP_GFX8, 1, {81, 86}},
+	{GP_GFX9, 1, {71, 84}},
+	{RDNA, 2, {55, 57, 59, 60, 61, 64, 69, 70, 117}},
+};
+
+unsigned gp_radeon_sq_rate(unsigned generation, size_t selector) {
+	for (size_t i = 0; i < GP_LENGTH(issue_events); i++) {
+		const uint8_t *known = issue_events[i].selectors;
+		for (; *known != 0; known++) {
+			if (*known == selector &&
+				(issue_events[i].generations & generation)) {
+				return issue_events[i].rate;
+			}
+		}
+	}
+	/* Any other may count each of 64 lanes, or of up to 40 waves. */
+	return 64;
+}

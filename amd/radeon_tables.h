@@ -35,4 +35,7 @@ struct gp_radeon_term {
 extern const struct gp_radeon_counter gp_radeon_counters[];
 extern const struct gp_radeon_term gp_radeon_terms[];
 
+/* The most that one compute unit adds to this counter of SQ in a cycle. */
+unsigned gp_radeon_sq_rate(unsigned generation, size_t selector);
+
 #endif

@@ -17,6 +17,7 @@ struct planner {
 	const struct gp_source_impl *source;
 	const struct gp_request *request;
 	const struct gp_groups *groups;
+	const struct gp_radeon_chip *chip;
 	const struct gp_monitor_api *api;
 	const struct gp_gl *gl;
 	struct gp_turn_entry *entries; /* for each input */
@@ -82,10 +83,13 @@ static bool is_in_range(
 }
 
 static void set_cell(const struct gp_turn_entry *entry, const GLuint *words,
-	struct gp_frame *frame) {
+	uint64_t cycles, struct gp_frame *frame) {
 	struct gp_value value = gp_monitor_value(entry->counter.type, words);
 	size_t cell = entry->input->cell;
-	if (!is_in_range(&entry->counter, value)) {
+	if (cycles > entry->safe_cycles) {
+		gp_explain_empty(entry->input->counter->source->impl,
+			"Mesa keeps 32 bits of each count, so some shader counters are empty in frames long enough to overflow them");
+	} else if (!is_in_range(&entry->counter, value)) {
 		gp_log("the driver gave '%s' a value outside its own range; "
 		       "leaving such cells empty",
 			entry->input->counter->name);
@@ -94,9 +98,13 @@ static void set_cell(const struct gp_turn_entry *entry, const GLuint *words,
 	}
 }
 
-/* Of a Radeon's counters, only the constants are narrower than 64 bits. */
-static bool has_counted(
+/*
+ * For how long a Radeon counted. With no room for a clock, that is 0 or as long
+ * as can be. Of its counters, only the constants are narrower than 64 bits.
+ */
+static uint64_t count_cycles(
 	const struct gp_turn *turn, const GLuint *words, size_t word_count) {
+	uint64_t cycles = 0;
 	for (size_t at = 0, i = 0; at + GP_RECORD_MAX_WORDS <= word_count;
 		i++) {
 		const struct gp_turn_entry *entry =
@@ -106,19 +114,23 @@ static bool has_counted(
 		}
 		GLenum type = entry->counter.type;
 		const GLuint *value = &words[at + GP_RECORD_HEAD_WORDS];
+		if (entry->is_clock) {
+			return gp_monitor_value(type, value).count;
+		}
 		if (type == GL_UNSIGNED_INT64_AMD &&
 			(value[0] | value[1]) != 0) {
-			return true;
+			cycles = UINT64_MAX;
 		}
 		at += GP_RECORD_HEAD_WORDS + gp_monitor_value_words(type);
 	}
-	return false;
+	return cycles;
 }
 
 bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 	size_t word_count, struct gp_frame *frame) {
-	if (turn->has_clock && word_count > 0 &&
-		!has_counted(turn, words, word_count)) {
+	uint64_t cycles =
+		turn->has_clock ? count_cycles(turn, words, word_count) : 0;
+	if (turn->has_clock && word_count > 0 && cycles == 0) {
 		return false;
 	}
 	size_t records = 0;
@@ -136,7 +148,7 @@ bool gp_turn_fill(const struct gp_turn *turn, const GLuint *words,
 			break;
 		}
 		if (entry->input) {
-			set_cell(entry, value, frame);
+			set_cell(entry, value, cycles, frame);
 		}
 	}
 	if (records < turn->count) {
@@ -350,6 +362,7 @@ static void add_clock(struct gp_turn *turn, const struct planner *planner) {
 		for (size_t at = 0; at < turn->count; at++) {
 			if (is_record_of(&turn->entries[at],
 				    (GLuint[]){group->id, 0})) {
+				turn->entries[at].is_clock = true;
 				return;
 			}
 		}
@@ -360,8 +373,10 @@ static void add_clock(struct gp_turn *turn, const struct planner *planner) {
 		}
 	}
 	if (roomy) {
-		gp_monitor_counter_init(&turn->entries[turn->count++].counter,
-			planner->api, roomy->id, 0);
+		struct gp_turn_entry *clock = &turn->entries[turn->count++];
+		clock->is_clock = true;
+		gp_monitor_counter_init(
+			&clock->counter, planner->api, roomy->id, 0);
 	}
 }
 
@@ -402,11 +417,12 @@ static void fill_rotation(struct planner *planner) {
 		const struct gp_input *input = &request->inputs[i];
 		const struct gp_group *group =
 			&planner->groups->all[group_of(input)];
+		size_t index = gp_key_counter(input->counter->key);
 		planner->entries[i].input = input;
+		planner->entries[i].safe_cycles =
+			gp_radeon_safe_cycles(planner->chip, group, index);
 		gp_monitor_counter_init(&planner->entries[i].counter,
-			planner->api, group->id,
-			group->counter_ids[gp_key_counter(
-				input->counter->key)]);
+			planner->api, group->id, group->counter_ids[index]);
 	}
 	for (size_t i = 0; i < request->set_count; i++) {
 		if (!fits_alone(planner, &request->sets[i])) {
@@ -421,7 +437,8 @@ static void fill_rotation(struct planner *planner) {
 
 void gp_rotation_init(struct gp_rotation *rotation,
 	const struct gp_request *request, const struct gp_groups *groups,
-	const struct gp_monitor_api *api, const struct gp_gl *gl) {
+	const struct gp_radeon_chip *chip, const struct gp_monitor_api *api,
+	const struct gp_gl *gl) {
 	size_t inputs = request->input_count, sets = request->set_count;
 	*rotation =
 		(struct gp_rotation){calloc(sets, sizeof(*rotation->turns))};
@@ -430,6 +447,7 @@ void gp_rotation_init(struct gp_rotation *rotation,
 		.source = request->inputs[0].counter->source->impl,
 		.request = request,
 		.groups = groups,
+		.chip = chip,
 		.api = api,
 		.gl = gl,
 		.entries = calloc(inputs, sizeof(*planner.entries)),

@@ -1,13 +1,15 @@
 #ifndef GP_AMD_ROTATION_H
 #define GP_AMD_ROTATION_H
 
-#include "amd/groups.h"
+#include "amd/radeon.h"
 #include "counters/source.h"
 
 struct gp_turn_entry {
 	struct gp_monitor_counter counter;
-	const struct gp_input
-		*input; /* NULL for a clock that no column needs */
+	/* NULL for a clock that no column needs. */
+	const struct gp_input *input;
+	bool is_clock;
+	uint64_t safe_cycles; /* after more, it may have wrapped */
 };
 
 /* Counters that one monitor measures together. */
@@ -51,7 +53,8 @@ struct gp_rotation {
  */
 void gp_rotation_init(struct gp_rotation *rotation,
 	const struct gp_request *request, const struct gp_groups *groups,
-	const struct gp_monitor_api *api, const struct gp_gl *gl);
+	const struct gp_radeon_chip *chip, const struct gp_monitor_api *api,
+	const struct gp_gl *gl);
 void gp_rotation_finish(struct gp_rotation *rotation);
 
 #endif

@@ -246,19 +246,33 @@ Test(radeon, bytes_are_left_out_if_mesa_reads_one_slice) {
 }
 
 /*
- * A draw keeps the GPU busy for 25 million cycles. An engine's 40 vector ALUs
- * can fill 32 bits in 107 million, and its 20 scalar ones in 215 million.
+ * A draw takes 25 million cycles. An engine's 40 vector ALUs, or its 40 scalar
+ * ones, can fill 32 bits in 107 million.
  */
 Test(radeon, counts_that_may_have_wrapped_are_left_out) {
 	struct run ended;
 	struct table log = play(LIST(FAKE_GAME, "10"),
-		LIST(COUNTERS "shader", "FAKEGL_DRIVER=radeon",
+		LIST(COUNTERS "shader,SQ.59", "FAKEGL_DRIVER=radeon",
+			"FAKEGL_SCALE=25000000"),
+		&ended);
+	expect_column(&log, "gpu_active_cycles", 25 * 25e6, ".xxxxxxxxx");
+	expect_column(&log, "waves", 5 * 25e6, ".xxxxxxxxx");
+	expect_column(&log, "valu_instructions", 65 * 25e6, ".xxx......");
+	expect_column(&log, "salu_instructions", 61 * 25e6, ".xxx......");
+	expect_column(&log, "SQ.59", 60 * 25e6, ".xxx......");
+	cr_expect_eq(table_filled(&log, "valu_busy_percent"), 3);
+}
+
+/* SQ.82 counts an engine's 1,280 lanes: 32 bits in 3.4 million cycles. */
+Test(radeon, a_raw_count_of_threads_is_left_out_once_it_may_have_wrapped) {
+	struct run ended;
+	struct table log = play(LIST(FAKE_GAME, "6"),
+		LIST(COUNTERS "SQ.82,GL2C.3", "FAKEGL_DRIVER=radeon",
 			"FAKEGL_SCALE=1000000"),
 		&ended);
-	expect_column(&log, "gpu_active_cycles", 25e6, ".xxxxxxxxx");
-	expect_column(&log, "valu_instructions", 65e6, ".xxx......");
-	expect_column(&log, "salu_instructions", 61e6, ".xxxxxxx..");
-	cr_expect_eq(table_filled(&log, "valu_busy_percent"), 3);
+	expect_column(&log, "SQ.82", 83e6, ".xx...");
+	expect_column(&log, "GL2C.3", 4e6, ".xxxxx");
+	expect_message(&ended, "32 bits");
 }
 
 Test(radeon, counters_that_were_not_sampled_are_empty) {
