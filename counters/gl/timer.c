@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "counters/calls/tally.h"
+#include "counters/empty.h"
 #include "counters/gl/game.h"
 #include "counters/gl/query_ring.h"
 #include "counters/gl/sources.h"
@@ -34,6 +35,7 @@ struct span {
 	bool has_work;
 	bool follows_gap; /* some of the frame's work had no span */
 	int64_t software_start_ns;
+	uint64_t closed_at; /* by the GPU's clock; 0 if that is not known */
 	struct gp_gpu_reading calibration;
 };
 
@@ -41,7 +43,8 @@ struct timer {
 	struct gp_sampler base;
 	const struct gp_request *request;
 	const struct gp_driver *driver;
-	PFNGLGETINTEGER64VPROC get_integer64; /* NULL without latency */
+	PFNGLGETINTEGER64VPROC get_integer64; /* NULL without a clock to read */
+	bool wants_latency;
 	PFNGLFLUSHPROC flush;
 	int bits;
 	bool can_be_disjoint;
@@ -211,11 +214,12 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 		ring->lags = timer->times_swap;
 	}
 	for (size_t i = 0; i < request->input_count; i++) {
-		if (request->inputs[i].counter->key == GP_GPU_LATENCY &&
-			has_latency(gl)) {
-			timer->get_integer64 =
-				GP_GL_FUNCTION(gl, glGetInteger64v);
-		}
+		timer->wants_latency |= has_latency(gl) &&
+			request->inputs[i].counter->key == GP_GPU_LATENCY;
+	}
+	if (timer->wants_latency ||
+		(has_latency(gl) && gl->driver.reads_clock_freely)) {
+		timer->get_integer64 = GP_GL_FUNCTION(gl, glGetInteger64v);
 	}
 	return &timer->base;
 }
@@ -263,8 +267,13 @@ static void close_span(struct timer *timer, bool for_latency) {
 		return;
 	}
 	struct span *span = span_of(timer, set);
+	struct gp_gpu_reading reading = timer->clock.reading;
 	if (for_latency) {
-		span->calibration = timer->clock.reading;
+		span->calibration = reading;
+	}
+	if (set->started & 1U << COLUMN_START && reading.cpu_ns != 0) {
+		span->closed_at = reading.ticks +
+			(uint64_t)(gp_now_ns() - reading.cpu_ns);
 	}
 	/* As if the calls had been made back to back, just before now. */
 	if (timer->timing == GP_TIMING_SOFTWARE && span->has_work) {
@@ -282,7 +291,8 @@ static void close_span(struct timer *timer, bool for_latency) {
 
 static void timer_begin(struct gp_sampler *sampler) {
 	struct timer *timer = timer_of(sampler);
-	if (timer->get_integer64) {
+	if (timer->get_integer64 &&
+		(timer->wants_latency || timer->timing == GP_TIMING_STAMPS)) {
 		calibrate(timer);
 	}
 	/* A swap that failed has left its spans behind. */
@@ -296,7 +306,7 @@ static void timer_begin(struct gp_sampler *sampler) {
 /* Even a frame that has submitted all of its work gets a last span. */
 static void close_last_span(struct timer *timer) {
 	if (timer->ring.open || open_span(timer, false)) {
-		close_span(timer, timer->get_integer64 != NULL);
+		close_span(timer, timer->wants_latency);
 	} else {
 		gp_query_ring_end_frame(&timer->ring, NULL);
 		timer->measuring = false;
@@ -331,6 +341,20 @@ static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
 	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
 }
 
+/*
+ * A driver may submit by itself, as when its buffer is full. From the span's
+ * start on the GPU until the game closed it, the GPU may then have waited for
+ * the game. A time far longer than the span only shows that the clocks differ.
+ */
+static bool may_hold_idle_time(const struct timer *timer,
+	const struct span *span, uint64_t start, int64_t span_ns) {
+	int64_t early_ns = gp_gpu_ticks_between(
+		(unsigned)timer->bits, start, span->closed_at);
+	return span->closed_at != 0 &&
+		early_ns > GP_GPU_READING_ERROR_NS + span_ns / 4 &&
+		early_ns / 2 < span_ns;
+}
+
 static double span_ms(struct timer *timer, const struct gp_query_set *set) {
 	const struct span *span = span_of(timer, set);
 	if (span->follows_gap || set->sound != set->started) {
@@ -342,6 +366,12 @@ static double span_ms(struct timer *timer, const struct gp_query_set *set) {
 	} else if (set->started & 1U << COLUMN_START) {
 		ns = gp_gpu_ticks_between((unsigned)timer->bits,
 			set->results[COLUMN_START], set->results[COLUMN_END]);
+		if (may_hold_idle_time(
+			    timer, span, set->results[COLUMN_START], ns)) {
+			gp_explain_empty(&gp_gl_timer_source,
+				"gpu_ms is empty in frames that the GPU began while the game was still drawing them, as it would count idle time (use gpu_busy_ms or gpu_load_percent)");
+			return NAN;
+		}
 	} else if (span->has_work) {
 		/* Its calls may have run beside the span before. */
 		int64_t start_ns = span->software_start_ns;

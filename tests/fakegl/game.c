@@ -7,6 +7,7 @@
  *	disjoint   prints the disjoint flag
  *	monitor    measures one more draw with a monitor, and prints the count
  *	texture    allocates one
+ *	dawdle     sleeps for 20 ms
  *	debug      turns debug output on
  *	bad-enum, bad-value, bad-operation, no-memory   cause that error
  *
@@ -24,6 +25,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters/util/clock.h"
 #include "tests/fakegl/fake.h"
 
 static void use_monitor(int frame) {
@@ -55,6 +57,8 @@ static void act(const char *argument, int frame) {
 		use_monitor(frame);
 	} else if (is_due(argument, "texture", frame)) {
 		glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 8, 8);
+	} else if (is_due(argument, "dawdle", frame)) {
+		gp_sleep_ns(20 * GP_NS_PER_MS);
 	} else if (is_due(argument, "debug", frame)) {
 		glEnable(GL_DEBUG_OUTPUT);
 	} else if (is_due(argument, "bad-enum", frame)) {

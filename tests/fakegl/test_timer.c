@@ -13,6 +13,19 @@ Test(timer, late_results_join_their_frames) {
 	cr_expect_str_empty(ended.out);
 }
 
+/* The GPU runs dry in frame 3. In frame 9 it has 30 ms of older work left. */
+Test(timer, a_span_in_which_the_gpu_waited_for_the_game_is_empty) {
+	struct run ended = run_profiled((struct launch){
+		.argv = LIST(FAKE_GAME, "10", "dawdle@3", "dawdle@9"),
+		.env = LIST(
+			TIMER, "FAKEGL_DRIVER=intel", "FAKEGL_CLOCK_RUNS=1"),
+		.preload = STEADY_CLOCK,
+	});
+	struct table log = table_read("log.csv");
+	expect_column(&log, "gpu_ms", 1, ".x.xxxxxxx");
+	cr_expect_eq(occurrences(ended.err, "idle time"), 1, "%s", ended.err);
+}
+
 /* Frames 6 and 7 are waiting for their results. */
 static struct run freeze_in_frame_8(void) {
 	struct run game = run_start(

@@ -1,4 +1,4 @@
-/* The timestamps of EXT_disjoint_timer_query. Only draws move the clock. */
+/* The timestamps of EXT_disjoint_timer_query. */
 #include "counters/util/array.h"
 #include "counters/util/clock.h"
 #include "tests/fakegl/fake.h"
@@ -19,12 +19,25 @@ static unsigned counter_bits(void) {
 	return fake_setting("FAKEGL_TIMER_BITS", 64);
 }
 
+static bool clock_runs(void) {
+	return fake_setting("FAKEGL_CLOCK_RUNS", 0);
+}
+
+/* The GPU idles until the game gives it a command. */
+static void start_command(void) {
+	uint64_t now_ns = (uint64_t)gp_now_ns();
+	if (clock_runs() && (int64_t)(now_ns - clock_ns) > 0) {
+		clock_ns = now_ns;
+	}
+}
+
 static uint64_t read_clock(void) {
 	fake_expect(counter_bits() > 0, "a timestamp of no bits was taken");
 	return clock_ns & UINT64_MAX >> (64 - counter_bits());
 }
 
 void fake_clock_draw(void) {
+	start_command();
 	clock_ns += GP_NS_PER_MS;
 	if (fake.frame == fake_setting("FAKEGL_DISJOINT_FRAME", 0) &&
 		!was_disjoint) {
@@ -69,13 +82,14 @@ void glGetQueryivEXT(GLenum target, GLenum name, GLint *value) {
 
 void glGetInteger64v(GLenum name, GLint64 *value) {
 	if (!fake_is_lost()) {
-		*value = (GLint64)read_clock();
+		*value = clock_runs() ? gp_now_ns() : (GLint64)read_clock();
 	}
 }
 
 void glQueryCounterEXT(GLuint name, GLenum target) {
 	struct query *query = fake_is_lost() ? NULL : find_query(name);
 	if (query) {
+		start_command();
 		query->frame = fake.frame;
 		query->time = read_clock();
 	}
