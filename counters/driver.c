@@ -82,7 +82,13 @@ static const struct gp_driver drivers[] = {
 		.polls_freely = true,
 		.reads_clock_freely = true,
 		.statistics = GP_STATISTICS_FREE},
-	/* The same, in nvc0_query_hw.c. Its vendor was "nouveau" at first. */
+	/* The same, in nvc0_query_hw.c. Older Mesa has another vendor. */
+	{.name = "nouveau",
+		.words = {"nouveau NV"},
+		.kernel_drivers = NVIDIA,
+		.polls_freely = true,
+		.reads_clock_freely = true,
+		.statistics = GP_STATISTICS_FREE},
 	{.name = "nouveau",
 		.words = {"Mesa NV"},
 		.kernel_drivers = NVIDIA,

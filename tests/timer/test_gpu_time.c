@@ -150,6 +150,20 @@ Test(llvmpipe, several_passes_on_new_mesa) {
 	expect_as_long_as_glfinish(NEW_MESA, "LP_NUM_THREADS=1", "1h2hfs0hs");
 }
 
+Test(nouveau, is_known_by_both_of_its_vendor_strings) {
+	for (const char *const *vendor = LIST("Mesa", "nouveau"); *vendor;
+		vendor++) {
+		run_profiled((struct launch){
+			.argv = LIST(STEPS, "glx", "2", "d"),
+			.env = LIST(format("force_gl_vendor=%s", *vendor),
+				"force_gl_renderer=NV137"),
+		});
+		struct table log = table_read("log.csv");
+		cr_expect(table_has(&log, "gpu_latency_ms"), "%s", *vendor);
+		cr_expect(table_has(&log, "vertices"), "%s", *vendor);
+	}
+}
+
 /* Vulkan allows one query of a kind at a time. */
 Test(zink, statistics_take_turns) {
 	run_profiled((struct launch){
