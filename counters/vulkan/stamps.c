@@ -14,6 +14,10 @@
  */
 #define REST_FRAMES 4
 
+/* Beyond this many blocks, one that rests so long is left from a burst. */
+#define KEPT_BLOCKS 16
+#define SURPLUS_FRAMES 16
+
 /*
  * Resetting queries on the CPU needs a feature that the game may not have
  * asked for. So a block's first buffer resets them all and then sets an event.
@@ -24,6 +28,7 @@ struct gp_vk_stamp_block {
 	VkEvent reset;
 	VkEvent copied[BLOCK_PAIRS]; /* only where timestamps are copied */
 	bool is_reset;
+	VkCommandPool pool; /* its own: a pool keeps what is freed in it */
 	VkCommandBuffer buffers[BLOCK_STAMPS];
 	uint32_t claimed, read;
 	uint64_t read_in_frame;
@@ -54,16 +59,26 @@ static bool record(const struct gp_vk *vk,
 	return vk->EndCommandBuffer(buffer) == VK_SUCCESS;
 }
 
-static bool create_pool(struct gp_vk_stamps *stamps) {
-	const struct gp_vk *vk = stamps->queue->vk;
+static bool allocate_buffers(
+	const struct gp_vk_queue *queue, struct gp_vk_stamp_block *block) {
+	const struct gp_vk *vk = queue->vk;
 	VkCommandPoolCreateInfo info = {
 		.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-		.queueFamilyIndex = stamps->queue->family,
+		.queueFamilyIndex = queue->family,
 	};
 	VkCommandPool pool = VK_NULL_HANDLE;
 	VkResult result = vk->CreateCommandPool(vk->handle, &info, NULL, &pool);
-	stamps->pool = result == VK_SUCCESS ? pool : VK_NULL_HANDLE;
-	return result == VK_SUCCESS;
+	if (result != VK_SUCCESS) {
+		return false;
+	}
+	block->pool = pool;
+	VkCommandBufferAllocateInfo buffers = {
+		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+		.commandPool = pool,
+		.commandBufferCount = BLOCK_STAMPS,
+	};
+	return vk->AllocateCommandBuffers(
+		       vk->handle, &buffers, block->buffers) == VK_SUCCESS;
 }
 
 static bool create_event(const struct gp_vk *vk, VkEvent *event) {
@@ -75,9 +90,9 @@ static bool create_event(const struct gp_vk *vk, VkEvent *event) {
 	return result == VK_SUCCESS;
 }
 
-/* Its command buffers go with their pool. */
 static void destroy_block(
 	const struct gp_vk *vk, struct gp_vk_stamp_block *block) {
+	vk->DestroyCommandPool(vk->handle, block->pool, NULL);
 	vk->DestroyEvent(vk->handle, block->reset, NULL);
 	for (size_t i = 0; i < BLOCK_PAIRS; i++) {
 		vk->DestroyEvent(vk->handle, block->copied[i], NULL);
@@ -88,22 +103,14 @@ static void destroy_block(
 
 static struct gp_vk_stamp_block *create_block(struct gp_vk_stamps *stamps) {
 	const struct gp_vk *vk = stamps->queue->vk;
-	bool has_pool = stamps->pool || create_pool(stamps);
-	struct gp_vk_stamp_block *block =
-		has_pool ? calloc(1, sizeof(*block)) : NULL;
+	struct gp_vk_stamp_block *block = calloc(1, sizeof(*block));
 	if (!block) {
 		return NULL;
 	}
-	VkCommandBufferAllocateInfo buffers = {
-		.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-		.commandPool = stamps->pool,
-		.commandBufferCount = BLOCK_STAMPS,
-	};
 	bool made =
 		gp_vk_timestamps_init(&block->timestamps, vk, BLOCK_STAMPS) &&
 		create_event(vk, &block->reset) &&
-		vk->AllocateCommandBuffers(
-			vk->handle, &buffers, block->buffers) == VK_SUCCESS;
+		allocate_buffers(stamps->queue, block);
 	for (size_t i = 0; block->timestamps.copies.handle && i < BLOCK_PAIRS;
 		i++) {
 		made = made && create_event(vk, &block->copied[i]);
@@ -144,7 +151,25 @@ static struct gp_vk_stamp_block *reuse_oldest(struct gp_vk_stamps *stamps) {
 	return block;
 }
 
+static void destroy_oldest(struct gp_vk_stamps *stamps) {
+	struct gp_vk_stamp_block *block = stamps->oldest;
+	stamps->oldest = block->next;
+	stamps->block_count--;
+	destroy_block(stamps->queue->vk, block);
+}
+
+static bool has_surplus(const struct gp_vk_stamps *stamps, uint64_t frame) {
+	const struct gp_vk_stamp_block *block = stamps->oldest;
+	return stamps->block_count > KEPT_BLOCKS && has_rested(block, frame) &&
+		has_rested(block->next, frame) &&
+		frame >= block->read_in_frame + SURPLUS_FRAMES;
+}
+
 static bool append_block(struct gp_vk_stamps *stamps, uint64_t frame) {
+	/* One at a time, so that it causes no hitch. */
+	if (has_surplus(stamps, frame)) {
+		destroy_oldest(stamps);
+	}
 	struct gp_vk_stamp_block *block = NULL;
 	if (has_rested(stamps->oldest, frame)) {
 		block = reuse_oldest(stamps);
@@ -200,11 +225,7 @@ VkResult gp_vk_stamps_read(const struct gp_vk *vk, struct gp_vk_stamp_pair pair,
 }
 
 void gp_vk_stamps_finish(struct gp_vk_stamps *stamps) {
-	const struct gp_vk *vk = stamps->queue->vk;
-	vk->DestroyCommandPool(vk->handle, stamps->pool, NULL);
 	while (stamps->oldest) {
-		struct gp_vk_stamp_block *block = stamps->oldest;
-		stamps->oldest = block->next;
-		destroy_block(vk, block);
+		destroy_oldest(stamps);
 	}
 }

@@ -11,7 +11,6 @@
 /* One queue's supply of pairs. All zero but `queue` is empty. */
 struct gp_vk_stamps {
 	const struct gp_vk_queue *queue;
-	VkCommandPool pool;
 	struct gp_vk_stamp_block *oldest, *newest;
 	size_t block_count;
 };

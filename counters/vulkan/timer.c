@@ -11,6 +11,8 @@
 #include "counters/vulkan/timer.h"
 
 #define BATCHES_IN_FLIGHT 1024
+/* A frame that loads a level may have thousands, and each takes memory. */
+#define BATCHES_PER_FRAME 256
 #define FRAMES_IN_FLIGHT 64
 #define MAX_QUEUES 16
 
@@ -143,7 +145,8 @@ static bool has_room(const struct gp_vk_timer *timer) {
 		? timer->spans[timer->spans_filled % FRAMES_IN_FLIGHT].first
 		: timer->ended.first;
 	oldest = needed < oldest ? needed : oldest;
-	return timer->claimed - oldest < BATCHES_IN_FLIGHT;
+	return timer->claimed - oldest < BATCHES_IN_FLIGHT &&
+		timer->claimed - timer->open_from < BATCHES_PER_FRAME;
 }
 
 static bool claim(struct gp_vk_timer *timer, const struct gp_vk_queue *queue,
