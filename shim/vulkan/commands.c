@@ -7,6 +7,9 @@
 #include "shim/vulkan/commands.h"
 #include "shim/vulkan/device.h"
 
+/* After this many, the game is taken to make new buffers for every frame. */
+#define MANY_SINGLE_USES 32
+
 struct gp_vk_pool {
 	bool takes_timestamps;
 	uint32_t family;
@@ -53,7 +56,22 @@ void gp_vk_commands_allocated(struct gp_vk_device *device,
 	}
 }
 
+/* What a game does before its first present says nothing of its frames. */
+static void note_uses(const struct gp_vk_commands *commands) {
+	struct gp_vk_device *device = commands->device;
+	if (!device->presenter ||
+		!(commands->passes || commands->has_uncut_pass)) {
+		return;
+	}
+	if (commands->submits > 1) {
+		device->single_uses = 0;
+	} else if (device->single_uses < MANY_SINGLE_USES) {
+		device->single_uses++;
+	}
+}
+
 static void destroy_commands(struct gp_vk_commands *commands) {
+	note_uses(commands);
 	gp_vk_handles_remove(&gp_vk_dispatchable, (uintptr_t)commands->handle);
 	gp_vk_passes_release(commands->passes);
 	gp_vk_query_destroy(commands->query);
@@ -95,7 +113,8 @@ void gp_vk_commands_begin(
 	/* One that is recorded once has no later chance to be cut. */
 	bool may_last =
 		!(usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) &&
-		(commands->is_new || commands->submits > 1);
+		(commands->is_new ? device->single_uses < MANY_SINGLE_USES
+				  : commands->submits > 1);
 	commands->cuts = device->has_passes && commands->is_primary &&
 		commands->pool->takes_timestamps &&
 		(device->passes_due || may_last);

@@ -17,7 +17,7 @@ struct gp_vk_stream {
 	atomic_flag in_use; /* by a present, or by the end of the process */
 };
 
-#define GP_VK_MAX_ADDED_EXTENSIONS 4
+#define GP_VK_MAX_ADDED_EXTENSIONS 2
 
 struct gp_vk_device {
 	struct gp_vk vk;
@@ -46,6 +46,8 @@ struct gp_vk_device {
 	bool has_passes; /* it may ever be asked for them */
 	atomic_bool
 		passes_due; /* what is recorded now may be in such a frame */
+	/* Buffers with passes that were freed after one submit, in a row. */
+	_Atomic uint32_t single_uses;
 	struct gp_vk_pass_supply pass_supply;
 
 	struct gp_vk_device *next;
