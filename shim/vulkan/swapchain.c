@@ -11,12 +11,19 @@ void gp_vk_swapchain_created(struct gp_vk_device *device, VkSwapchainKHR handle,
 		return;
 	}
 	*swapchain = (struct gp_vk_swapchain){
-		.handle = handle,
 		.surface = info->surface,
 		.creator = gp_vk_calling_thread(),
 		.extent = info->imageExtent,
 		.overlay = overlay,
 	};
+	/* The window may move to another queue before the old one goes. */
+	struct gp_vk_swapchain *old = info->oldSwapchain
+		? gp_vk_swapchain_find(device, info->oldSwapchain)
+		: NULL;
+	if (old) {
+		swapchain->presenter = old->presenter;
+		old->presenter = NULL;
+	}
 	gp_vk_overlay_attach(&swapchain->overlay, handle);
 }
 

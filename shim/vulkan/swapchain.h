@@ -5,11 +5,10 @@
 
 /* Frames are numbered by surface, so they go on through a new swapchain. */
 struct gp_vk_swapchain {
-	VkSwapchainKHR handle;
 	VkSurfaceKHR surface;
 	VkExtent2D extent;
 	struct gp_render_thread creator;
-	struct gp_vk_stream *presenter; /* of its latest image, or NULL */
+	struct gp_vk_stream *presenter; /* of the latest image, or NULL */
 	struct gp_vk_overlay overlay;
 };
 
