@@ -5,6 +5,9 @@
  *   once       records each command buffer once, and submits it again
  *   secondary  draws in a secondary buffer
  *   submit2    submits with vkQueueSubmit2
+ *   fresh      allocates each frame's command buffer anew
+ *   burst=N    in frame 10, makes N more submits and waits for each; it
+ *              prints the GPU's memory in use before, after and at the end
  *   batches=N  adds N batches of an empty buffer to each submit
  *   queries    checks a statistics query of its own
  *   recreate   makes a new swapchain in every seventh frame
@@ -13,9 +16,12 @@
  *   gap        sleeps for 50 ms between two submits of frame 10
  *   semaphore  holds frame 10's batch up for 50 ms
  *   loads      in frame 10, makes a pipeline and copies 1000 + 2048 bytes
+ *   tries      first asks for each pipeline without a compile
  *   passes     first draws 2 + 3 triangles to a 64x32 texture, in a
  *              labelled pass that is resumed in a second buffer
  *   compute    also submits an empty buffer to a second queue
+ *   aside      presents on that queue from frame 7, and never destroys an
+ *              old swapchain
  *   worker     presents on a second thread; the first spins for 80 ms
  *              before frame 30, and sleeps for as long before frame 45
  *   fault      begins a query that was never reset
@@ -314,6 +320,31 @@ static void submit2(
 	VK(QueueSubmit2, view->gpu->queue, 1, READ_ONLY(batch), slot->fence);
 }
 
+static void print_memory(const struct gpu *gpu) {
+	VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+		.sType =
+			VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+	VkPhysicalDeviceMemoryProperties2 memory = {
+		.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
+		.pNext = &budget,
+	};
+	vk.GetPhysicalDeviceMemoryProperties2(gpu->physical, &memory);
+	double bytes = 0;
+	for (uint32_t i = 0; i < memory.memoryProperties.memoryHeapCount; i++) {
+		bytes += (double)budget.heapUsage[i];
+	}
+	fprintf(stderr, "MB in use: %.1f\n", bytes / 1e6);
+}
+
+static void submit_burst(const struct gpu *gpu, const VkSubmitInfo *batch) {
+	print_memory(gpu);
+	for (long i = 0; i < option_number("burst", 0); i++) {
+		VK(QueueSubmit, gpu->queue, 1, batch, VK_NULL_HANDLE);
+		VK(QueueWaitIdle, gpu->queue);
+	}
+	print_memory(gpu);
+}
+
 static void submit(struct view *view, struct slot *slot,
 	VkCommandBuffer commands, int frame) {
 	VkSubmitInfo empty = {
@@ -324,6 +355,9 @@ static void submit(struct view *view, struct slot *slot,
 	if (option("gap") && frame == ODD_FRAME) {
 		VK(QueueSubmit, view->gpu->queue, 1, &empty, VK_NULL_HANDLE);
 		usleep(PAUSE_US);
+	}
+	if (option("burst") && frame == ODD_FRAME) {
+		submit_burst(view->gpu, &empty);
 	}
 	if (option("batches")) {
 		VkSubmitInfo many[MAX_BATCHES];
@@ -404,6 +438,12 @@ static void render(struct view *view, int frame) {
 	}
 	VK(AcquireNextImageKHR, device, view->window.swapchain, UINT64_MAX,
 		slot->acquired, VK_NULL_HANDLE, &view->image);
+	if (option("fresh")) {
+		vk.FreeCommandBuffers(device, view->gpu->pool, 1,
+			&slot->primaries[view->image]);
+		slot->primaries[view->image] = commands_create(view->gpu,
+			view->gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+	}
 	VkCommandBuffer commands = slot->primaries[view->image];
 	if (option("passes")) {
 		record_suspended(view, slot->suspends);
@@ -419,7 +459,7 @@ static void render(struct view *view, int frame) {
 	}
 }
 
-static void present(const struct view *views, uint32_t count) {
+static void present(const struct view *views, uint32_t count, int frame) {
 	VkSemaphore waits[2];
 	VkSwapchainKHR swapchains[2];
 	uint32_t images[2];
@@ -436,7 +476,10 @@ static void present(const struct view *views, uint32_t count) {
 		.pSwapchains = swapchains,
 		.pImageIndices = images,
 	};
-	VK(QueuePresentKHR, views->gpu->queue, READ_ONLY(info));
+	bool is_aside = option("aside") && frame >= 7;
+	VK(QueuePresentKHR,
+		is_aside ? views->gpu->compute_queue : views->gpu->queue,
+		READ_ONLY(info));
 }
 
 static struct view views[2];
@@ -452,11 +495,11 @@ static void show(int frame) {
 	for (uint32_t i = 0; i < view_count; i++) {
 		render(&views[i], frame);
 		if (!option("together")) {
-			present(&views[i], 1);
+			present(&views[i], 1, frame);
 		}
 	}
 	if (option("together")) {
-		present(views, view_count);
+		present(views, view_count, frame);
 	}
 	if (option("pace")) {
 		usleep(1000 * option_number("pace", 0));
@@ -515,6 +558,9 @@ int main(int argc, char **argv) {
 		show(frame);
 	}
 	steady_clock_release();
+	if (option("burst")) {
+		print_memory(&gpus[0]);
+	}
 	if (option("abandon")) {
 		VK(DeviceWaitIdle, gpus[0].device);
 		return 0;

@@ -190,6 +190,7 @@ static void create_device(struct gpu *gpu) {
 	}
 	VkPhysicalDeviceVulkan13Features newer = {
 		.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+		.pipelineCreationCacheControl = option("tries"),
 		.synchronization2 = VK_TRUE,
 		.dynamicRendering = VK_TRUE,
 	};
@@ -317,7 +318,9 @@ void window_recreate_swapchain(struct window *window, const struct gpu *gpu) {
 	};
 	VK(CreateSwapchainKHR, gpu->device, READ_ONLY(info), NULL,
 		&window->swapchain);
-	vk.DestroySwapchainKHR(gpu->device, info.oldSwapchain, NULL);
+	if (!option("aside")) {
+		vk.DestroySwapchainKHR(gpu->device, info.oldSwapchain, NULL);
+	}
 
 	VkImage images[KIT_MAX_IMAGES];
 	VK(GetSwapchainImagesKHR, gpu->device, window->swapchain,
@@ -471,8 +474,17 @@ VkPipeline pipeline_create(const struct gpu *gpu, VkRenderPass pass) {
 		.renderPass = pass,
 	};
 	VkPipeline pipeline = VK_NULL_HANDLE;
-	VK(CreateGraphicsPipelines, gpu->device, VK_NULL_HANDLE, 1, &info, NULL,
-		&pipeline);
+	if (option("tries")) {
+		VkGraphicsPipelineCreateInfo cached = info;
+		cached.flags =
+			VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+		VK(CreateGraphicsPipelines, gpu->device, VK_NULL_HANDLE, 1,
+			&cached, NULL, &pipeline);
+	}
+	if (!pipeline) {
+		VK(CreateGraphicsPipelines, gpu->device, VK_NULL_HANDLE, 1,
+			&info, NULL, &pipeline);
+	}
 	vk.DestroyShaderModule(gpu->device, stages[0].module, NULL);
 	vk.DestroyShaderModule(gpu->device, stages[1].module, NULL);
 	return pipeline;

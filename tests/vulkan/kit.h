@@ -14,6 +14,7 @@
 	X(DestroySurfaceKHR) \
 	X(EnumeratePhysicalDevices) \
 	X(GetDeviceProcAddr) \
+	X(GetPhysicalDeviceMemoryProperties2) \
 	X(GetPhysicalDeviceQueueFamilyProperties) \
 	X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
 	X(GetPhysicalDeviceSurfaceFormatsKHR)
@@ -67,6 +68,7 @@
 	X(DestroySwapchainKHR) \
 	X(DeviceWaitIdle) \
 	X(EndCommandBuffer) \
+	X(FreeCommandBuffers) \
 	X(FreeMemory) \
 	X(GetBufferMemoryRequirements) \
 	X(GetDeviceQueue) \

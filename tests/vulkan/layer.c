@@ -5,6 +5,7 @@
  *   overlap  of each two batches, the first runs from tick 30,000 to 80,000
  *            and the second from 0 to 50,000
  *   polls    each poll of a query is reported
+ *   cuts     each render pass object that follows a timestamp is reported
  *   slow     a pipeline takes 5 ms to make, and its handle is printed
  *   mali     the GPU is a Mali
  *
@@ -32,6 +33,7 @@ static VkInstance the_instance;
 static VkDevice the_device;
 static int submits, reads;
 static bool is_suspended;
+static VkCommandBuffer stamped;
 
 static bool acts(const char *what) {
 	const char *wanted = getenv("LAYER_ACTS");
@@ -149,11 +151,21 @@ static void begin_rendering(
 	NEXT(CmdBeginRendering)(buffer, info);
 }
 
+static void begin_render_pass(VkCommandBuffer buffer,
+	const VkRenderPassBeginInfo *info, VkSubpassContents contents) {
+	if (acts("cuts") && buffer == stamped) {
+		puts("a cut");
+	}
+	stamped = VK_NULL_HANDLE;
+	NEXT(CmdBeginRenderPass)(buffer, info, contents);
+}
+
 static void write_timestamp(VkCommandBuffer buffer,
 	VkPipelineStageFlagBits stage, VkQueryPool pool, uint32_t query) {
 	if (is_suspended) {
 		puts("a timestamp within a suspended pass");
 	}
+	stamped = buffer;
 	NEXT(CmdWriteTimestamp)(buffer, stage, pool, query);
 }
 
@@ -162,6 +174,7 @@ static PFN_vkVoidFunction find_own(const char *name) {
 		const char *name;
 		PFN_vkVoidFunction function;
 	} own[] = {
+		{"vkCmdBeginRenderPass", (PFN_vkVoidFunction)begin_render_pass},
 		{"vkCmdBeginRendering", (PFN_vkVoidFunction)begin_rendering},
 		{"vkCmdWriteTimestamp", (PFN_vkVoidFunction)write_timestamp},
 		{"vkCreateDevice", (PFN_vkVoidFunction)create_device},

@@ -72,7 +72,8 @@ Test(log, validation_reports_a_planted_fault) {
 }
 
 Test(log, describes_the_device_and_what_a_frame_loads) {
-	play((struct play){.options = LIST("loads", "submit2", "secondary"),
+	play((struct play){
+		.options = LIST("loads", "tries", "submit2", "secondary"),
 		.env = LIST("GPUPROF_COUNTERS=default,shaders_compiled,"
 			    "program_switches,framebuffer_switches")});
 	struct table log = expect_whole_log(20, 1);

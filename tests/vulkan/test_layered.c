@@ -60,6 +60,24 @@ Test(layered, nothing_is_written_within_a_suspended_pass) {
 	cr_expect_eq(table_read("log.passes.csv").rows, 2 * 19);
 }
 
+static size_t count_cuts_in_new_buffers(int frames) {
+	struct run ran = run(launch_of((struct play){.unchecked = true,
+		.options = LIST(format("frames=%d", frames), "fresh"),
+		.env = LIST(LAYER, "LAYER_ACTS=cuts", "GPUPROF_PASSES=50",
+			format("GPUPROF_OUTPUT=%d.csv", frames))}));
+	cr_assert_eq(ran.status, 0, "%s", ran.err);
+	cr_expect_eq(table_read(format("%d.passes.csv", frames)).rows,
+		(size_t)frames / 50);
+	return occurrences(ran.out, "a cut");
+}
+
+/* Frames 101 to 150 have one chosen frame, and the four before it. */
+Test(layered, buffers_that_are_new_in_each_frame_are_cut_only_when_due) {
+	size_t cuts =
+		count_cuts_in_new_buffers(150) - count_cuts_in_new_buffers(100);
+	cr_expect_eq(cuts, 5, "%zu cuts", cuts);
+}
+
 /* Each snapshot waits for a fence of ours, which must be valid too. */
 Test(layered, mali_is_read_at_each_frames_fence) {
 	struct launch launch = launch_of((struct play){

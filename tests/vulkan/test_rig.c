@@ -1,18 +1,26 @@
 /* The real RADV on the rig, where a draw takes exactly 10 microseconds. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "counters/util/clock.h"
 #include "tests/vulkan/play.h"
 
-static struct table expect_exact_times(size_t rows) {
+/* The first row has no time, and neither has `untimed`. */
+static struct table expect_exact_times_but(size_t rows, size_t untimed) {
 	struct table log = table_read("log.csv");
 	cr_assert_eq(log.rows, rows);
 	for (size_t row = 1; row < rows; row++) {
-		cr_expect_float_eq(table_number(&log, row, "gpu_ms"),
-			0.010 * draws_of(&log, row), 1e-9, "row %zu has %s ms",
-			row, table_text(&log, row, "gpu_ms"));
+		double ms = table_number(&log, row, "gpu_ms");
+		cr_expect(row == untimed
+				? isnan(ms)
+				: fabs(ms - 0.010 * draws_of(&log, row)) < 1e-9,
+			"row %zu has %f ms", row, ms);
 	}
 	return log;
+}
+
+static struct table expect_exact_times(size_t rows) {
+	return expect_exact_times_but(rows, 0);
 }
 
 Test(rig, gives_each_frame_its_own_time_without_idle_time) {
@@ -104,6 +112,30 @@ Test(rig, times_a_second_queue_validly) {
 	play((struct play){
 		.on_rig = true, .options = LIST("frames=40", "compute")});
 	expect_exact_times(40);
+}
+
+Test(rig, follows_a_window_to_another_queue_while_its_old_swapchain_lasts) {
+	play((struct play){.on_rig = true,
+		.unchecked = true,
+		.options = LIST("compute", "recreate", "aside", "abandon")});
+	expect_exact_times_but(20, 6);
+}
+
+/* RADV gives a command buffer 0.1 MB, and each batch takes two of ours. */
+Test(rig, takes_little_memory_for_a_burst_of_submits_and_gives_it_back) {
+	struct run ran = play((struct play){
+		.on_rig = true, .options = LIST("frames=200", "burst=600")});
+	double mb[3];
+	char *rest = ran.err;
+	for (size_t i = 0; i < 3; i++) {
+		rest = strstr(rest, "MB in use:");
+		cr_assert_not_null(rest, "%s", ran.err);
+		mb[i] = strtod(strchr(rest, ':') + 1, &rest);
+	}
+	cr_expect(
+		mb[0] < mb[1] && mb[1] < mb[0] + 256 * 0.2 + 4, "%s", ran.err);
+	cr_expect_lt(mb[2], mb[0] + 128 * 0.2 + 4, "%s", ran.err);
+	expect_exact_times_but(200, 9);
 }
 
 Test(rig, gives_no_row_the_work_of_a_pause, .timeout = 120) {
