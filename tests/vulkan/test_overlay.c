@@ -260,6 +260,14 @@ Test(overlay, comes_with_its_key_under_wayland) {
 	expect_key_in_vkcube(start_weston());
 }
 
+static bool shows_whole_panel(uint32_t colour) {
+	struct screenshot shot = look_at(0);
+	struct box panel = screenshot_extent(&shot, colour);
+	free(shot.pixels);
+	return panel.x == 6 && panel.y == 6 && panel.width == 234 &&
+		panel.height > LINE_HEIGHT;
+}
+
 /* X offers none of these formats. The panel's red, green and blue all differ.
  */
 static void expect_panel_in_format(int number, uint32_t colour) {
@@ -267,12 +275,7 @@ static void expect_panel_in_format(int number, uint32_t colour) {
 	vkcube.unchecked = true;
 	vkcube.env = LIST(LAYER, OVERLAY_ON, format("LAYER_FORMAT=%d", number));
 	game = run_start(launch_of(vkcube));
-	AWAIT(height_of(colour, 0) > LINE_HEIGHT);
-	struct screenshot shot = look_at(0);
-	struct box panel = screenshot_extent(&shot, colour);
-	cr_expect(panel.x == 6 && panel.y == 6 && panel.width == 234,
-		"the panel is %d wide at %d, %d", panel.width, panel.x,
-		panel.y);
+	AWAIT(shows_whole_panel(colour));
 }
 
 Test(overlay, has_the_same_colours_with_red_first) {
