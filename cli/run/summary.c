@@ -27,6 +27,9 @@ struct summary {
 	FILE *log;
 	char *line;
 	size_t line_size;
+	const char
+		*waiting; /* the end of the last line taken from the sidecar */
+	double last_s; /* of the last row that was read */
 	struct window *windows;
 	struct gp_rows rows;
 	size_t judged; /* of `rows`, kept as the neighbours of the next */
@@ -36,15 +39,41 @@ struct summary {
 	struct gp_report report;
 };
 
+/* The sidecar has the last rows before a freeze, unless the log got them. */
+static bool read_waiting_line(struct summary *summary) {
+	while (summary->waiting && summary->waiting[1] != '\0') {
+		const char *row = summary->waiting + 1;
+		summary->waiting = strchr(row, '\n');
+		double cells[GP_FIRST_COUNTER];
+		if (gp_row_parse(row, cells, GP_FIRST_COUNTER) &&
+			cells[GP_COLUMN_TIME_S] > summary->last_s) {
+			free(summary->line);
+			summary->line =
+				gp_format("%.*s", (int)strcspn(row, "\n"), row);
+			summary->line_size = strlen(summary->line) + 1;
+			return true;
+		}
+	}
+	return false;
+}
+
 /* A kill may have cut the last line short. */
 static bool read_line(struct summary *summary) {
 	ssize_t length =
 		getline(&summary->line, &summary->line_size, summary->log);
 	if (length <= 0 || summary->line[length - 1] != '\n') {
-		return false;
+		return read_waiting_line(summary);
 	}
 	summary->line[length - 1] = '\0';
 	return true;
+}
+
+static void go_to_first_row(struct summary *summary) {
+	rewind(summary->log);
+	read_line(summary);
+	const char *waiting = summary->rows.capture->waiting_rows;
+	summary->waiting = waiting ? strchr(waiting, '\n') : NULL;
+	summary->last_s = 0;
 }
 
 /* Of the present line. NULL if it is no row. */
@@ -63,7 +92,7 @@ static struct window *find_window(struct summary *summary) {
 		window->first_ms = cells[GP_COLUMN_FRAME_MS];
 		HASH_ADD(hh, summary->windows, surface.id, sizeof(id), window);
 	}
-	window->last_s = cells[GP_COLUMN_TIME_S];
+	summary->last_s = window->last_s = cells[GP_COLUMN_TIME_S];
 	return window;
 }
 
@@ -76,8 +105,7 @@ static void find_episodes(struct summary *summary, bool has_timeline) {
 			     : GP_FIRST_COUNTER;
 	double *cells = gp_alloc(count, sizeof(*cells));
 	struct gp_frame_scan *scan = gp_frame_scan_create();
-	rewind(summary->log);
-	read_line(summary);
+	go_to_first_row(summary);
 	while (read_line(summary)) {
 		struct window *window = find_window(summary);
 		if (window && !has_timeline) {
@@ -186,8 +214,7 @@ static void add_all_parts(struct summary *summary) {
 	struct gp_rows *rows = &summary->rows;
 	size_t part_rows =
 		PART_CELLS / rows->capture->column_count + 2 * CONTEXT_ROWS;
-	rewind(summary->log);
-	read_line(summary);
+	go_to_first_row(summary);
 	while (read_line(summary)) {
 		const struct window *window = find_window(summary);
 		if (!window || window->surface.in_timeline) {

@@ -322,3 +322,18 @@ Test(episodes, in_software_a_wait_in_a_draw_is_not_for_the_display) {
 	report = report_on_waits_in_draws("AMD Radeon RX 6600");
 	expect_number(report, "/play/budget_ms/gpu", 25 - (4 + 12));
 }
+
+Test(episodes, the_summary_of_a_run_has_the_frames_that_waited_in_a_freeze) {
+	write_file("log.csv",
+		"frame,surface,time_s,frame_ms,cpu_ms\n"
+		"1,1,1.00,,\n2,1,1.01,10,1\n3,1,1.02,10,1\n");
+	write_file("log.json",
+		"{\"format_version\": 2, \"waiting_rows\": "
+		"\"frame,surface,time_s,frame_ms,cpu_ms\\n"
+		"3,1,1.02,10,1\\n4,1,1.03,10,1\\n5,1,1.50,470,1\\n\"}");
+	FILE *out = create_file("out");
+	gp_report_summary(fopen("log.csv", "re"), "log.csv", out);
+	fclose(out);
+	EXPECT_IN(read_file("out"), ": 5 frames in 0.5 s");
+	EXPECT_IN(read_file("out"), " 470.00\n");
+}
