@@ -379,12 +379,15 @@ static bool is_common_rate(double pace_ms) {
  */
 static bool is_capped(const struct division *division, bool even) {
 	const double *value = division->value;
-	if (division->gpu_saturated && value[GP_FACT_DRIVER_THREADS_MS] > 0) {
+	bool is_threaded = value[GP_FACT_DRIVER_THREADS_MS] > 0;
+	if (division->gpu_saturated && is_threaded) {
 		return false;
 	}
-	/* A limiter sleeps in most frames, not briefly now and then. */
+	/* A limiter sleeps in most frames, not now and then. */
 	bool is_habit = division->history->sleepless_share < 0.5 ||
-		division->ms[GP_PART_SLEEP] >= HELD * division->frame_ms;
+		(!is_threaded &&
+			division->ms[GP_PART_SLEEP] >=
+				HELD * division->frame_ms);
 	return (even && is_habit && !isnan(value[GP_FACT_SLEEP_MS])) ||
 		is_common_rate(division->history->pace_ms);
 }

@@ -219,6 +219,15 @@ Test(budget, a_wait_that_holds_no_rate_is_no_cap) {
 	cr_expect_eq(last_budget().doubt, GP_DOUBT_BLOCKED);
 }
 
+/* As glGetError does under glthread. Waits for a core hide an uneven pace. */
+Test(budget, a_rare_wait_for_a_driver_thread_is_no_cap) {
+	make_game((struct change[CHANGES]){GAME(2), BY(CORE_WAIT_MS, 4),
+			  WAIT(14), GPU(14), BY(DRIVER_THREADS_MS, 1)},
+		false);
+	apply(FRAMES - 1, (struct change[CHANGES]){WAIT(-12), SLEEP(12)});
+	cr_expect_neq(last_budget().limit, GP_LIMIT_CAP);
+}
+
 Test(budget, a_limiter_may_make_up_for_the_frame_before) {
 	make_game((struct change[CHANGES]){GAME(4), SLEEP(16), GPU(2)}, false);
 	for (size_t i = 0; i < FRAMES; i += 2) {
