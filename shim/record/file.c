@@ -139,8 +139,10 @@ static size_t chunk_length(const char *lines, size_t length) {
 
 size_t gp_log_file_append(
 	struct gp_log_file *file, const char *lines, size_t length) {
-	size_t done = 0, whole = 0;
-	length = chunk_length(lines, length);
+	size_t done = 0;
+	if (file->is_stream) {
+		length = chunk_length(lines, length);
+	}
 	while (done < length) {
 		ssize_t written =
 			write(file->fd.number, lines + done, length - done);
@@ -153,12 +155,8 @@ size_t gp_log_file_append(
 		}
 	}
 	int error = errno;
-	const char *end = memchr(lines, '\n', done);
-	while (end) {
-		file->line_count++;
-		whole = (size_t)(end - lines) + 1;
-		end = memchr(lines + whole, '\n', done - whole);
-	}
+	const char *end = memrchr(lines, '\n', done);
+	size_t whole = end ? (size_t)(end - lines) + 1 : 0;
 	file->size += (int64_t)whole;
 	if (whole < done && !file->is_stream && gp_fd_is_intact(&file->fd) &&
 		ftruncate(file->fd.number, file->size) != 0) {

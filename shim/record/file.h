@@ -13,7 +13,6 @@ struct gp_log_file {
 	struct gp_fd fd;
 	bool is_stream; /* a pipe or device, which gets no sidecar */
 	int64_t size;
-	_Atomic uint32_t line_count;
 };
 
 /* Opens the log, or says why not. It can block for as long as a pipe. */

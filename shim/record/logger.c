@@ -55,6 +55,7 @@ struct gp_logger {
 	char *stacks_path; /* NULL unless 'gpuprof run' may write there */
 	int64_t stacks_size; /* negative until it is measured after a tick */
 	_Atomic uint32_t row_count; /* in the file or the batch */
+	_Atomic uint32_t written_count; /* in the file */
 	size_t batch_length;
 	char batch[]; /* BATCH_BYTES, and room for the line that passes them */
 };
@@ -94,6 +95,19 @@ static void cut_short(
 	gp_log("%s %s; logging stops (%s)", logger->file.path, what, cure);
 }
 
+/* Only a batch that goes out in parts needs its lines counted. */
+static void note_written(struct gp_logger *logger, size_t from, size_t until) {
+	if (until == logger->batch_length) {
+		logger->written_count = logger->row_count;
+		return;
+	}
+	const char *line = logger->batch + from, *end = logger->batch + until;
+	while (line < end) {
+		line = (const char *)rawmemchr(line, '\n') + 1;
+		logger->written_count++;
+	}
+}
+
 static void write_batch(struct gp_logger *logger) {
 	size_t done = 0;
 	do {
@@ -106,8 +120,9 @@ static void write_batch(struct gp_logger *logger) {
 		}
 		size_t length = gp_log_file_append(&logger->file,
 			logger->batch + done, logger->batch_length - done);
-		done += length;
 		int error = errno;
+		note_written(logger, done, done + length);
+		done += length;
 		/* The game may have closed it since the check. */
 		if (length == 0 && done < logger->batch_length &&
 			gp_fd_is_intact(&logger->file.fd)) {
@@ -416,8 +431,8 @@ static void logger_finish(struct gp_sink *sink) {
 
 static uint32_t logger_unwritten_rows(struct gp_sink *sink) {
 	const struct gp_logger *logger = logger_of(sink);
-	uint32_t lines = logger->file.line_count;
-	return logger->row_count - (lines > 0 ? lines - 1 : 0);
+	uint32_t written_count = logger->written_count;
+	return logger->row_count - written_count;
 }
 
 static void logger_abandon(struct gp_sink *sink) {
