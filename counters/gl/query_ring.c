@@ -49,13 +49,10 @@ bool gp_query_ring_init(
 	}
 	ring->depth = depth;
 	ring->sets = malloc(depth * sizeof(*ring->sets));
-	bool ready = ring->sets && ring->gen_names && ring->delete_names &&
-		ring->get_uint && gp_query_ring_is_safe(gl);
-	for (size_t i = 0; ready && i < ring->width; i++) {
-		ring->columns[i].spare_names = calloc(depth, sizeof(GLuint));
-		ready = ring->columns[i].spare_names != NULL;
-	}
-	return ready;
+	ring->spares = malloc(depth * sizeof(*ring->spares));
+	return ring->sets && ring->spares && ring->gen_names &&
+		ring->delete_names && ring->get_uint &&
+		gp_query_ring_is_safe(gl);
 }
 
 void gp_query_ring_finish(struct gp_query_ring *ring) {
@@ -64,9 +61,7 @@ void gp_query_ring_finish(struct gp_query_ring *ring) {
 			gp_frame_release(set_at(ring, at)->frame);
 		}
 	}
-	for (size_t i = 0; i < ring->width; i++) {
-		free(ring->columns[i].spare_names);
-	}
+	free(ring->spares);
 	free(ring->sets);
 }
 
@@ -78,6 +73,11 @@ struct gp_query_set *gp_query_ring_open(struct gp_query_ring *ring) {
 	ring->open = set_at(ring, ring->closed);
 	if (ring->closed < ring->depth) {
 		*ring->open = (struct gp_query_set){0};
+	}
+	if (ring->spare_count > 0) {
+		ring->open->names = ring->spares[--ring->spare_count];
+	} else {
+		ring->open->names = (struct gp_query_names){0};
 	}
 	ring->open->started = 0;
 	ring->open->sound = 0;
@@ -92,7 +92,7 @@ __attribute__((noinline)) static unsigned columns_in_use(
 	for (unsigned left = ring->contested & columns; left;
 		left &= left - 1) {
 		int column = __builtin_ctz(left);
-		GLenum target = ring->columns[column].target;
+		GLenum target = ring->targets[column];
 		GLint current = 0;
 		if (target != GL_TIMESTAMP) {
 			ring->get_query(target, GL_CURRENT_QUERY, &current);
@@ -113,25 +113,22 @@ void gp_query_ring_start(struct gp_query_ring *ring, unsigned columns) {
 	set->sound |= columns;
 	for (; columns; columns &= columns - 1) {
 		unsigned column = (unsigned)__builtin_ctz(columns);
-		struct gp_query_column *of = &ring->columns[column];
-		GLuint *name = &set->names[column];
-		if (of->spare_count > 0) {
-			*name = of->spare_names[--of->spare_count];
-		} else {
+		GLuint *name = &set->names.of[column];
+		if (*name == 0) {
 			ring->gen_names(1, name);
 		}
-		if (of->target == GL_TIMESTAMP) {
+		if (ring->targets[column] == GL_TIMESTAMP) {
 			ring->query_counter(*name, GL_TIMESTAMP);
 		} else {
 			ring->running |= 1U << column;
-			ring->begin_query(of->target, *name);
+			ring->begin_query(ring->targets[column], *name);
 		}
 	}
 }
 
 static void end_queries(struct gp_query_ring *ring, unsigned columns) {
 	for (unsigned left = ring->running & columns; left; left &= left - 1) {
-		ring->end_query(ring->columns[__builtin_ctz(left)].target);
+		ring->end_query(ring->targets[__builtin_ctz(left)]);
 	}
 	ring->running &= ~columns;
 }
@@ -144,16 +141,9 @@ void gp_query_ring_close(struct gp_query_ring *ring) {
 	}
 }
 
-static inline void keep_names(
-	struct gp_query_ring *ring, struct gp_query_set *set) {
-	for (unsigned left = set->started; left; left &= left - 1) {
-		int i = __builtin_ctz(left);
-		struct gp_query_column *of = &ring->columns[i];
-		if (set->names[i] != 0) {
-			of->spare_names[of->spare_count++] = set->names[i];
-			set->names[i] = 0;
-		}
-	}
+static void keep_names(
+	struct gp_query_ring *ring, const struct gp_query_set *set) {
+	ring->spares[ring->spare_count++] = set->names;
 }
 
 void gp_query_ring_end_frame(
@@ -206,16 +196,14 @@ static bool read_set(
 	/* The last query first: while it is not ready, one call tells. */
 	for (unsigned left = set->unread & set->sound; left != 0;) {
 		unsigned i = 31 ^ (unsigned)__builtin_clz(left);
+		GLuint name = set->names.of[i];
 		GLuint64 *result = &set->results[i];
 		*result = NO_RESULT;
 		if (can_try) {
-			ring->get_uint64(
-				set->names[i], GL_QUERY_RESULT_NO_WAIT, result);
+			ring->get_uint64(name, GL_QUERY_RESULT_NO_WAIT, result);
 		}
 		if (*result == NO_RESULT) {
-			if (can_try ||
-				!read_if_available(
-					ring, set->names[i], result)) {
+			if (can_try || !read_if_available(ring, name, result)) {
 				set->unread = left;
 				return false;
 			}
@@ -268,12 +256,14 @@ static void read_sets(struct gp_query_ring *ring) {
 	if (buffer != 0) {
 		ring->bind_buffer(GL_QUERY_BUFFER, 0);
 	}
-	while (ring->finished != ring->readable &&
-		read_set(ring, set_at(ring, ring->finished))) {
-		if (set_at(ring, ring->finished)->sound != 0) {
+	for (; ring->finished != ring->readable; ring->finished++) {
+		struct gp_query_set *set = set_at(ring, ring->finished);
+		if (!read_set(ring, set)) {
+			break;
+		}
+		if (set->sound != 0) {
 			ring->vain_polls = 0;
 		}
-		ring->finished++;
 	}
 	ring->vain_polls++;
 	if (buffer != 0) {
@@ -326,20 +316,24 @@ void gp_query_ring_step_aside(struct gp_query_ring *ring, unsigned columns) {
 	}
 }
 
+static bool is_meant(GLuint ours, GLuint name) {
+	return ours != 0 && (name == 0 || ours == name);
+}
+
 /* Deletes our query called `name`, or all of them if that is 0. */
 static void give_up(struct gp_query_ring *ring, size_t column, GLuint name) {
-	struct gp_query_column *of = &ring->columns[column];
-	for (size_t i = of->spare_count; i-- > 0;) {
-		if (name == 0 || of->spare_names[i] == name) {
-			ring->delete_names(1, &of->spare_names[i]);
-			of->spare_names[i] = of->spare_names[--of->spare_count];
+	for (size_t i = 0; i < ring->spare_count; i++) {
+		GLuint *ours = &ring->spares[i].of[column];
+		if (is_meant(*ours, name)) {
+			ring->delete_names(1, ours);
+			*ours = 0;
 		}
 	}
 	size_t end = ring->closed + (ring->open != NULL);
 	for (size_t at = ring->taken; at != end; at++) {
 		struct gp_query_set *set = set_at(ring, at);
-		GLuint *ours = &set->names[column];
-		if (*ours == 0 || (name != 0 && *ours != name)) {
+		GLuint *ours = &set->names.of[column];
+		if (!is_meant(*ours, name)) {
 			continue;
 		}
 		if (set == ring->open) {
@@ -362,7 +356,7 @@ static void give_up_name(struct gp_query_ring *ring, GLuint name) {
 static unsigned columns_of(const struct gp_query_ring *ring, GLenum target) {
 	unsigned columns = 0;
 	for (size_t i = 0; i < ring->width; i++) {
-		columns |= (unsigned)(ring->columns[i].target == target) << i;
+		columns |= (unsigned)(ring->targets[i] == target) << i;
 	}
 	return columns;
 }

@@ -9,9 +9,14 @@
 /* The depth for when every frame may be broken into passes. */
 #define GP_QUERY_RING_DEEP (4 * GP_MAX_PASSES)
 
+/* One for each column, or 0. A query keeps its first target for life. */
+struct gp_query_names {
+	GLuint of[GP_QUERY_RING_WIDTH];
+};
+
 /* The queries over one stretch of a frame. Masks have a bit for each column. */
 struct gp_query_set {
-	GLuint names[GP_QUERY_RING_WIDTH];
+	struct gp_query_names names;
 	GLuint64 results[GP_QUERY_RING_WIDTH];
 	unsigned started;
 	unsigned sound; /* it covers the whole stretch */
@@ -20,13 +25,6 @@ struct gp_query_set {
 	struct gp_frame *pass; /* NULL unless the frame is broken up */
 	bool ends_frame; /* and holds it */
 	GLsync fence; /* behind it, until that has passed */
-};
-
-/* The queries of one target. A query keeps its first target for life. */
-struct gp_query_column {
-	GLenum target;
-	GLuint *spare_names;
-	size_t spare_count;
 };
 
 /*
@@ -50,13 +48,16 @@ struct gp_query_ring {
 
 	struct gp_gl *gl;
 	const struct gp_game_state *game;
-	struct gp_query_column columns[GP_QUERY_RING_WIDTH];
+	GLenum targets[GP_QUERY_RING_WIDTH]; /* of each column */
 	size_t width;
 	unsigned running; /* our query is active */
 	unsigned contested; /* the game's may be */
 
 	struct gp_query_set *sets;
 	size_t depth; /* a power of two */
+	/* Of sets that are done with, so that the driver holds few queries. */
+	struct gp_query_names *spares;
+	size_t spare_count;
 	/* Counts of sets. Each is at most the next. */
 	size_t taken, finished, readable, framed, closed;
 	unsigned vain_polls; /* since a result last came */
@@ -74,7 +75,7 @@ struct gp_query_ring {
 /* Whether results can be fetched at all without a risk of waiting. */
 bool gp_query_ring_is_safe(const struct gp_gl *gl);
 
-/* The ring starts as all zero but for `columns[].target` and `width`. */
+/* The ring starts as all zero but for `targets` and `width`. */
 bool gp_query_ring_init(
 	struct gp_query_ring *ring, struct gp_queue *queue, size_t depth);
 

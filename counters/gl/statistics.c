@@ -190,8 +190,7 @@ static struct gp_sampler *statistics_open(struct gp_source *source,
 		uint64_t key = request->inputs[i].counter->key;
 		if (offered & 1U << key) {
 			sampler->cells[ring->width] = request->inputs[i].cell;
-			ring->columns[ring->width++].target =
-				statistics[key].target;
+			ring->targets[ring->width++] = statistics[key].target;
 		}
 	}
 	sampler->takes_turns =

@@ -50,6 +50,7 @@ struct timer {
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
 	struct gp_gpu_clock clock;
+	int64_t swapped_ns; /* from `swapped` until `begin`, and else 0 */
 
 	enum gp_timing timing;
 	bool times_swap; /* which resolves a multisampled window */
@@ -198,9 +199,9 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 	timer->latency_ms = NAN;
 	gp_tick_rate_init(&timer->tick_rate);
 	struct gp_query_ring *ring = &timer->ring;
-	ring->columns[COLUMN_START].target = GL_TIMESTAMP;
-	ring->columns[COLUMN_ELAPSED].target = GL_TIME_ELAPSED;
-	ring->columns[COLUMN_END].target = GL_TIMESTAMP;
+	ring->targets[COLUMN_START] = GL_TIMESTAMP;
+	ring->targets[COLUMN_ELAPSED] = GL_TIME_ELAPSED;
+	ring->targets[COLUMN_END] = GL_TIMESTAMP;
 	ring->width = COLUMNS;
 	if (!gp_query_ring_init(ring, queue, depth) || !ring->query_counter) {
 		timer_close(&timer->base);
@@ -225,10 +226,12 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 }
 
 static void calibrate(struct timer *timer) {
-	int64_t before = gp_now_ns();
-	if (before < timer->clock.next_reading_ns) {
+	int64_t now_ns =
+		timer->swapped_ns != 0 ? timer->swapped_ns : gp_now_ns();
+	if (now_ns < timer->clock.next_reading_ns) {
 		return;
 	}
+	int64_t before = gp_now_ns();
 	GLint64 gpu_ns = 0;
 	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
 	gp_gpu_clock_note(&timer->clock, before, (uint64_t)gpu_ns);
@@ -295,6 +298,7 @@ static void timer_begin(struct gp_sampler *sampler) {
 		(timer->wants_latency || timer->timing == GP_TIMING_STAMPS)) {
 		calibrate(timer);
 	}
+	timer->swapped_ns = 0;
 	/* A swap that failed has left its spans behind. */
 	if (timer->ring.closed != timer->ring.framed) {
 		gp_query_ring_end_frame(&timer->ring, NULL);
@@ -338,7 +342,9 @@ static void timer_presenting(
 }
 
 static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
-	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
+	struct timer *timer = timer_of(sampler);
+	timer->swapped_ns = frame->swap_returned_ns;
+	gp_query_ring_end_frame(&timer->ring, frame);
 }
 
 /*
