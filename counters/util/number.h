@@ -46,6 +46,24 @@ static inline char *gp_put_thousandths(char *out, double value) {
 	return out + 4;
 }
 
+/* The same with six, as for a time in seconds. */
+static inline char *gp_put_millionths(char *out, double value) {
+	if (!(value >= 0 && value < 1e9)) {
+		return gp_put_fixed(out, value, 6);
+	}
+	uint32_t whole = (uint32_t)value;
+	uint32_t scaled = (uint32_t)((value - whole) * 1e6 + 0.5);
+	if (scaled == 1000000) {
+		whole++;
+		scaled = 0;
+	}
+	size_t high = scaled / 1000, low = scaled % 1000;
+	out = gp_put_count(out, whole);
+	memcpy(out, &gp_thousandths[4 * high], 4);
+	memcpy(out + 4, &gp_thousandths[4 * low + 1], 3);
+	return out + 7;
+}
+
 /* At least three decimals, and seven significant digits down to 1e-9. */
 char *gp_put_real(char *out, double value);
 

@@ -101,6 +101,9 @@ static void forget(struct record *record) {
 /* Other records may go. NULL for the name 0, and if there is no memory. */
 static struct record *use(enum gp_object_type type, GLuint name) {
 	struct record *record = find(type, name);
+	if (record && !record->hh.next) {
+		return record; /* it is the most recently used already */
+	}
 	if (record) {
 		HASH_DEL(objects.records, record);
 	} else {

@@ -11,7 +11,6 @@
 #include "shim/record/row.h"
 
 #define ROW_BYTES 2048
-#define SECOND_DECIMALS 6
 #define CALL_NAME_MAX 96
 
 struct event_table {
@@ -37,14 +36,19 @@ static char *put_known(char *out, uint64_t count) {
 	return end_cell(count != 0 ? gp_put_count(out, count) : out);
 }
 
+/* The 0x keeps spreadsheets from reading it as a number. */
+static char *put_hash(char *out, uint64_t hash) {
+	out = stpcpy(out, "0x");
+	for (int shift = 60; shift >= 0; shift -= 4) {
+		*out++ = "0123456789abcdef"[hash >> shift & 0xf];
+	}
+	return out;
+}
+
 static char *put_object(char *out, const struct gp_object *object) {
 	out = end_cell(stpcpy(out, gp_object_type_name(object->type)));
 	out = put_known(out, object->id);
-	/* The 0x keeps spreadsheets from reading it as a number. */
-	if (object->hash != 0) {
-		out += sprintf(out, "0x%016" PRIx64, object->hash);
-	}
-	out = end_cell(out);
+	out = end_cell(object->hash != 0 ? put_hash(out, object->hash) : out);
 	out = put_known(out, object->width);
 	out = put_known(out, object->height);
 	out = put_known(out, object->depth);
@@ -67,7 +71,7 @@ static char *put_event(struct gp_table *base, const struct gp_frame *frame,
 	out = end_cell(
 		mempcpy(out, event->call, strnlen(event->call, CALL_NAME_MAX)));
 	out = end_cell(stpcpy(out, gp_event_kind_name(event->kind)));
-	out = end_cell(gp_put_fixed(out, call->time_s, SECOND_DECIMALS));
+	out = end_cell(gp_put_millionths(out, call->time_s));
 	out = end_cell(gp_put_thousandths(out, gp_ns_to_ms(event->ns)));
 	out = end_cell(gp_put_thousandths(out, call->usual_ms));
 	out = put_known(out, call->calls);

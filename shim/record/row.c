@@ -5,8 +5,6 @@
 #include "counters/util/text.h"
 #include "shim/record/row.h"
 
-#define SECOND_DECIMALS 6
-
 enum style {
 	STYLE_MILLISECONDS,
 	STYLE_SECONDS,
@@ -14,17 +12,13 @@ enum style {
 	STYLE_REAL,
 };
 
-/* A cell with its comma, padded so that one move copies it. */
-struct short_cell {
-	char text[15];
-	uint8_t length;
-};
+/* Most cells are zero in most frames, and any zero is a start of this. */
+#define ZERO "0.000000"
 
 struct field {
 	size_t offset; /* of its value, in bytes */
 	enum style style;
-	/* Most cells are zero in most frames. One for each kind of value. */
-	struct short_cell zeros[GP_VALUE_REAL + 1];
+	uint8_t zero_lengths[GP_VALUE_REAL + 1]; /* for each kind of value */
 };
 
 struct gp_row_layout {
@@ -62,7 +56,7 @@ static inline char *put_real(char *out, enum style style, double real) {
 		return gp_put_thousandths(out, real);
 	}
 	if (style == STYLE_SECONDS) {
-		return gp_put_fixed(out, real, SECOND_DECIMALS);
+		return gp_put_millionths(out, real);
 	}
 	/* Formulas run in doubles, even those that only add up counts. */
 	if (style == STYLE_WHOLE && real >= 0 && real < 0x1p63 &&
@@ -72,27 +66,23 @@ static inline char *put_real(char *out, enum style style, double real) {
 	return gp_put_real(out, real);
 }
 
-static inline char *put_cell(
+static inline char *put_value(
 	char *out, enum style style, const struct gp_value *value) {
 	if (value->kind == GP_VALUE_REAL) {
-		out = put_real(out, style, value->real);
-	} else if (value->kind == GP_VALUE_COUNT) {
-		out = gp_put_count(out, value->count);
+		return put_real(out, style, value->real);
 	}
-	*out = ',';
-	return out + 1;
+	return value->kind == GP_VALUE_COUNT ? gp_put_count(out, value->count)
+					     : out;
 }
 
 static struct field field_of(const struct gp_column *column) {
 	struct field field = {.offset = column->slot * sizeof(struct gp_value),
 		.style = style_of(column->counter)};
 	for (enum gp_value_kind kind = 0; kind <= GP_VALUE_REAL; kind++) {
-		char text[GP_NUMBER_MAX + 1] = "";
-		const char *end = put_cell(text, field.style,
+		char text[GP_NUMBER_MAX];
+		const char *end = put_value(text, field.style,
 			&(struct gp_value){.kind = kind, .count = 0});
-		struct short_cell *zero = &field.zeros[kind];
-		memcpy(zero->text, text, sizeof(zero->text));
-		zero->length = (uint8_t)(end - text);
+		field.zero_lengths[kind] = (uint8_t)(end - text);
 	}
 	return field;
 }
@@ -114,19 +104,17 @@ char *gp_row_put(char *out, const struct gp_row_layout *layout,
 	const struct gp_value *values) {
 	const struct field *field = layout->fields;
 	const struct field *end = field + layout->count;
-#pragma GCC unroll 4
 	for (; field != end; field++) {
 		const struct gp_value *value =
 			(const struct gp_value *)((const char *)values +
 				field->offset);
 		if (__builtin_expect(value->count == 0, 1)) {
-			const struct short_cell *zero =
-				&field->zeros[value->kind];
-			memcpy(out, zero, sizeof(*zero));
-			out += zero->length;
+			memcpy(out, ZERO, sizeof(ZERO) - 1);
+			out += field->zero_lengths[value->kind];
 		} else {
-			out = put_cell(out, field->style, value);
+			out = put_value(out, field->style, value);
 		}
+		*out++ = ',';
 	}
 	out[-1] = '\n';
 	return out;

@@ -205,9 +205,11 @@ static void add_to_sum(
 /* The length of the frame's GP_OWN_ROWS-th longest call, or 0. */
 static int64_t least_own_ns(const struct gp_slow_calls *slow) {
 	int64_t longest[GP_OWN_ROWS + 1] = {0};
+	size_t count = 0;
 	for (const struct gp_pending_event *pending = slow->shown; pending;
 		pending = pending->next) {
-		size_t place = GP_OWN_ROWS;
+		size_t place = count;
+		count += count < GP_OWN_ROWS;
 		for (; place > 0 && longest[place - 1] < pending->event.ns;
 			place--) {
 			longest[place] = longest[place - 1];

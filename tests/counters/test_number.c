@@ -58,6 +58,21 @@ Test(number, thousandths_agree_with_printf) {
 	cr_assert_eq(wrong, 0);
 }
 
+Test(number, millionths_agree_with_printf) {
+	size_t wrong = 0;
+	/* Never on a tie. The first rounds up to a whole number. */
+	for (int i = 0; i < 20000; i++) {
+		double value = 0.9999997 + i * (i % 2 ? 7.654321 : -0.000123);
+		char expected[32];
+		snprintf(expected, sizeof(expected), "%.6f", value);
+		wrong += strcmp(ended(gp_put_millionths(text, value)),
+				 expected) != 0;
+	}
+	cr_expect_eq(wrong, 0);
+	cr_expect_str_eq(
+		ended(gp_put_millionths(text, 5e9)), "5000000000.000000");
+}
+
 Test(number, reals_keep_seven_digits_at_any_size) {
 	srand48(4);
 	double worst = 0;
