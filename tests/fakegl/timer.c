@@ -23,8 +23,8 @@ static bool clock_runs(void) {
 	return fake_setting("FAKEGL_CLOCK_RUNS", 0);
 }
 
-/* The GPU idles until the game gives it a command. */
-static void start_command(void) {
+/* With no work left, the GPU idles until the next timestamp is asked for. */
+static void idle_until_now(void) {
 	uint64_t now_ns = (uint64_t)gp_now_ns();
 	if (clock_runs() && (int64_t)(now_ns - clock_ns) > 0) {
 		clock_ns = now_ns;
@@ -37,7 +37,6 @@ static uint64_t read_clock(void) {
 }
 
 void fake_clock_draw(void) {
-	start_command();
 	clock_ns += GP_NS_PER_MS;
 	if (fake.frame == fake_setting("FAKEGL_DISJOINT_FRAME", 0) &&
 		!was_disjoint) {
@@ -89,7 +88,7 @@ void glGetInteger64v(GLenum name, GLint64 *value) {
 void glQueryCounterEXT(GLuint name, GLenum target) {
 	struct query *query = fake_is_lost() ? NULL : find_query(name);
 	if (query) {
-		start_command();
+		idle_until_now();
 		query->frame = fake.frame;
 		query->time = read_clock();
 	}
