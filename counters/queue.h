@@ -26,7 +26,6 @@ struct gp_queue {
 	struct gp_render_thread relayed_thread;
 	/* Counts the rounds of `collect`. The game makes no call within one. */
 	uint64_t collection;
-	bool lacks_fences; /* as `place_fence` has found */
 };
 
 /* What an API says of its GPU. The texts last as long as the queue. */

@@ -16,12 +16,7 @@ void gp_fence_place(
 	fence->passed_ns = now_ns;
 	fence->queue = queue;
 	fence->handle = queue ? queue->impl->place_fence(queue) : 0;
-	if (queue && queue->lacks_fences) {
-		fence->state = GP_FENCE_LOST;
-	} else {
-		fence->state =
-			fence->handle ? GP_FENCE_PENDING : GP_FENCE_PASSED;
-	}
+	fence->state = fence->handle ? GP_FENCE_PENDING : GP_FENCE_PASSED;
 }
 
 static bool change(struct gp_fence *fence, uint32_t from, uint32_t to) {

@@ -14,7 +14,7 @@ struct gp_fence {
 	int64_t passed_ns;
 };
 
-/* Right after a swap. With no queue it is passed at `now_ns`. */
+/* Right after a swap. With no queue or fence it is passed at `now_ns`. */
 void gp_fence_place(
 	struct gp_fence *fence, struct gp_queue *queue, int64_t now_ns);
 

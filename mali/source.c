@@ -168,12 +168,6 @@ static void cut(struct gp_sampler *base, struct gp_frame *pass) {
 
 static void swapped(struct gp_sampler *base, struct gp_frame *frame) {
 	struct sampler *sampler = sampler_of(base);
-	/* A dump at the swap would mostly count the frame before. */
-	if (sampler->cut_ns == 0 && sampler->queue->lacks_fences) {
-		gp_explain_empty(base->impl,
-			"without EGL's fences nothing tells when the GPU has finished a frame, so Mali cells stay empty; make the game use EGL (SDL_VIDEO_X11_FORCE_EGL=1 for SDL 2), or set GPUPROF_SYNC=1");
-		return;
-	}
 	if (sampler->cut_ns == 0) {
 		ask_for_dump(sampler,
 			(struct stretch){

@@ -58,7 +58,6 @@ static uint64_t place_fence(struct gp_queue *queue) {
 		find_fences(gl);
 	}
 	if (!egl->create) {
-		queue->lacks_fences = true;
 		return 0;
 	}
 	EGLSyncKHR sync = egl->create(egl->display, EGL_SYNC_FENCE_KHR, NULL);
@@ -66,7 +65,6 @@ static uint64_t place_fence(struct gp_queue *queue) {
 		/* The swap left EGL_SUCCESS, and so does reading the error. */
 		egl->get_error();
 		egl->create = NULL;
-		queue->lacks_fences = true;
 		return 0;
 	}
 	/* Only this thread can flush the fence on to the GPU. */

@@ -143,20 +143,15 @@ Test(sampling, one_backlog_is_not_worth_a_message) {
 	cr_expect_str_empty(capture.run.err);
 }
 
-Test(sampling, without_fences_only_sync_fills_rows) {
+Test(sampling, without_fences_the_swap_is_the_moment) {
 	for (const char *const *driver =
 			LIST("NULL_GL=no-fences", "NULL_GL=bad-fences");
 		*driver; driver++) {
-		struct capture capture =
-			play((struct play){"g52-vinstr", .env = LIST(*driver),
-				.game = NULL_GAME("6", "20", "10"),
-				.free_running = true});
-		cr_expect_str_eq(
-			work_picture(&capture, "g52-vinstr", 0), "......");
-		expect_message(&capture.run, LIST("EGL", "GPUPROF_SYNC=1"));
-		expect_exact((struct play){"g52-vinstr", .env = LIST(*driver),
-				     .game = NULL_GAME("6", "20", "10")},
-			".#####");
+		struct capture capture = play((struct play){"g52-vinstr",
+			.env = LIST(*driver), .game = NULL_GAME("15", "20"),
+			.free_running = true});
+		expect_all_but_the_first(picture(&capture.log, "Tiles",
+			golden("g52-vinstr", "MaliFragTile")));
 	}
 }
 
@@ -250,7 +245,8 @@ Test(sampling, a_forked_child_counts_for_itself) {
 
 Test(mesa, a_real_gl_driver_gets_its_rows) {
 	double tiles = golden("g610-kinstr", "MaliFragTile");
-	for (const char *const *api = LIST("gles2", "egl"); *api; api++) {
+	for (const char *const *api = LIST("gles2", "egl", "glx"); *api;
+		api++) {
 		struct capture capture = play((struct play){"g610-kinstr",
 			"default",
 			.game = LIST(GAME("triangles"), *api, "21", "20"),
@@ -266,12 +262,4 @@ Test(mesa, a_real_gl_driver_gets_its_rows) {
 	cr_expect_str_eq(picture(&capture.log, "Tiles",
 				 golden("g52-vinstr", "MaliFragTile")),
 		".#####");
-}
-
-Test(mesa, under_glx_no_row_holds_the_frame_before) {
-	struct capture capture = play((struct play){"g610-kinstr",
-		.game = LIST(GAME("triangles"), "glx", "6", "20"),
-		.free_running = true});
-	cr_expect_str_eq(picture(&capture.log, "Tiles", 0), "......");
-	expect_message(&capture.run, LIST("SDL_VIDEO_X11_FORCE_EGL=1"));
 }
