@@ -166,3 +166,12 @@ Test(files, a_sidecar_of_tiny_objects_cannot_take_gigabytes) {
 	fclose(sidecar);
 	EXPECT_IN(expect_the_three_rows(HEADER ROWS), "100000 objects");
 }
+
+Test(files, a_sidecar_may_have_a_byte_order_mark) {
+	write_file("log.csv", HEADER ROWS);
+	write_file("log.json",
+		"\xef\xbb\xbf{\"format_version\": 1,\r\n\"gpu\": \"G52\"}\r\n");
+	struct run ran = COMMAND("report", "--json", "log.csv");
+	cr_expect_str_empty(ran.err);
+	cr_expect_str_eq(text_at(json_of(ran), "/gpu"), "G52");
+}

@@ -13,7 +13,6 @@
 #define BUFFER_SIZE (GP_CSV_LINE_MAX + 2)
 /* So much text stays in the cache while it is read. */
 #define USUAL_READ (1 << 16)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool gp_csv_fail(struct gp_csv *csv, size_t line, const char *format, ...) {
 	char cause[512];
@@ -60,8 +59,9 @@ struct gp_csv *gp_csv_create(FILE *file, const char *path) {
 	csv->cell_text = gp_resize(NULL, BUFFER_SIZE, 1);
 	csv_init(&csv->parser, CSV_STRICT | CSV_STRICT_FINI);
 	refill(csv, BUFFER_SIZE);
-	if (strncmp(csv->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-		csv->next += strlen(BYTE_ORDER_MARK);
+	if (strncmp(csv->next, GP_BYTE_ORDER_MARK,
+		    strlen(GP_BYTE_ORDER_MARK)) == 0) {
+		csv->next += strlen(GP_BYTE_ORDER_MARK);
 	}
 	return csv;
 }

@@ -8,6 +8,8 @@
 
 #include "cli/common/progress.h"
 
+#define GP_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 #define GP_CSV_LINE_MAX (1 << 20)
 #define GP_CSV_COLUMNS_MAX 2048
 #define GP_CSV_SEPARATORS ",;\t"

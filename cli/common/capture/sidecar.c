@@ -1,9 +1,11 @@
+#include <fcntl.h>
 #include <inttypes.h>
 #include <json-c/json.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/common/capture/csv.h"
 #include "cli/common/capture/sidecar.h"
@@ -175,6 +177,20 @@ static bool has_too_many_values(const char *path) {
 	return containers > CONTAINERS_MAX || commas > VALUES_MAX;
 }
 
+/* Some editors put a byte-order mark first, which json-c refuses. */
+static struct json_object *read_json(const char *path) {
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0) {
+		return NULL;
+	}
+	char start[sizeof(GP_BYTE_ORDER_MARK)] = "";
+	ssize_t got = read(fd, start, sizeof(start) - 1);
+	lseek(fd, strcmp(start, GP_BYTE_ORDER_MARK) == 0 ? got : 0, SEEK_SET);
+	struct json_object *root = json_object_from_fd(fd);
+	close(fd);
+	return root;
+}
+
 /* NULL if the log has none that can be read. */
 static struct json_object *parse(char path[PATH_MAX], const char *log) {
 	bool found = gp_capture_file_find(path, log, GP_FILE_SIDECAR);
@@ -186,11 +202,10 @@ static struct json_object *parse(char path[PATH_MAX], const char *log) {
 	}
 	bool too_large = status.st_size > SIDECAR_MIB_MAX << 20 ||
 		has_too_many_values(path);
-	struct json_object *root =
-		too_large ? NULL : json_object_from_file(path);
+	struct json_object *root = too_large ? NULL : read_json(path);
 	/* A running game may have been adding a mark at that moment. */
 	if (found && !too_large && !root) {
-		root = json_object_from_file(path);
+		root = read_json(path);
 	}
 	if (too_large) {
 		gp_log("%s is larger than the limit of %d MiB, %d objects or %d values; going on without it",
