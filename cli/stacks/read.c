@@ -307,7 +307,7 @@ static void finish_reader(struct reader *reader, const char *symbols) {
 struct gp_stacks *gp_stacks_read(
 	const struct gp_capture *capture, const char *symbols) {
 	char path[PATH_MAX];
-	FILE *file = strcmp(capture->path, "-") != 0 &&
+	FILE *file = !capture->alone &&
 			gp_capture_file_find(
 				path, capture->path, GP_FILE_STACKS)
 		? fopen(path, "re")

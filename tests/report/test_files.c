@@ -175,3 +175,43 @@ Test(files, a_sidecar_may_have_a_byte_order_mark) {
 	cr_expect_str_empty(ran.err);
 	cr_expect_str_eq(text_at(json_of(ran), "/gpu"), "G52");
 }
+
+/* The report on the sample of format 2, after this awk program on its log. */
+static struct run report_on_edited_sample(const char *edit) {
+	const char *script =
+		"cp \"$1\".* .; awk -F, -v OFS=, \"$2\" \"$1.csv\" >format-2.csv";
+	const char *sample = SOURCE_DIR "/tests/report/captures/format-2";
+	scratch();
+	struct run edited = run((struct launch){
+		.argv = LIST("sh", "-ec", script, "sh", sample, edit)});
+	cr_assert_eq(edited.status, 0, "%s", edited.err);
+	return COMMAND("report", "--json", "format-2.csv");
+}
+
+Test(files, those_of_another_run_are_left_out) {
+	static const char *const other_runs[] = {
+		"NR > 1 { $3 += 1 } 1", "NR > 1 { $3 /= 10 } 1"};
+	for (size_t i = 0; i < sizeof(other_runs) / sizeof(*other_runs); i++) {
+		struct run ran = report_on_edited_sample(other_runs[i]);
+		EXPECT_IN(ran.err, "are from another run");
+		struct json_object *report = json_of(ran);
+		expect_number(report, "/hitches/0/frame", 20);
+		cr_expect_eq(length_at(report, "/culprits"), 0);
+		cr_expect_eq(length_at(report, "/passes"), 0);
+		cr_expect_null(json_at(report, "/program"));
+		cr_expect_null(json_at(report, "/profile"));
+	}
+}
+
+Test(files, those_of_an_edited_log_are_kept) {
+	static const char *const edits[] = {
+		"NR > 1 { $3 = sprintf(\"%.2f\", $3) } 1",
+		"{ $3 = \"\" } 1",
+		"NR == 1 || NR > 10",
+	};
+	for (size_t i = 0; i < sizeof(edits) / sizeof(*edits); i++) {
+		struct run ran = report_on_edited_sample(edits[i]);
+		cr_expect_str_empty(ran.err, "%s: %s", edits[i], ran.err);
+		cr_expect_eq(length_at(json_of(ran), "/passes"), 2);
+	}
+}

@@ -50,6 +50,8 @@ struct gp_unended_frame {
 struct gp_capture {
 	char *path;
 	const char *format; /* "gpuprof", "mangohud" or "presentmon" */
+	bool alone; /* no file beside the log belongs to it */
+	bool has_times; /* otherwise time_s is the sum of the frame times */
 	bool sampled; /* rows are taken at intervals, not one a frame */
 	bool unfinished; /* the game did not exit, or has not yet */
 

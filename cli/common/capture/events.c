@@ -18,6 +18,10 @@
 /* Far above what the shim writes, and few enough to compare each with each. */
 #define MOST_PER_FRAME 256
 
+/* A spreadsheet may have rounded the times. */
+#define ROUNDING_S 0.01
+#define FRAMES_CHECKED 200
+
 enum field {
 	CALL,
 	KIND,
@@ -164,22 +168,32 @@ static struct gp_events put_in_order(struct placed_call *placed, size_t count) {
 	return events;
 }
 
+/* False if the capture has no such table. */
+static bool open_reader(struct reader *reader, const struct gp_span *span) {
+	struct gp_table_reader *table =
+		gp_table_open(span, GP_FILE_EVENTS, "call");
+	if (!table) {
+		return false;
+	}
+	reader->table = table;
+	for (enum field field = 0; field < FIELDS; field++) {
+		reader->columns[field] =
+			gp_table_column(table, headings[field]);
+	}
+	if (gp_table_column(table, "frame") == GP_NO_COLUMN ||
+		reader->columns[MS] == GP_NO_COLUMN ||
+		reader->columns[TIME_S] == GP_NO_COLUMN) {
+		gp_csv_fail(table->csv, table->csv->line_number,
+			"the header needs the columns frame, time_s and ms");
+	}
+	return true;
+}
+
 struct gp_events gp_events_read(
 	const struct gp_span *span, const bool *wanted) {
-	struct reader reader = {
-		.table = gp_table_open(span, GP_FILE_EVENTS, "call")};
-	if (!reader.table) {
+	struct reader reader;
+	if (!open_reader(&reader, span)) {
 		return (struct gp_events){0};
-	}
-	for (enum field field = 0; field < FIELDS; field++) {
-		reader.columns[field] =
-			gp_table_column(reader.table, headings[field]);
-	}
-	if (gp_table_column(reader.table, "frame") == GP_NO_COLUMN ||
-		reader.columns[MS] == GP_NO_COLUMN ||
-		reader.columns[TIME_S] == GP_NO_COLUMN) {
-		gp_csv_fail(reader.table->csv, reader.table->csv->line_number,
-			"the header needs the columns frame, time_s and ms");
 	}
 	uint16_t *frame_counts = gp_alloc(span->count, sizeof(*frame_counts));
 	struct placed_call *placed = NULL;
@@ -205,6 +219,34 @@ struct gp_events gp_events_read(
 		gp_events_finish(&events);
 	}
 	return events;
+}
+
+bool gp_events_are_of_another_run(const struct gp_capture *capture) {
+	struct gp_span span = gp_span_of_surface(
+		capture, &capture->timeline, &GP_SPAN_REQUEST_ALL);
+	struct reader reader;
+	if (!open_reader(&reader, &span)) {
+		return false;
+	}
+	const double *time_s = gp_span_time_s(&span);
+	const double *frame_ms = gp_span_frame_ms(&span);
+	size_t frames = 0, misfits = 0, row = SIZE_MAX;
+	while (frames < FRAMES_CHECKED && gp_table_next(reader.table)) {
+		/* Another thread's call may count in a later frame. */
+		if (reader.table->span_row == row ||
+			count_of(&reader, BACKGROUND) != 0) {
+			continue;
+		}
+		row = reader.table->span_row;
+		double from_s = amount_of(&reader, TIME_S, GP_BASE_VALUE_MAX);
+		double until_s = from_s + amount_of(&reader, MS, MOST_MS) / 1e3;
+		frames++;
+		misfits += from_s > time_s[row] + ROUNDING_S ||
+			until_s <
+				time_s[row] - frame_ms[row] / 1e3 - ROUNDING_S;
+	}
+	return gp_table_close(reader.table) && misfits > 1 &&
+		2 * misfits > frames;
 }
 
 void gp_events_finish(struct gp_events *events) {

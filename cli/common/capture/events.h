@@ -19,6 +19,12 @@ struct gp_events {
 struct gp_events gp_events_read(const struct gp_span *span, const bool *wanted);
 void gp_events_finish(struct gp_events *events);
 
+/*
+ * Whether the slow calls beside the log are at other times than its frames, as
+ * when only the log was copied over an earlier capture.
+ */
+bool gp_events_are_of_another_run(const struct gp_capture *capture);
+
 /* Those of the frame in that row of the span, for gp_call_culprits. */
 const struct gp_slow_call *gp_events_of_row(
 	const struct gp_events *events, size_t row, size_t *count);

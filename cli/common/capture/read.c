@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/common/capture/cell.h"
+#include "cli/common/capture/events.h"
 #include "cli/common/capture/foreign.h"
 #include "cli/common/capture/header.h"
 #include "cli/common/capture/order.h"
@@ -222,6 +223,7 @@ static bool add_row(struct reader *reader) {
 		return true;
 	}
 	reader->has_places = has_place(reader);
+	capture->has_times |= !isnan(reader->row[GP_COLUMN_TIME_S]);
 	if (!check_base_cells(reader)) {
 		return false;
 	}
@@ -471,7 +473,8 @@ static bool read_rows(struct reader *reader) {
 	if (reader->csv->failed) {
 		return false;
 	}
-	if (reader->has_sidecar && format == &gp_format_gpuprof &&
+	capture->alone = format != &gp_format_gpuprof;
+	if (reader->has_sidecar && !capture->alone &&
 		!gp_capture_load_sidecar(capture)) {
 		return false;
 	}
@@ -558,9 +561,17 @@ static void explain_missing(const char *path) {
 	gp_capture_destroy(capture);
 }
 
+static struct gp_capture *read_alone(FILE *file, const char *path) {
+	struct gp_capture *capture = gp_capture_read(file, path);
+	if (capture) {
+		capture->alone = true;
+	}
+	return capture;
+}
+
 struct gp_capture *gp_capture_open(const char *path) {
 	if (strcmp(path, "-") == 0) {
-		return gp_capture_read(stdin, "standard input");
+		return read_alone(stdin, "standard input");
 	}
 	FILE *file = fopen(path, "re");
 	if (!file) {
@@ -568,6 +579,14 @@ struct gp_capture *gp_capture_open(const char *path) {
 		return NULL;
 	}
 	struct gp_capture *capture = read_log(file, path, true);
+	if (capture && capture->has_times &&
+		gp_events_are_of_another_run(capture) &&
+		fseek(file, 0, SEEK_SET) == 0) {
+		gp_log("the files beside %s are from another run, since their times do not fit its frames; going on without them",
+			path);
+		gp_capture_destroy(capture);
+		capture = read_alone(file, path);
+	}
 	fclose(file);
 	return capture;
 }

@@ -14,7 +14,7 @@
 static bool find_file(char path[PATH_MAX], const struct gp_capture *capture,
 	enum gp_file_kind kind) {
 	struct stat status;
-	return capture->format == gp_format_gpuprof.name &&
+	return !capture->alone &&
 		(gp_capture_file_find(path, capture->path, kind) ||
 			(gp_capture_file_usual_name(
 				 path, capture->path, kind) &&
