@@ -231,3 +231,26 @@ Test(export, perfetto_draws_no_frames_for_samples) {
 	cr_expect_eq(events(decode_trace(), 1, "Frames"), 0);
 	cr_expect_eq(events(decode_trace(), 4, "frame_ms"), 3);
 }
+
+/* As when gpuprof slowed every 20th frame, which an export leaves out. */
+Test(export, a_log_with_gaps_is_read_back_as_frames) {
+	FILE *log = create_file("game.csv");
+	fputs("frame,time_s,frame_ms,slowed\n", log);
+	int time_ms = 0;
+	for (int frame = 1; frame <= 400; frame++) {
+		bool slowed = frame % 20 == 5;
+		int ms = 10 + 20 * slowed + 90 * (frame == 210);
+		time_ms += ms;
+		fprintf(log, "%d,%.3f,%d,%d\n", frame, time_ms / 1e3, ms,
+			slowed);
+	}
+	fclose(log);
+	static const char *const formats[] = {"mangohud", "presentmon"};
+	for (size_t i = 0; i < sizeof(formats) / sizeof(*formats); i++) {
+		COMMAND("export", "--to", formats[i], "-o", "out", "game.csv");
+		struct json_object *report = REPORT("out");
+		cr_expect_str_eq(text_at(report, "/sampled"), "false");
+		expect_number(report, "/frames", 380);
+		cr_expect_eq(length_at(report, "/hitches"), 1);
+	}
+}

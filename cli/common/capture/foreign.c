@@ -15,6 +15,7 @@
 /* Over this long, the clock's jitter and rounding are lost in the sum. */
 #define STRETCH_S 1.0
 #define DRIFT_SHARE 0.02
+#define PAUSE_FACTOR 10
 
 struct clock_fit {
 	double total_s;
@@ -23,21 +24,35 @@ struct clock_fit {
 	size_t stretches, drifting_stretches;
 };
 
+/* The time before a row that its frame does not fill. */
+static double gap_at(const double *time_s, const double *frame_ms, size_t row) {
+	return time_s[row] - time_s[row - 1] - frame_ms[row] / 1e3;
+}
+
+/* Samples leave a gap before every row. A lone one is where rows are missing.
+ */
+static bool is_pause(const double *time_s, const double *frame_ms, size_t count,
+	size_t row) {
+	double before_s = row > 1 ? gap_at(time_s, frame_ms, row - 1) : 0;
+	double after_s =
+		row + 1 < count ? gap_at(time_s, frame_ms, row + 1) : 0;
+	return gap_at(time_s, frame_ms, row) >
+		PAUSE_FACTOR * fmax(fabs(before_s), fabs(after_s));
+}
+
 static struct clock_fit fit_clock(
 	const double *time_s, const double *frame_ms, size_t count) {
 	struct clock_fit fit = {0};
 	double stretch_s = 0, drift_s = 0, last_step_s = NAN;
 	for (size_t row = 1; row < count; row++) {
 		double step_s = time_s[row] - time_s[row - 1];
-		double gap_s = step_s - frame_ms[row] / 1e3;
+		double gap_s = gap_at(time_s, frame_ms, row);
 		if (gap_s > -SLACK_S) {
 			fit.total_s += step_s;
 			fit.misfit_s += fabs(gap_s);
 			fit.unevenness_s += fmax(fabs(step_s - last_step_s), 0);
 			last_step_s = step_s;
-			/* A pause in logging is no drift. */
-			bool paused = step_s > SLACK_S && row + 1 < count &&
-				step_s > 2 * (time_s[row + 1] - time_s[row]);
+			bool paused = is_pause(time_s, frame_ms, count, row);
 			stretch_s += paused ? 0 : step_s;
 			drift_s += paused ? 0 : gap_s;
 		}
