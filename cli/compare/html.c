@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/common/figure.h"
 #include "cli/common/memory.h"
@@ -19,15 +20,17 @@ struct scale {
 };
 
 static void write_text(FILE *out, const char *text) {
-	char *valid = gp_text_to_utf8(text);
-	for (const char *next = valid; *next != '\0'; next++) {
+	char *escaped = gp_alloc(strlen(text) + 1, strlen("&amp;"));
+	char *end = escaped;
+	for (const char *next = text; *next != '\0'; next++) {
 		if (*next == '<' || *next == '&') {
-			fputs(*next == '<' ? "&lt;" : "&amp;", out);
+			end = stpcpy(end, *next == '<' ? "&lt;" : "&amp;");
 		} else {
-			fputc(*next, out);
+			*end++ = *next;
 		}
 	}
-	free(valid);
+	gp_print_text(out, escaped);
+	free(escaped);
 }
 
 static void write_element(FILE *out, const char *tag, const char *text) {

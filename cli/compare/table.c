@@ -10,8 +10,11 @@ static void format_amount(
 	double percent = gp_change_percent(change, amount);
 	if (fabs(percent) < 1e4) {
 		snprintf(text, 16, "%+.1f%%", percent);
+	} else if (isfinite(percent)) {
+		snprintf(text, 16, "%+.7g%%", round(percent));
 	} else if (isfinite(amount)) {
-		snprintf(text, 16, "%+.3g", amount);
+		snprintf(text, 16, "%s%.14s", amount < 0 ? "" : "+",
+			gp_figure_of(amount).text);
 	} else {
 		snprintf(text, 16, "-");
 	}

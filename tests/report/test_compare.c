@@ -301,3 +301,18 @@ Test(compare, a_time_or_a_count_cannot_fall_below_nothing) {
 	cr_expect_eq(gp_change_of(before, after, standard).low, -5);
 	cr_expect_eq(gp_change_of_counts(before, after, standard).low, -5);
 }
+
+Test(compare, the_page_holds_no_control_characters) {
+	write_run("a", 10, "x\x1b[2J<", 0);
+	EXPECT_IN(COMMAND("compare", "--html=-", "a", "a").out, "x?[2J&lt;");
+}
+
+Test(compare, a_change_is_a_share_of_the_figure_before_unless_that_was_0) {
+	write_run("zero", 10, "x", 0);
+	write_run("few", 10, "x", 2);
+	write_run("many", 10, "x", 2502);
+	EXPECT_IN(unwrapped(COMMAND("compare", "few", "many").out),
+		"x 2 2502 +125000% +125000% to +125000% *");
+	EXPECT_IN(unwrapped(COMMAND("compare", "zero", "many").out),
+		"x 0 2502 +2502 +2502 to +2502 *");
+}
