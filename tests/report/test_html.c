@@ -1,4 +1,5 @@
 #include "tests/report/browser.h"
+#include "tests/report/pass_game.h"
 
 #define MARKUP "</script><!--<script><img src=x onerror=alert(1)><i>&amp;"
 
@@ -220,11 +221,37 @@ static void look_at_a_comparison(void) {
 		"'before1000,before1000,after353'");
 }
 
+static void expect_nothing_cut_off(const char *page) {
+	browser_open(page, phone);
+	expect_true(
+		"[...document.querySelectorAll('section, .scroll')].every((box) =>"
+		"box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight)");
+}
+
+static void look_at_long_names(void) {
+	const char *name = format("Forward_%055d", 0);
+	write_pass_game("x", (struct pass_game){.label = name});
+	write_file("x.json",
+		format("{\"format_version\": 2, \"marks\": [{\"time_s\": 1, \"label\": \"%s\"}]}",
+			name));
+	COMMAND("report", "--html=names.html", "x.csv");
+	expect_nothing_cut_off("names.html");
+	EXPECT_IN(text_of("#marks"), name);
+	/* Unfolded, the passes are taller than the screen. */
+	expect_true(
+		"document.querySelectorAll('#passes button').forEach((button) => button.click());"
+		"byId('pass-table').clientHeight > innerHeight");
+	COMMAND("compare", "--html=names.html", "x.csv", "x.csv");
+	expect_nothing_cut_off("names.html");
+	EXPECT_IN(text_of("main"), name);
+}
+
 Test(html, works_in_a_small_window_and_on_a_phone) {
 	write_hitches();
 	COMMAND("report", "--html=report.html", "--from=0.1", "log.csv");
 	use_on_a_laptop();
 	use_on_a_phone();
 	look_at_a_comparison();
+	look_at_long_names();
 	browser_close();
 }
