@@ -44,7 +44,8 @@ static void add_to_episode(struct gp_episode *episode, size_t row,
 	}
 	bool inside = row >= episode->first;
 	bool is_long = 2 * frame_ms > episode->usual_ms + episode->frame_ms;
-	if (episode->kind == GP_EPISODE_UNEVEN && inside) {
+	if (episode->kind == GP_EPISODE_UNEVEN && inside &&
+		frame_ms < GP_FREEZE_MS) {
 		add_to(is_long ? &episode->slow : &episode->usual, budget);
 	} else if (episode->kind == GP_EPISODE_SLOW && (inside || !is_long)) {
 		add_to(inside ? &episode->slow : &episode->usual, budget);

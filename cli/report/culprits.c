@@ -86,13 +86,15 @@ static enum gp_part part_of_call(enum gp_event_kind kind) {
 }
 
 /*
- * A compile or a sleep speaks for itself. Other work may hide one of the
- * driver's parts, as a draw does that waits for the GPU, and the budget knows.
+ * A compile, a sleep or a whole stack outside the driver speaks for itself.
+ * Other work may hide one of the driver's parts, as a draw does that waits for
+ * the GPU, and the budget knows.
  */
 static enum gp_part settle_part(
 	const struct gp_hitch *hitch, const struct gp_culprit *culprit) {
 	enum gp_part found = culprit->part;
 	if (found == GP_PART_SHADER || found == GP_PART_SLEEP ||
+		(found == GP_PART_GAME && !culprit->is_cut) ||
 		2 * hitch->excess_ms[found] >= culprit->ms) {
 		return found;
 	}

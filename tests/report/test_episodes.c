@@ -84,6 +84,32 @@ Test(episodes, frames_that_alternate_are_an_uneven_pace) {
 		"frames swung between 10 ms and 44 ms for 2.8 s, with an extra 34 ms asleep");
 }
 
+static struct frame alternating_with_a_freeze(int number) {
+	return number == 150 ? (struct frame){.upload_ms = 2000}
+			     : alternating(number);
+}
+
+Test(episodes, a_freeze_is_no_part_of_an_uneven_pace) {
+	report_on(300, alternating_with_a_freeze);
+	const char *text = report_text();
+	EXPECT_IN(text, "frames swung between 10 ms and 44 ms");
+	EXPECT_IN(text, "with an extra 34 ms asleep or blocked freeze at");
+}
+
+static struct frame one_upload(int number) {
+	return (struct frame){.upload_ms = number == 51 ? 100 : 0};
+}
+
+Test(episodes, a_culprit_outside_the_driver_gets_none_of_its_causes) {
+	write_file("log.stacks",
+		"gpuprof-stacks,1\nmodule,game,,game\nfunction,1,0x10,main\ncall,0,1\n"
+		"samples,1 200000\nframes,1,2,49,1.49,490\n"
+		"samples,1 50000 0\nframes,1,51,1,1.6,110\n");
+	struct json_object *report = report_on(100, one_upload);
+	EXPECT_IN(text_at(report, "/culprits/0/text"), "in main");
+	cr_expect_str_eq(text_at(report, "/culprits/0/cause"), "cpu");
+}
+
 static struct frame every_45th(int number) {
 	bool stray = number == 100 || number == 200;
 	return (struct frame){

@@ -199,7 +199,8 @@ static void follow_uneven_pace(struct gp_frame_scan *scan, size_t row) {
 	struct uneven_pace *pace = &scan->uneven;
 	double ms = at(scan, row)->ms;
 	double last_ms = row > scan->play_from ? at(scan, row - 1)->ms : NAN;
-	bool swings = is_slower(ms, last_ms) || is_slower(last_ms, ms);
+	bool swings = (is_slower(ms, last_ms) || is_slower(last_ms, ms)) &&
+		fmax(ms, last_ms) < GP_FREEZE_MS;
 	pace->swings = pace->swings << 1 | swings;
 	pace->swing_count += swings - (int)(pace->swings >> SWING_FRAMES & 1);
 	if (pace->open && pace->swing_count <= SWINGS_TO_END) {
