@@ -33,6 +33,22 @@ strict_args = cc.get_supported_arguments(
 # The shim is preloaded, so its few thread-local bytes can be reached directly.
 tls_args = ['-ftls-model=initial-exec']
 
+# A frame passes through many small functions in many files, so the shim is
+# optimised as a whole when it is linked. That is too slow for every program, so
+# gcc also puts plain code in the core's objects, for `plain_core`. zig cannot,
+# but it builds only the shim.
+lto_args = []
+fat_args = []
+if get_option('optimization') in ['2', '3'] and get_option('b_sanitize') == 'none'
+	uses_lld = cc.get_linker_id() == 'ld.lld'
+	if cc.get_id() == 'gcc' and not uses_lld
+		lto_args = ['-O3', '-flto=auto']
+		fat_args = ['-ffat-lto-objects']
+	elif cc.get_id() == 'clang' and uses_lld and not get_option('cli')
+		lto_args = ['-O3', '-flto']
+	endif
+endif
+
 root_include = include_directories('.')
 epoxy = dependency('epoxy')
 libdrm = dependency('libdrm')
@@ -58,7 +74,7 @@ core = declare_dependency(
 	link_with: static_library(
 		'core',
 		core_files,
-		c_args: [strict_args, tls_args],
+		c_args: [strict_args, tls_args, lto_args, fat_args],
 		dependencies: core_deps,
 		gnu_symbol_visibility: 'hidden',
 		include_directories: root_include,
@@ -66,6 +82,7 @@ core = declare_dependency(
 	dependencies: core_deps,
 	include_directories: root_include,
 )
+plain_core = declare_dependency(dependencies: core, link_args: '-fno-lto')
 
 subdir('shim')
 if get_option('cli')

@@ -21,7 +21,7 @@ subdir('report')
 subdir('run')
 subdir('stacks')
 subdir('top')
-cli_deps = [core, epoxy, json_c, libcsv, libdrm, libm, stack_deps]
+cli_deps = [plain_core, epoxy, json_c, libcsv, libdrm, libm, stack_deps]
 
 # Relative, so that the command finds its shim under any prefix.
 libdir_from_bindir = run_command(

@@ -108,11 +108,11 @@ shim = shared_library(
 	shim_files,
 	panel_files,
 	vulkan_files,
-	c_args: [strict_args, tls_args],
+	c_args: [strict_args, tls_args, lto_args],
 	dependencies: [core, window_headers],
 	gnu_symbol_visibility: 'hidden',
 	install: true,
 	# Binding lazily keeps processes that never use GL from paying for it.
-	link_args: ['-Wl,-z,lazy', '-Wl,-z,nodelete'],
+	link_args: [lto_args, '-Wl,-z,lazy', '-Wl,-z,nodelete'],
 	link_whole: [entry_points, loader_hooks],
 )

@@ -8,7 +8,7 @@ support_args = [
 	'-DUNDER_TSAN=@0@'.format(under_tsan.to_int()),
 	'-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
 ]
-support_deps = [core, criterion, json_c, libcsv, libm]
+support_deps = [plain_core, criterion, json_c, libcsv, libm]
 
 support = declare_dependency(
 	compile_args: support_args,
