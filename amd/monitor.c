@@ -371,7 +371,7 @@ static void start_frame(struct sampler *sampler) {
 	}
 }
 
-static void monitor_begin(struct gp_sampler *base) {
+static void monitor_begin(struct gp_sampler *base, int64_t started_ns) {
 	struct sampler *sampler = sampler_from(base);
 	sampler->pass = NULL;
 	start_frame(sampler);

@@ -138,8 +138,8 @@ struct gp_source_impl {
 	struct gp_sampler *(*open)(struct gp_source *source,
 		const struct gp_request *request, struct gp_queue *queue);
 
-	/* Optional. Starts measuring the next frame. */
-	void (*begin)(struct gp_sampler *sampler);
+	/* Optional. Starts measuring the frame that has just started. */
+	void (*begin)(struct gp_sampler *sampler, int64_t started_ns);
 
 	/*
 	 * Optional. Between `begin` and `end`: the work from here to the next

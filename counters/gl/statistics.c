@@ -215,7 +215,7 @@ static void start_queries(struct statistics_sampler *sampler, size_t turn) {
 				     : (1U << ring->width) - 1);
 }
 
-static void statistics_begin(struct gp_sampler *base) {
+static void statistics_begin(struct gp_sampler *base, int64_t started_ns) {
 	struct statistics_sampler *sampler = sampler_of(base);
 	start_queries(sampler, sampler->turn++);
 }

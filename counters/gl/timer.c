@@ -50,7 +50,6 @@ struct timer {
 	bool can_be_disjoint;
 	bool game_is_owed_disjoint;
 	struct gp_gpu_clock clock;
-	int64_t swapped_ns; /* from `swapped` until `begin`, and else 0 */
 
 	enum gp_timing timing;
 	bool times_swap; /* which resolves a multisampled window */
@@ -226,11 +225,6 @@ static struct gp_sampler *timer_open(struct gp_source *source,
 }
 
 static void calibrate(struct timer *timer) {
-	int64_t now_ns =
-		timer->swapped_ns != 0 ? timer->swapped_ns : gp_now_ns();
-	if (now_ns < timer->clock.next_reading_ns) {
-		return;
-	}
 	int64_t before = gp_now_ns();
 	GLint64 gpu_ns = 0;
 	timer->get_integer64(GL_TIMESTAMP, &gpu_ns);
@@ -292,13 +286,13 @@ static void close_span(struct timer *timer, bool for_latency) {
 	gp_query_ring_close(&timer->ring);
 }
 
-static void timer_begin(struct gp_sampler *sampler) {
+static void timer_begin(struct gp_sampler *sampler, int64_t started_ns) {
 	struct timer *timer = timer_of(sampler);
 	if (timer->get_integer64 &&
+		started_ns >= timer->clock.next_reading_ns &&
 		(timer->wants_latency || timer->timing == GP_TIMING_STAMPS)) {
 		calibrate(timer);
 	}
-	timer->swapped_ns = 0;
 	/* A swap that failed has left its spans behind. */
 	if (timer->ring.closed != timer->ring.framed) {
 		gp_query_ring_end_frame(&timer->ring, NULL);
@@ -342,9 +336,7 @@ static void timer_presenting(
 }
 
 static void timer_swapped(struct gp_sampler *sampler, struct gp_frame *frame) {
-	struct timer *timer = timer_of(sampler);
-	timer->swapped_ns = frame->swap_returned_ns;
-	gp_query_ring_end_frame(&timer->ring, frame);
+	gp_query_ring_end_frame(&timer_of(sampler)->ring, frame);
 }
 
 /*

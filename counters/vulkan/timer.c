@@ -193,9 +193,6 @@ void gp_vk_timer_fail(struct gp_vk_timer *timer) {
 
 static void calibrate(struct gp_vk_timer *timer) {
 	int64_t before_ns = gp_now_ns();
-	if (before_ns < timer->clock.next_reading_ns) {
-		return;
-	}
 	VkCalibratedTimestampInfoEXT info = {
 		.sType = VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT,
 		.timeDomain = VK_TIME_DOMAIN_DEVICE_EXT,
@@ -207,9 +204,10 @@ static void calibrate(struct gp_vk_timer *timer) {
 		&timer->clock, before_ns, result == VK_SUCCESS ? ticks : 0);
 }
 
-static void timer_begin(struct gp_sampler *sampler) {
+static void timer_begin(struct gp_sampler *sampler, int64_t started_ns) {
 	struct gp_vk_timer *timer = timer_of(sampler);
-	if (timer->wants_latency) {
+	if (timer->wants_latency &&
+		started_ns >= timer->clock.next_reading_ns) {
 		calibrate(timer);
 	}
 	if (!timer->measuring) {

@@ -247,7 +247,7 @@ void gp_stream_begin(struct gp_stream *stream, uint64_t number) {
 	if (stream->swapped_ns >= stream->breaking.due_ns) {
 		choose_frame(stream, number);
 	}
-	TAKE_STEP(stream, begin);
+	TAKE_STEP(stream, begin, stream->swapped_ns);
 	stream->measuring = true;
 }
 
