@@ -293,6 +293,15 @@ Test(compare, warns_of_other_settings_and_keeps_the_two_gpu_times_apart) {
 	EXPECT_IN(COMMAND("compare", "a.csv", "a.csv").out, "gpu_ms");
 }
 
+Test(compare, a_log_of_format_1_is_known_without_its_sidecar) {
+	write_file("1.csv",
+		read_file(SOURCE_DIR "/tests/report/captures/format-1.csv"));
+	write_file("2.csv",
+		read_file(SOURCE_DIR "/tests/report/captures/format-2.csv"));
+	EXPECT_IN(COMMAND("compare", "1.csv", "2.csv").err,
+		"gpu_ms is not compared");
+}
+
 Test(compare, a_time_or_a_count_cannot_fall_below_nothing) {
 	const struct gp_estimate runs[] = {
 		{.value = 1}, {.value = 9}, {.value = 0}, {.value = 2}};

@@ -59,10 +59,19 @@ struct gp_capture_column *gp_capture_find(
 	return NULL;
 }
 
+/* A log may come alone. Each preset with the one column now has the other. */
+static bool is_of_format_1(const struct gp_capture *capture) {
+	if (capture->format_version != 0) {
+		return capture->format_version == 1;
+	}
+	return gp_capture_find(capture, "major_faults") &&
+		!gp_capture_find(capture, "compiler_threads_ms");
+}
+
 const char *gp_capture_meaning(const struct gp_capture *capture,
 	const struct gp_capture_column *column) {
-	bool is_span = capture->format_version == 1 &&
-		gp_name_equals(column->name, "gpu_ms");
+	bool is_span = gp_name_equals(column->name, "gpu_ms") &&
+		is_of_format_1(capture);
 	return is_span ? GP_GPU_SPAN_COLUMN : column->name;
 }
 
