@@ -65,8 +65,13 @@ bool gp_wakeup_wait(struct gp_wakeup *wakeup, int64_t timeout_ns) {
 		/* SYS_futex takes longs, whatever the width of time_t. */
 		long timeout[2] = {(long)(timeout_ns / GP_NS_PER_S),
 			(long)(timeout_ns % GP_NS_PER_S)};
-		syscall(SYS_futex, &wakeup->state, FUTEX_WAIT_PRIVATE,
-			WAKEUP_AWAITED, timeout);
+		/* A wake may be left over from a send that was taken already.
+		 */
+		long failure;
+		do {
+			failure = syscall(SYS_futex, &wakeup->state,
+				FUTEX_WAIT_PRIVATE, WAKEUP_AWAITED, timeout);
+		} while (!failure && wakeup->state == WAKEUP_AWAITED);
 	}
 	return atomic_exchange(&wakeup->state, WAKEUP_NONE) == WAKEUP_SENT;
 }

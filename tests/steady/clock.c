@@ -6,6 +6,7 @@
  */
 #undef _FORTIFY_SOURCE
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <poll.h>
@@ -156,9 +157,15 @@ EXPORT long syscall(long number, ...) {
 	va_end(arguments);
 	if (number == SYS_futex && (int)words[1] == FUTEX_WAIT_PRIVATE &&
 		words[3] != 0) {
+		int64_t until_ns =
+			now_ns + ns_of((const struct timespec *)words[3]);
 		wait_on((_Atomic uint32_t *)words[0], (uint32_t)words[2],
-			now_ns + ns_of((const struct timespec *)words[3]));
-		return 0;
+			until_ns);
+		if (now_ns < until_ns) {
+			return 0;
+		}
+		errno = ETIMEDOUT;
+		return -1;
 	}
 	return REAL(syscall)(number, words[0], words[1], words[2], words[3],
 		words[4], words[5]);
